@@ -1,0 +1,89 @@
+"""A game's components, as tables of checked rows."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+LARGEST_ID = 30_000
+LONGEST_NAME = 80
+
+
+class Row(BaseModel):
+    """One row of a table. Its fields are the columns, and hold whole numbers, words or text."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: int = Field(ge=0, le=LARGEST_ID)
+    name: str = Field("", max_length=LONGEST_NAME)
+
+    def default_name(self) -> str:
+        """A name made from what the card shows."""
+        return f"{type(self).__name__.lower()} {self.id}"
+
+    @property
+    def label(self) -> str:
+        """What reports call this card."""
+        return self.name or self.default_name()
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """A problem that only shows across rows, such as a starter with one side."""
+
+    row: int | None  # its index among the table's rows, if one is to blame
+    column: str | None
+    message: str
+
+
+@dataclass(frozen=True)
+class CardTable:
+    """The shape of one table, which is stored as `<name>.csv` or as a sheet of that name."""
+
+    name: str
+    row: type[Row]
+    most_rows: int
+    key: tuple[str, ...] = ("id",)  # no two rows agree in all of these
+    check: Callable[[Sequence[Any]], Iterable[Flaw]] | None = None
+
+
+@dataclass(frozen=True)
+class CardSet:
+    """The tables that a game is played with. Each is sorted by its key."""
+
+    tables: Mapping[str, tuple[Any, ...]]
+    added: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # an expansion's ids
+
+    def __getitem__(self, table: str) -> tuple[Any, ...]:
+        return self.tables[table]
+
+    def names(self, table: str) -> dict[int, str]:
+        """Each id's name."""
+        return {row.id: row.label for row in reversed(self.tables[table])}
+
+    def describe(self) -> str:
+        """The set in one line: "92 cards, 12 of them added; 16 objectives"."""
+        parts = []
+        for table, rows in self.tables.items():
+            added = len(self.added.get(table, ()))
+            count = len({row.id for row in rows})
+            parts.append(f"{count} {table}" + (f", {added} of them added" if added else ""))
+        return "; ".join(parts)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "tables": {
+                table: [row.model_dump(mode="json") for row in rows]
+                for table, rows in self.tables.items()
+            },
+            "added": {table: list(ids) for table, ids in self.added.items() if ids},
+        }
+
+    @classmethod
+    def from_json(cls, shapes: Sequence[CardTable], stored: Mapping[str, Any]) -> "CardSet":
+        tables = {
+            shape.name: tuple(shape.row.model_validate(row) for row in stored["tables"][shape.name])
+            for shape in shapes
+        }
+        return cls(tables, {table: tuple(ids) for table, ids in stored["added"].items()})
