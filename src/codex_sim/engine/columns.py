@@ -1,0 +1,52 @@
+"""The output tables of a run, as a game declares them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from codex_sim.engine.records import Int, Record
+
+AT_THE_END = -1  # the action that a detail's kernel is given once the game is over
+
+
+@dataclass(frozen=True)
+class Column:
+    """One field of the row that a kernel fills in."""
+
+    name: str
+    words: Sequence[str] = ()  # the kernel writes an index into these; the table shows the word
+    optional: bool = False  # NOTHING, or any negative number, is a missing value
+    missing_with: str | None = None  # missing wherever that optional column is
+    repeats: int = 0  # an array of this length, shown as `name_1`, `name_2` and so on
+    used: Callable[[Record], int] | None = None  # how many of those a setup fills; by default all
+    dtype: Any = Int
+
+    def shown_as(self, setup: Record) -> list[str]:
+        if not self.repeats:
+            return [self.name]
+        count = self.used(setup) if self.used else self.repeats
+        return [f"{self.name}_{number + 1}" for number in range(count)]
+
+
+@dataclass(frozen=True)
+class Detail:
+    """A table that `--record NAME` adds, written by replaying each game.
+
+    The kernel `write(setup, state, action, rows, count) -> count` runs before each action, and
+    once more with AT_THE_END. It fills any number of rows from `rows[count]` on.
+    """
+
+    columns: Sequence[Column]
+    write: Callable[..., int]
+    most_rows: Callable[[Record], int]  # for one game with this setup
+
+
+def row_type(columns: Sequence[Column]) -> np.dtype[Any]:
+    """A row's record type. Write a column that NumPy has a word for as `row["round"]`."""
+    fields = [(c.name, (c.dtype, c.repeats) if c.repeats else c.dtype) for c in columns]
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+GAME_NUMBER = Column("game", dtype=np.int64)

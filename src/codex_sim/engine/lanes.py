@@ -1,0 +1,129 @@
+"""Lanes: a few 32-bit integers that one instruction works on together (SIMD).
+
+A loop over a board's positions ends at a different count each turn, and the processor's wrong
+guess about that costs more than the work. Lanes do sixteen positions at once, without a branch.
+
+They take `+ - * & | ^ << >>` and comparisons, with each other or with a number, like a small
+NumPy array, which is what they are when the JIT is off. Each function's body is that plain
+meaning; the decorator gives its LLVM code, which suits any processor.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from codex_sim.engine import intrinsics as llvm
+from codex_sim.engine.intrinsics import compiled_as
+from codex_sim.engine.jit import kernel
+from codex_sim.engine.records import Array
+
+Lanes: TypeAlias = Any
+
+WIDTH = llvm.WIDTH
+LOWEST = -(2**31)
+HIGHEST = 2**31 - 1
+
+
+def padded(count: int) -> int:
+    """The length of an array of `count` items that is read as whole blocks of lanes."""
+    return -(-count // WIDTH) * WIDTH
+
+
+@compiled_as(llvm.load)
+def load(array: Array, start: int) -> Lanes:
+    """The WIDTH items from `start` on."""
+    return array[np.arange(start, start + WIDTH)].astype(np.int32)
+
+
+@compiled_as(llvm.whole)
+def whole(field: Array) -> Lanes:
+    """All the items of a record's array field, however many."""
+    return field.astype(np.int32)
+
+
+@compiled_as(llvm.store)
+def store(array: Array, start: int, lanes: Lanes) -> None:
+    array[start : start + len(lanes)] = lanes
+
+
+@compiled_as(llvm.gather)
+def gather(table: Array, indices: Lanes) -> Lanes:
+    """`table[indices]`, for a table of bytes with three more after the last one used."""
+    return table[indices].astype(np.int32)
+
+
+@compiled_as(llvm.full)
+def full(value: int) -> Lanes:
+    """WIDTH lanes of one value."""
+    return np.full(WIDTH, value, np.int32)
+
+
+@compiled_as(llvm.numbers)
+def numbers(like: Lanes) -> Lanes:
+    """0, 1, 2 and so on, in as many lanes as `like` has."""
+    return np.arange(len(like), dtype=np.int32)
+
+
+@compiled_as(llvm.where)
+def where(condition: Lanes, then: Lanes | int, otherwise: Lanes | int) -> Lanes:
+    return np.where(condition, then, otherwise).astype(np.int32)
+
+
+@compiled_as(llvm.elementwise("smax"))
+def maximum(left: Lanes, right: Lanes | int) -> Lanes:
+    return np.maximum(left, right)
+
+
+@compiled_as(llvm.elementwise("smin"))
+def minimum(left: Lanes, right: Lanes | int) -> Lanes:
+    return np.minimum(left, right)
+
+
+@compiled_as(llvm.reduction("add"))
+def total(lanes: Lanes) -> int:
+    return int(lanes.sum())
+
+
+@compiled_as(llvm.reduction("smax"))
+def largest(lanes: Lanes) -> int:
+    return int(lanes.max())
+
+
+@compiled_as(llvm.reduction("smin"))
+def smallest(lanes: Lanes) -> int:
+    return int(lanes.min())
+
+
+@compiled_as(llvm.bits)
+def bits(condition: Lanes) -> int:
+    """A number whose bit i is set if lane i is not zero."""
+    return sum(1 << int(lane) for lane in np.flatnonzero(condition))
+
+
+@compiled_as(llvm.count_bits)
+def count_bits(number: int) -> int:
+    return int(number).bit_count()
+
+
+@compiled_as(llvm.lowest_bit)
+def lowest_bit(number: int) -> int:
+    """The index of the lowest set bit of a number that is not zero."""
+    return int(number & -number).bit_length() - 1
+
+
+@kernel
+def nth_bit(mask: int, skipped: int) -> int:
+    """The index of a set bit of a mask from `bits`, after `skipped` lower ones."""
+    lower = mask & (full(2) << numbers(full(0))) - 1
+    return count_bits(bits(_count_each(lower) <= skipped))
+
+
+@compiled_as(llvm.count_each)
+def _count_each(lanes: Lanes) -> Lanes:
+    return np.bitwise_count(lanes).astype(np.int32)
+
+
+@compiled_as(llvm.scratch)
+def scratch(length: int) -> Array:
+    """Working space on the stack for `length` 32-bit integers, a constant. Never return it."""
+    return np.empty(length, np.int32)

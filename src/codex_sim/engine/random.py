@@ -1,0 +1,107 @@
+"""Chance. Everything random in a game follows from its 64-bit key, through SplitMix64."""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import overload
+
+from codex_sim.engine import lanes
+from codex_sim.engine.jit import kernel
+from codex_sim.engine.records import Array, Record, record
+
+LARGEST_SEED = 2**63 - 1
+LARGEST_PILE = 256
+
+STREAM = record(
+    key=np.int64,  # fixed for the game, so a bot can derive a habit from it
+    drawn=np.int64,
+)
+
+_GOLDEN, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+_LOW_32 = 2**32 - 1
+_INDEX = LARGEST_PILE - 1
+
+
+def derive(key: int, number: int) -> int:
+    """A new key for each `number`, unrelated to the rest: that output of SplitMix64(key)."""
+    z = (int(key) + (int(number) + 1) * _GOLDEN) % 2**64
+    z = (z ^ z >> 30) * _FIRST % 2**64
+    z = (z ^ z >> 27) * _SECOND % 2**64
+    return ((z ^ z >> 31) + 2**63) % 2**64 - 2**63
+
+
+@overload(derive, jit_options={"forceinline": True}, strict=False)
+def _derive_in_machine_words(key: Any, number: Any) -> Any:
+    golden, first, second = np.uint64(_GOLDEN), np.uint64(_FIRST), np.uint64(_SECOND)
+
+    def implementation(key: Any, number: Any) -> Any:
+        z = np.uint64(key) + np.uint64(number + 1) * golden
+        z = (z ^ z >> np.uint64(30)) * first
+        z = (z ^ z >> np.uint64(27)) * second
+        return np.int64(z ^ z >> np.uint64(31))
+
+    return implementation
+
+
+@kernel
+def game_key(seed: int, game: int) -> int:
+    return derive(derive(seed, 0), game)
+
+
+@kernel
+def bot_key(key: int, seat: int) -> int:
+    """Bots take the negative numbers, which leaves 0, 1, 2 and so on to a game's piles."""
+    return derive(key, -2 - seat)
+
+
+@kernel
+def restart(stream: Record, key: int) -> None:
+    stream.key = key
+    stream.drawn = 0
+
+
+@kernel
+def next_key(stream: Record) -> int:
+    stream.drawn += 1
+    return derive(stream.key, stream.drawn)
+
+
+@kernel
+def pick(key: int, count: int) -> int:
+    """The number below `count` that a key stands for."""
+    return (key & _LOW_32) * np.int64(count) >> 32  # type: ignore[return-value]
+
+
+@kernel
+def below(stream: Record, count: int) -> int:
+    return pick(next_key(stream), count)
+
+
+@kernel
+def shuffle(items: Array, count: int, stream: Record) -> None:
+    """Shuffle the first `count` items in place."""
+    for last in range(count - 1, 0, -1):
+        other = below(stream, last + 1)
+        items[last], items[other] = items[other], items[last]
+
+
+@kernel
+def deal_order(pile: Array, ids: Array, start: int, stop: int, key: int) -> None:
+    """Fill `pile[start:stop]` with the indices `start` to `stop`, in a random order.
+
+    Each card draws a lot from the key and its id, and the lots are ranked. So adding, removing
+    or changing a card leaves the others in the same order, and two card sets meet the same deals.
+    """
+    count = stop - start
+    lots = lanes.scratch(LARGEST_PILE)
+    ranks = lanes.scratch(LARGEST_PILE)
+    for index in range(count):
+        lots[index] = derive(key, ids[start + index]) >> 32 & ~_INDEX | index  # no two alike
+    for block in range(0, count, lanes.WIDTH):
+        own = lanes.load(lots, block)
+        rank = lanes.full(0)
+        for index in range(count):
+            rank += own > lots[index]
+        lanes.store(ranks, block, rank)
+    for index in range(count):
+        pile[start + ranks[index]] = start + index

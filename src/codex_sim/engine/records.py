@@ -1,0 +1,73 @@
+"""Structured records, which hold all that kernels read and write."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from codex_sim.engine.jit import kernel
+
+Record: TypeAlias = Any  # one element of a structured array
+Array: TypeAlias = Any  # a NumPy array, or an array field of a record
+
+MOST_PLAYERS = 4
+NOBODY = -1  # `state.player` once the game is over
+NOTHING = -1  # an empty slot, or a missing value in an output column
+
+Int = np.int32
+
+_CACHE_LINE = 64
+
+
+def record(**fields: Any) -> np.dtype[Any]:
+    """A record type. Each field is a type, or `(type, length)` for an array."""
+    for name in fields:
+        if hasattr(np.record, name):
+            raise TypeError(f"A field cannot be called {name!r}: NumPy uses that name.")
+    return laid_out(fields)
+
+
+def laid_out(fields: Mapping[str, Any]) -> np.dtype[Any]:
+    """A record type in which no field straddles more cache lines than it must."""
+    formats = [np.dtype(kind) for kind in fields.values()]
+    alignments = [min(_CACHE_LINE, 1 << kind.itemsize.bit_length() - 1) for kind in formats]
+    offsets, end = [], 0
+    for kind, alignment in zip(formats, alignments, strict=True):
+        offsets.append(end + -end % alignment)
+        end = offsets[-1] + kind.itemsize
+    itemsize = end + -end % max(alignments)
+    layout = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": itemsize}
+    return np.dtype((np.record, np.dtype(layout, align=True)))  # type: ignore[call-overload,no-any-return]
+
+
+def state_record(**fields: Any) -> np.dtype[Any]:
+    """A game's state: its own fields, after those that the engine reads."""
+    return record(
+        player=Int,  # who decides now
+        rounds=Int,  # finished so far; at the end, the game's length
+        end_reason=Int,  # at the end, an index into the game's `end_reasons`
+        scores=(Int, MOST_PLAYERS),
+        tie_breaks=(Int, MOST_PLAYERS),  # at the end, the higher wins between equal scores
+        **fields,
+    )
+
+
+@kernel
+def copy_header(source: Record, target: Record) -> None:
+    """Copy the fields that every state has."""
+    target.player, target.rounds = source.player, source.rounds
+    target.end_reason = source.end_reason
+    for seat in range(MOST_PLAYERS):
+        target.scores[seat] = source.scores[seat]
+        target.tie_breaks[seat] = source.tie_breaks[seat]
+
+
+def blank(dtype: np.dtype[Any]) -> Record:
+    """One record of zeros. Kernels cannot make their own: it would dangle."""
+    return blanks(dtype, 1)[0]
+
+
+def blanks(dtype: np.dtype[Any], count: int) -> Array:
+    """An array of such records, which starts on a cache line."""
+    space = np.zeros(dtype.itemsize * count + _CACHE_LINE, np.uint8)
+    return np.frombuffer(space, dtype, count, -space.ctypes.data % _CACHE_LINE)

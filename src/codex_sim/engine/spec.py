@@ -1,0 +1,92 @@
+"""What a game supplies. The engine gives it batches, search, studies and reports in return."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from codex_sim.engine.cards import CardSet, CardTable
+from codex_sim.engine.columns import Column, Detail
+from codex_sim.engine.records import MOST_PLAYERS, Array, Record
+from codex_sim.engine.rules import Rules
+from codex_sim.engine.topics import Topic
+
+if TYPE_CHECKING:
+    from codex_sim.engine.game import Game
+    from codex_sim.engine.state import State
+
+Chooser = Callable[[Record, Record, Record, Record], int]
+
+
+class BotOptions(BaseModel):
+    """The options after a bot's name, as in `search:rollouts=1000`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+@dataclass(frozen=True)
+class BotSpec:
+    """A built-in bot. Its kernel `choose(setup, state, bot, stream) -> action` keeps no memory.
+
+    It reads only what its seat may see, which the conformance suite checks.
+    """
+
+    choose: Chooser
+    options: type[BotOptions] = BotOptions
+    # The values of the game's `bot_fields`, as plain data, which a run stores.
+    settings: Callable[[Any], Mapping[str, Any]] = lambda _options: {}
+    microseconds: float = 5  # roughly, for one seat of one game; it only sizes shards and runs
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class GameSpec:
+    name: str
+    title: str
+    logic_version: int  # raise it whenever the same seed would give other games
+    players: range = range(2, MOST_PLAYERS + 1)
+
+    rules: type[Rules] = Rules
+    presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    card_tables: Sequence[CardTable] = ()
+    data: Path = Path()  # the folder of the built-in tables
+    stand_in: str = ""  # a notice, shown while any built-in table is in play
+
+    setup: np.dtype[Any]
+    state: np.dtype[Any]  # made by `state_record`
+    build: Callable[[Any, CardSet, int], Record]  # (rules, cards, players) -> setup
+    most_actions: int  # that `legal` can list
+    most_decisions: Callable[[Record], int]  # in one game with this setup
+    end_reasons: Sequence[str]
+
+    # Kernels. They allocate nothing, and never write to the setup.
+    start: Callable[[Record, Record, int], None]  # (setup, state, key); the state may be used
+    legal: Callable[[Record, Record, Array], int]  # (setup, state, out) -> count, never 0
+    apply: Callable[[Record, Record, int], None]  # trusts the action, and skips forced passes
+    copy: Callable[[Record, Record, Record], None]  # (setup, source, target)
+    # (setup, state, seat, stream): deals again all that the seat has not seen. The result
+    # depends on what it has seen and on the stream, and on nothing else.
+    resample: Callable[[Record, Record, int, Record], None]
+
+    game_columns: Sequence[Column] = ()
+    player_columns: Sequence[Column] = ()
+    move_columns: Sequence[Column] = ()
+    record_game: Callable[[Record, Record, Record], None] | None = None  # (setup, state, row)
+    record_player: Callable[[Record, Record, int, Record], None] | None = None  # + seat
+    record_move: Callable[[Record, Record, int, Record], None] | None = None  # + the next action
+    details: Mapping[str, Detail] = field(default_factory=dict)
+
+    bots: Mapping[str, BotSpec]  # weakest first; the last is the default, and `search` uses it
+    bot_fields: Mapping[str, Any] = field(default_factory=dict)  # of the `bot` record
+    # (setup, state, bot, out) -> count: the actions worth searching, if not all legal ones.
+    shortlist: Callable[[Record, Record, Record, Array], int] | None = None
+    rollouts: int = 1000  # that `search` spends on a decision by default
+
+    view: Callable[["State", int], dict[str, Any]]  # what a seat sees, as plain data
+    describe: Callable[["State", int], str]  # a legal action, in words
+    why_illegal: Callable[["State", int], str] | None = None
+
+    topics: Sequence[Topic] = ()
+    picture: Callable[["Game", str, Any], str] | None = None  # (game, table, row) -> SVG

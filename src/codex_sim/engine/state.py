@@ -1,0 +1,140 @@
+"""One game in progress, stepped from Python through the same kernels as a batch."""
+
+import functools
+import operator
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from codex_sim.engine.play import WHOLE_WIN, win_parts
+from codex_sim.engine.random import STREAM, derive, restart
+from codex_sim.engine.records import NOBODY, Int, Record, blank
+from codex_sim.errors import IllegalMove, nearest, whole_number
+
+if TYPE_CHECKING:
+    from codex_sim.engine.game import Game
+
+
+class Action(int):
+    """An integer that packs a decision, and prints as what it means."""
+
+    text: str
+
+    def __new__(cls, code: int, text: str = "") -> Self:
+        action = super().__new__(cls, code)
+        action.text = text
+        return action
+
+    def __repr__(self) -> str:
+        return self.text
+
+    __str__ = __repr__
+
+
+class State:
+    """A position. `game`, `setup` and `record` hold everything, the hidden cards included."""
+
+    def __init__(self, game: "Game", players: int, record: Record) -> None:
+        self.game = game
+        self.players = players
+        self.setup = game.setup(players)
+        self.record = record
+
+    @property
+    def player(self) -> int:
+        """The seat that decides now, or -1 once the game is over."""
+        return int(self.record["player"])
+
+    @property
+    def is_over(self) -> bool:
+        return self.player == NOBODY
+
+    @property
+    def rounds(self) -> int:
+        """The rounds finished so far."""
+        return int(self.record["rounds"])
+
+    @property
+    def scores(self) -> list[int]:
+        """Each seat's points so far; once the game is over, its total."""
+        scores: list[int] = self.record["scores"][: self.players].tolist()
+        return scores
+
+    @property
+    def wins(self) -> list[float] | None:
+        """Each seat's share of the win, once the game is over."""
+        if not self.is_over:
+            return None
+        seats = range(self.players)
+        return [float(win_parts(self.record, self.players, seat) / WHOLE_WIN) for seat in seats]
+
+    @property
+    def end_reason(self) -> str | None:
+        return self.game.spec.end_reasons[self.record["end_reason"]] if self.is_over else None
+
+    def legal_actions(self) -> list[Action]:
+        """What the deciding player may do: never empty until the game is over."""
+        describe = functools.partial(self.game.spec.describe, self)
+        return [Action(code, describe(code)) for code in self.legal_codes()]
+
+    def legal_codes(self) -> list[int]:
+        """`legal_actions` without their words, which is much faster."""
+        if self.is_over:
+            return []
+        codes = np.empty(self.game.spec.most_actions, Int)
+        listed: list[int] = codes[: self.game.machine.legal(self.setup, self.record, codes)].tolist()
+        return listed
+
+    def apply(self, action: int | str) -> None:
+        """Take an action, or the one that prints as this text. If illegal, nothing changes."""
+        if self.is_over:
+            raise IllegalMove("The game is over.")
+        code = self._code_of(action)
+        if code not in self.legal_codes():
+            why = self.game.spec.why_illegal
+            reason = why(self, code) if why else "it is not among the legal actions"
+            raise IllegalMove(f"Seat {self.player} cannot take the action '{action}': {reason}.")
+        self.game.machine.apply(self.setup, self.record, code)
+
+    def view(self, seat: int | None = None) -> dict[str, Any]:
+        """All that a seat can see, as plain data. By default, the seat that decides."""
+        return self.game.spec.view(self, self._seat(seat))
+
+    def clone(self) -> "State":
+        record = blank(self.game.spec.state)
+        self.game.machine.copy(self.setup, self.record, record)
+        return State(self.game, self.players, record)
+
+    def resampled(self, seed: int, seat: int | None = None) -> "State":
+        """A copy in which all that the seat has not seen is dealt again."""
+        world, stream = self.clone(), blank(STREAM)
+        restart(stream, derive(seed, 0))
+        if not self.is_over:
+            self.game.machine.resample(self.setup, world.record, self._seat(seat), stream)
+        return world
+
+    def __deepcopy__(self, _memo: object = None) -> "State":
+        return self.clone()
+
+    __copy__ = __deepcopy__
+
+    def __repr__(self) -> str:
+        now = "over" if self.is_over else f"round {self.rounds + 1}, seat {self.player} decides"
+        return f"<{self.game.name} state: {now}; scores {self.scores}>"
+
+    def _seat(self, seat: int | None) -> int:
+        if seat is None:
+            return max(self.player, 0)
+        return whole_number("The seat", seat, 0, self.players - 1)
+
+    def _code_of(self, action: object) -> int:
+        if isinstance(action, str):
+            codes = {str(legal): int(legal) for legal in self.legal_actions()}
+            if action not in codes:
+                guess = nearest(action, codes) or next(iter(codes))
+                raise IllegalMove(f"No legal action reads {action!r}. The nearest is {guess!r}.")
+            return codes[action]
+        try:
+            return int(operator.index(action))  # type: ignore[arg-type]
+        except TypeError:
+            raise IllegalMove(f"{action!r} is not an action. See legal_actions().") from None

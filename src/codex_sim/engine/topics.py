@@ -1,0 +1,71 @@
+"""What a game finds worth reporting. It only declares; `analysis` and `report` do the work."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+
+from codex_sim.engine.records import Array
+
+if TYPE_CHECKING:
+    from codex_sim.engine.game import Game
+
+
+class Rows(Protocol):
+    """Some whole games' rows of one output table, as NumPy arrays.
+
+    Words are their indices, a missing value is NOTHING, and a repeated column such as `hand`
+    is one array with a column for each of `hand_1`, `hand_2` and so on.
+    """
+
+    @property
+    def game(self) -> "Game": ...
+
+    def __getitem__(self, column: str) -> Array: ...
+
+    def of_game(self, column: str) -> Array:
+        """A column of `games`, for each row's game."""
+
+    def of_player(self, column: str) -> Array:
+        """A column of `players`, for each row's game and seat."""
+
+
+Values: TypeAlias = str | Callable[[Rows], Any]  # a column's name, or an array made from columns
+
+
+@dataclass(frozen=True)
+class Key:
+    """What estimates are broken down by: a card table's ids, some words, or plain numbers."""
+
+    name: str
+    table: str | None = None
+    words: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The mean of `value` for each combination of `by`, which has an entry for each key.
+
+    The arrays may have a second axis, such as the cards of a hand. A negative key leaves its
+    entry out. With no `value`, the measure is each combination's share of the table's rows.
+    """
+
+    metric: str
+    title: str
+    by: Sequence[Values]
+    value: Values | None
+    unit: Literal["share", "points", "number"] = "share"
+    table: str = "players"
+    association: bool = False  # players chose the key, so a difference need not be its effect
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One tidy frame of estimates, and one section of the report."""
+
+    name: str
+    title: str
+    keys: Sequence[Key]
+    measures: Sequence[Measure]
+    note: str = ""  # how to read it
+    judged: str | None = None  # the win-share metric that is held against a fair share
+    chart: Literal["dots", "bars", "lines"] = "dots"  # lines run along the last key

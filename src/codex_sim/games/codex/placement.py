@@ -1,0 +1,153 @@
+"""Laying cards on one player's board, which keeps its open positions up to date."""
+
+from typing import Any
+
+from codex_sim.engine import lanes
+from codex_sim.engine.jit import kernel
+from codex_sim.engine.lanes import Lanes
+from codex_sim.engine.records import Array, Record
+from codex_sim.games.codex.layout import (
+    BLOCKED,
+    CENTRE,
+    COLOURED,
+    CORNERS,
+    DIGIT,
+    DIGIT_BITS,
+    NO_CORNER,
+    STEPS,
+    UNTOUCHED,
+    back_of,
+    card_of,
+    front_of,
+    is_front,
+)
+
+
+@kernel
+def clear(board: Record) -> None:
+    """Empty the board, so that only the starter's cell is open. It wipes only what was used."""
+    for index in range(board.laid_count):
+        cell = board.laid_cells[index]
+        board.ground[cell] = UNTOUCHED
+        for corner in range(CORNERS):
+            board.ground[cell + STEPS[corner]] = UNTOUCHED
+    lanes.store(board.symbols, 0, lanes.whole(board.symbols) * 0)
+    board.laid_count = 0
+    board.open_count = 1
+    board.open_cells[0] = CENTRE
+    board.covered[0] = 0
+    board.ground[CENTRE] = 1
+
+
+@kernel
+def copy_board(source: Record, target: Record) -> None:
+    clear(target)
+    lanes.store(target.symbols, 0, lanes.whole(source.symbols))
+    target.open_count = source.open_count
+    for block in range(0, source.open_count, lanes.WIDTH):
+        lanes.store(target.open_cells, block, lanes.load(source.open_cells, block))
+        lanes.store(target.covered, block, lanes.load(source.covered, block))
+    target.laid_count = source.laid_count
+    for index in range(source.laid_count):
+        cell = target.laid_cells[index] = source.laid_cells[index]
+        target.laid_faces[index] = source.laid_faces[index]
+        target.ground[cell] = source.ground[cell]
+        for corner in range(CORNERS):
+            target.ground[cell + STEPS[corner]] = source.ground[cell + STEPS[corner]]
+
+
+@kernel
+def affords(board: Record, face: Record) -> bool:
+    return lanes.bits(lanes.whole(face.needs) > lanes.whole(board.symbols)) == 0
+
+
+@kernel
+def list_faces(setup: Record, player: Record, faces: Array) -> int:
+    """The faces that a player may lay, in hand order and backs first. Returns their number."""
+    count = 0
+    for slot in range(player.held):
+        card = player.hand[slot]
+        faces[count] = back_of(card)
+        faces[count + 1] = front_of(card)
+        count += 1 + affords(player.board, setup.faces[front_of(card)])
+    return count
+
+
+@kernel
+def option_face(player: Record, option: int) -> int:
+    """Options count both faces of each hand card, affordable or not, backs first."""
+    return back_of(player.hand[card_of(option)]) + is_front(option)
+
+
+@kernel
+def digit(covered: Any, lane: Any) -> Any:
+    """One count out of a packed tally. Either argument may be lanes."""
+    return covered >> DIGIT_BITS * lane & DIGIT
+
+
+@kernel
+def points_at(board: Record, face: Record, covered: Any) -> Any:
+    """What a face scores where it covers `covered`: at one position, or at lanes of them."""
+    anywhere = face.fixed + face.per_visible * board.symbols[face.counted_lane]
+    return anywhere + face.per_covered * digit(covered, face.counted_lane)
+
+
+@kernel
+def symbols_after(board: Record, face: Record, covered: int) -> Lanes:
+    """The visible symbols once a face is laid. The corner lane then means nothing."""
+    symbols = lanes.whole(board.symbols)
+    lost = digit(covered, lanes.numbers(symbols))
+    return lanes.maximum(symbols + lanes.whole(face.gains) - lost, 0)
+
+
+@kernel
+def covered_at(board: Record, cell: int) -> int:
+    return board.covered[board.ground[cell] - 1]
+
+
+@kernel
+def is_open(board: Record, block: int) -> Lanes:
+    """Which lanes of a block of positions are in use."""
+    return lanes.numbers(lanes.full(0)) < board.open_count - block
+
+
+@kernel
+def _close(board: Record, index: int, count: int) -> int:
+    """Remove an open position by moving the last one into its place."""
+    last = count - 1
+    moved = board.open_cells[index] = board.open_cells[last]
+    board.covered[index] = board.covered[last]
+    board.ground[moved] = index + 1
+    return last
+
+
+@kernel
+def lay(setup: Record, board: Record, face_number: int, cell: int) -> int:
+    """Lay a face on an open cell, and return its points."""
+    face = setup.faces[face_number]
+    covered = covered_at(board, cell)
+    points = points_at(board, face, covered)
+    lanes.store(board.symbols, 0, symbols_after(board, face, covered))
+    board.laid_cells[board.laid_count] = cell
+    board.laid_faces[board.laid_count] = face_number
+    board.laid_count += 1
+    count = _close(board, board.ground[cell] - 1, board.open_count)
+    board.ground[cell] = COLOURED + face.kingdom
+
+    for corner in range(CORNERS):
+        neighbour, offer = cell + STEPS[corner], face.offers[corner]
+        ground = board.ground[neighbour] + 0
+        if (offer == NO_CORNER) & (ground != UNTOUCHED) & (ground < COLOURED):
+            count = _close(board, ground - 1, count)
+            ground = BLOCKED
+        # The other cases are too unpredictable to branch on. Each writes a position just past
+        # the last, which only counts if the neighbour really opens.
+        fresh = ground == UNTOUCHED
+        opens = fresh & (offer != NO_CORNER)
+        board.open_cells[count] = neighbour
+        board.covered[count] = 0
+        board.covered[min((ground - 1) & BLOCKED, count)] += offer
+        count += opens
+        board.ground[neighbour] = ground + fresh * BLOCKED + opens * (count - BLOCKED)
+    board.open_count = count
+    return points

@@ -1,0 +1,135 @@
+"""From checked rules and cards to the record that the kernels read."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from codex_sim.engine import lanes
+from codex_sim.engine.cards import CardSet
+from codex_sim.engine.records import NOTHING, Record, blank
+from codex_sim.errors import InputError
+from codex_sim.games.codex import layout
+from codex_sim.games.codex.cards import DECKS, KINGDOMS, SIDES, SYMBOLS, Card, Objective
+from codex_sim.games.codex.layout import CORNER_LANE, DIGIT_BITS, NO_CORNER, SETUP
+from codex_sim.games.codex.rules import CodexRules
+from codex_sim.games.codex.steady import GOAL
+
+
+def build(rules: CodexRules, cards: CardSet, players: int) -> Record:
+    setup = build_cards(cards)
+    setup.players = players
+    setup.market_size = rules.market_size
+    setup.dealt[:] = rules.hand_resource, rules.hand_gold
+    setup.hand_size = rules.hand_resource + rules.hand_gold
+    setup.commons = rules.common_objectives
+    setup.secret_choices = rules.secret_choices
+    setup.seat_known = rules.seat_known
+    setup.refills_from_any = rules.refill == "any_deck"
+    setup.end_score = rules.end_score
+    setup.extra_rounds = rules.extra_rounds
+    setup.max_rounds = rules.max_rounds
+    setup.score_cap = rules.score_cap or lanes.HIGHEST
+    setup.tie_break = layout.TIE_BREAKS.index(rules.tie_break)
+    setup.forced_objective = NOTHING
+    if rules.forced_objective is not None:
+        setup.forced_objective = index_of(setup, "objective", rules.forced_objective)
+    _check_deal(setup)
+    return setup
+
+
+def build_cards(cards: CardSet) -> Record:
+    """A setup with only the cards filled in."""
+    setup = blank(SETUP)
+    by_deck = sorted(cards["cards"], key=lambda card: DECKS.index(card.deck))
+    setup.deck_starts[1:] = sum(card.deck == DECKS[0] for card in by_deck), len(by_deck)
+    for index, card in enumerate(by_deck):
+        setup.card_ids[index] = card.id
+        back = setup.faces[layout.back_of(index)]
+        _fill_face(back, ["blank"] * layout.CORNERS, [card.kingdom])
+        back.kingdom = KINGDOMS.index(card.kingdom)
+        _fill_front(setup.faces[layout.front_of(index)], card)
+
+    starter_ids = sorted({starter.id for starter in cards["starters"]})
+    setup.starter_count = len(starter_ids)
+    setup.starter_ids[: len(starter_ids)] = starter_ids
+    for starter in cards["starters"]:
+        index = layout.starter_face(starter_ids.index(starter.id), SIDES.index(starter.side))
+        _fill_face(setup.faces[index], starter.corners, starter.centre_symbols)
+        setup.faces[index].kingdom = layout.STARTER_GROUND - layout.COLOURED
+
+    setup.objective_count = len(cards["objectives"])
+    for index, objective in enumerate(cards["objectives"]):
+        setup.objective_ids[index] = objective.id
+        _fill_objective(setup.objectives[index], objective)
+    return setup
+
+
+def index_of(setup: Record, what: str, wanted: object) -> int:
+    """Where the kernels keep the card, starter or objective with this id."""
+    count = setup.deck_starts[-1] if what == "card" else setup[f"{what}_count"]
+    ids: list[int] = setup[f"{what}_ids"][:count].tolist()
+    if wanted not in ids:
+        known = f"The ids run from {min(ids)} to {max(ids)}." if ids else "There are none."
+        raise InputError(f"There is no {what} {wanted!r}. {known}")
+    return ids.index(wanted)
+
+
+def _tally(symbols: Iterable[str]) -> list[int]:
+    listed = list(symbols)
+    return [*(listed.count(symbol) for symbol in SYMBOLS), 0]
+
+
+def _fill_face(face: Record, corners: Sequence[str], centre: Sequence[str]) -> None:
+    face["gains"] = _tally([*corners, *centre])
+    for index, corner in enumerate(corners):
+        symbol = 1 << DIGIT_BITS * SYMBOLS.index(corner) if corner in SYMBOLS else 0
+        offer = NO_CORNER if corner == "none" else symbol + (1 << DIGIT_BITS * CORNER_LANE)
+        face["offers"][index] = offer
+
+
+def _fill_front(face: Record, card: Card) -> None:
+    _fill_face(face, card.corners, [])
+    face["kingdom"] = KINGDOMS.index(card.kingdom)
+    face["needs"][: len(KINGDOMS)] = card.needs
+    if card.points_per == "card":
+        face["fixed"] = card.points
+    elif card.points_per == "corner":
+        face["counted_lane"], face["per_covered"] = CORNER_LANE, card.points
+    else:
+        lane = face["counted_lane"] = SYMBOLS.index(card.points_per)
+        face["fixed"] = card.points * face["gains"][lane]
+        face["per_visible"], face["per_covered"] = card.points, -card.points
+
+
+def _fill_objective(target: Record, objective: Objective) -> None:
+    target.points = objective.points
+    if symbols := objective.symbols:
+        target.needs = _tally(symbols)
+        target.points_a_symbol = (target.needs > 0) * (GOAL * objective.points // len(symbols))
+        return
+    cells = objective.cells
+    offsets = [layout.cell_step(cell.x - cells[0].x, cell.y - cells[0].y) for cell in cells]
+    overlaps = [abs(one - other) for one, other in combinations(offsets, 2)]
+    target.cells = len(cells)
+    target.kingdoms[: len(cells)] = [KINGDOMS.index(cell.kingdom) for cell in cells]
+    target.offsets[: len(cells)] = offsets
+    target.overlaps[: len(overlaps)] = overlaps
+    target.cells_of = _tally(cell.kingdom for cell in cells)
+
+
+def _check_deal(setup: Record) -> None:
+    players = int(setup.players)
+    wanted = {
+        f"{deck} cards": (
+            setup.market_size + players * setup.dealt[index],
+            setup.deck_starts[index + 1] - setup.deck_starts[index],
+        )
+        for index, deck in enumerate(DECKS)
+    }
+    wanted["starters"] = players, setup.starter_count
+    wanted["objectives"] = setup.commons + players * setup.secret_choices, setup.objective_count
+    for what, (needed, present) in wanted.items():
+        if needed > present:
+            raise InputError(
+                f"Too few {what} for the deal: {players} players need {needed} with these rules, "
+                f"and the set has {present}."
+            )

@@ -1,0 +1,44 @@
+"""Codex Naturalis, as the engine sees it."""
+
+from codex_sim.engine.spec import BotSpec, GameSpec
+from codex_sim.games import data_folder
+from codex_sim.games.codex import cards, hidden, layout, output, rules, setup, topics, turn, view
+from codex_sim.games.codex.simple_bots import choose_greedy, choose_random
+from codex_sim.games.codex.steady import choose_steady
+
+SPEC = GameSpec(
+    name="codex",
+    title="Codex Naturalis",
+    logic_version=1,
+    rules=rules.CodexRules,
+    presets=rules.PRESETS,
+    card_tables=cards.TABLES,
+    data=data_folder("codex"),
+    setup=layout.SETUP,
+    state=layout.STATE,
+    build=setup.build,
+    most_actions=layout.MOST_ACTIONS,
+    most_decisions=lambda setup: 2 * int(setup.players * (setup.max_rounds + 1)),
+    end_reasons=layout.END_REASONS,
+    start=turn.start,
+    legal=turn.legal,
+    apply=turn.apply,
+    copy=hidden.copy,
+    resample=hidden.resample,
+    game_columns=output.GAME_COLUMNS,
+    player_columns=output.PLAYER_COLUMNS,
+    move_columns=output.MOVE_COLUMNS,
+    record_game=output.record_game,
+    record_player=output.record_player,
+    record_move=output.record_move,
+    details={"boards": output.BOARDS},
+    bots={
+        "random": BotSpec(choose_random, microseconds=2),
+        "greedy": BotSpec(choose_greedy, microseconds=2),
+        "steady": BotSpec(choose_steady, microseconds=2),
+    },
+    view=view.view,
+    describe=view.describe,
+    why_illegal=view.why_illegal,
+    topics=topics.TOPICS,
+)

@@ -1,0 +1,83 @@
+"""What a Codex report shows, beyond what every game's does."""
+
+import numpy as np
+
+from codex_sim.engine.records import NOTHING, Array
+from codex_sim.engine.topics import Key, Measure, Rows, Topic
+from codex_sim.games.codex.cards import SIDES
+
+
+def _offered(rows: Rows) -> Array:
+    return np.column_stack([rows["secret"], rows["declined"]])
+
+
+def _was_kept(rows: Rows) -> Array:
+    return _offered(rows) == rows["secret"][:, None]
+
+
+def _offered_with_others(rows: Rows) -> Array:
+    had_choice = (rows["declined"] != NOTHING).any(axis=1)
+    return np.where(had_choice[:, None], _offered(rows), NOTHING)
+
+
+OBJECTIVES = Topic(
+    "objectives",
+    "Secret objectives",
+    keys=[Key("objective", table="objectives")],
+    measures=[
+        Measure("win_offered", "Win rate when offered", [_offered], "win"),
+        Measure("win_kept", "Win rate when kept", ["secret"], "win", association=True),
+        Measure("pick_rate", "Kept when offered", [_offered_with_others], _was_kept),
+        Measure("completion", "Met at least once", ["secret"], lambda r: r["secret_points"] > 0),
+        Measure("points", "Points when kept", ["secret"], "secret_points", "points"),
+        Measure(
+            "common_points",
+            "Points as a common objective",
+            [lambda rows: rows.of_game("common")],
+            "common_points",
+            "points",
+        ),
+    ],
+    judged="win_offered",
+    note="Chance decides which objectives a player is offered, so that win rate is the card's own "
+    "effect. It understates a card's weakness, because a player can decline it.",
+)
+
+STARTERS = Topic(
+    "starters",
+    "Starters",
+    keys=[Key("starter", table="starters")],
+    measures=[
+        Measure("win", "Win rate", ["starter"], "win"),
+        Measure("score", "Score", ["starter"], "score", "points"),
+    ],
+    judged="win",
+)
+
+SIDES_TOPIC = Topic(
+    "sides",
+    "Starter sides",
+    keys=[Key("starter", table="starters"), Key("side", words=SIDES)],
+    measures=[
+        Measure("win", "Win rate", ["starter", "side"], "win", association=True),
+        Measure("score", "Score", ["starter", "side"], "score", "points", association=True),
+        Measure(
+            "pick_rate",
+            "Chosen",
+            ["starter", lambda rows: np.arange(len(SIDES))[None, :]],
+            lambda rows: rows["side"][:, None] == np.arange(len(SIDES)),
+        ),
+    ],
+    note="Players choose their side, so a weak side is advice to them and no unfairness.",
+)
+
+CARDS = Topic(
+    "cards",
+    "Cards",
+    keys=[Key("card", table="cards")],
+    measures=[Measure("win_dealt", "Win rate when dealt", ["hand"], "win")],
+    judged="win_dealt",
+    note="The opening hand is pure chance, so this is each card's own effect.",
+)
+
+TOPICS = (OBJECTIVES, STARTERS, SIDES_TOPIC, CARDS)

@@ -1,0 +1,221 @@
+"""The course of a game: the deal, the legal actions, a turn, and the end."""
+
+from codex_sim.engine import lanes
+from codex_sim.engine.jit import kernel
+from codex_sim.engine.random import deal_order, derive, pick
+from codex_sim.engine.records import NOBODY, NOTHING, Array, Record
+from codex_sim.games.codex import placement, supply
+from codex_sim.games.codex.cards import MOST_OBJECTIVES, MOST_STARTERS, SIDES
+from codex_sim.games.codex.layout import (
+    BY_DECKS,
+    BY_OBJECTIVE_POINTS,
+    BY_OBJECTIVES_MET,
+    BY_ROUNDS,
+    BY_SCORE,
+    CENTRE,
+    DECKS,
+    DRAW,
+    EVERYONE,
+    KEEP,
+    MOST_OPTIONS,
+    PLACE,
+    SIDE,
+    STUCK,
+    action_of,
+    card_of,
+    is_front,
+    placing,
+    starter_face,
+    unpack,
+)
+from codex_sim.games.codex.objectives import objective_points
+from codex_sim.games.codex.supply import MOST_SOURCES
+
+SIDE_COUNT = len(SIDES)
+NOT_ENDING = -1  # `last_round` until the end is triggered
+
+# Each pile draws on a stream of its own. The decks take the first ones.
+_STARTER_STREAM, _OBJECTIVE_STREAM, _FORCED_SEAT_STREAM = range(DECKS, DECKS + 3)
+
+
+@kernel
+def start(setup: Record, state: Record, key: int) -> None:
+    state.player = state.first = state.rounds = state.anyone_moved = 0
+    state.phase = SIDE
+    state.last_round = NOT_ENDING
+    for card in range(setup.deck_starts[DECKS]):
+        state.seen_by[card] = 0
+    for deck in range(DECKS):
+        top = state.tops[deck] = setup.deck_starts[deck]
+        deal_order(state.pile, setup.card_ids, top, setup.deck_starts[deck + 1], derive(key, deck))
+    for slot in range(supply.market_slots(setup)):
+        supply.refill(setup, state, slot)
+
+    starters = lanes.scratch(MOST_STARTERS)
+    deal_order(starters, setup.starter_ids, 0, setup.starter_count, derive(key, _STARTER_STREAM))
+    for seat in range(setup.players):
+        player = state.seats[seat]
+        placement.clear(player.board)
+        player.starter = starters[seat]
+        player.held = state.scores[seat] = 0
+    _deal_objectives(setup, state, key)
+
+
+@kernel
+def _deal_objectives(setup: Record, state: Record, key: int) -> None:
+    pile, count = lanes.scratch(MOST_OBJECTIVES), setup.objective_count
+    deal_order(pile, setup.objective_ids, 0, count, derive(key, _OBJECTIVE_STREAM))
+    forced_seat = NOBODY
+    if setup.forced_objective != NOTHING:
+        # One swap puts it in that player's hand, and leaves the rest of the deal as it was.
+        forced_seat = pick(derive(key, _FORCED_SEAT_STREAM), setup.players)
+        target = setup.commons + forced_seat * setup.secret_choices
+        for index in range(count):
+            if pile[index] == setup.forced_objective:
+                pile[index], pile[target] = pile[target], pile[index]
+    for seat in range(setup.players):
+        player = state.seats[seat]
+        for goal in range(setup.commons):
+            player.goals[goal] = pile[goal]
+        player.goals[setup.commons] = NOTHING
+        player.choices = 1 if seat == forced_seat else setup.secret_choices
+        for choice in range(setup.secret_choices):
+            player.offered[choice] = pile[setup.commons + seat * setup.secret_choices + choice]
+
+
+@kernel
+def _deal_hands(setup: Record, state: Record) -> None:
+    for turn in range(setup.players):
+        seat = (state.first + turn) % setup.players
+        player = state.seats[seat]
+        for deck in range(DECKS):
+            for _ in range(setup.dealt[deck]):
+                card = supply.deal(setup, state, deck, 1 << seat)
+                player.hand[player.held] = player.opening_hand[player.held] = card
+                player.held += 1
+
+
+@kernel
+def legal(setup: Record, state: Record, out: Array) -> int:
+    player = state.seats[state.player]
+    if state.phase == SIDE:
+        for side in range(SIDE_COUNT):
+            out[side] = action_of(SIDE, side)
+        return SIDE_COUNT
+    if state.phase == KEEP:
+        for choice in range(player.choices):
+            out[choice] = action_of(KEEP, player.offered[choice])
+        return player.choices
+    if state.phase == DRAW:
+        sources = lanes.scratch(MOST_SOURCES)
+        count = supply.list_sources(setup, state, sources)
+        for index in range(count):
+            out[index] = action_of(DRAW, sources[index])
+        return count
+    faces, count = lanes.scratch(MOST_OPTIONS), 0
+    for option in range(placement.list_faces(setup, player, faces)):
+        for position in range(player.board.open_count):
+            out[count] = placing(faces[option], player.board.open_cells[position])
+            count += 1
+    return count
+
+
+@kernel
+def apply(setup: Record, state: Record, action: int) -> None:
+    kind, subject, cell = unpack(action)
+    seat = state.player
+    player = state.seats[seat]
+    if kind == PLACE:
+        _place(setup, state, subject, cell)
+        if supply.can_draw(setup, state):
+            state.phase = DRAW
+            return
+    elif kind == DRAW:
+        player.hand[player.held] = supply.take(setup, state, subject, seat)
+        player.held += 1
+    elif kind == SIDE:
+        placement.lay(setup, player.board, starter_face(player.starter, subject), CENTRE)
+        state.player = (seat + 1) % setup.players
+        if state.player == 0:
+            _deal_hands(setup, state)
+            state.phase = KEEP
+        return
+    else:
+        player.goals[setup.commons] = subject
+        if seat + 1 < setup.players:
+            state.player = seat + 1
+            return
+        seat = NOBODY
+    state.phase = PLACE
+    _pass_turn(setup, state, seat)
+
+
+@kernel
+def _place(setup: Record, state: Record, face: int, cell: int) -> None:
+    seat, card = state.player, card_of(face)
+    player = state.seats[seat]
+    points = placement.lay(setup, player.board, face, cell)
+    state.scores[seat] = min(state.scores[seat] + points, setup.score_cap)
+    state.seen_by[card] |= is_front(face) * EVERYONE
+    state.anyone_moved = True
+    kept = 0
+    for slot in range(player.held):
+        held = player.hand[kept] = player.hand[slot]
+        kept += held != card
+    player.held = kept
+
+
+@kernel
+def _pass_turn(setup: Record, state: Record, seat: int) -> None:
+    """Go on to the next seat that can place, after `seat`; after NOBODY, to the first one."""
+    while True:
+        if seat == NOBODY:
+            seat = state.first
+        else:
+            seat = seat + 1 if seat + 1 < setup.players else 0
+            if seat == state.first and _round_ends_game(setup, state):
+                _score_objectives(setup, state)
+                state.player = NOBODY
+                return
+        player = state.seats[seat]
+        if player.held and player.board.open_count:
+            state.player = seat
+            return
+
+
+@kernel
+def _round_ends_game(setup: Record, state: Record) -> bool:
+    if not state.anyone_moved:
+        state.end_reason = STUCK
+        return True
+    state.anyone_moved = False
+    state.rounds += 1
+    if state.last_round == NOT_ENDING:
+        reached = False
+        for seat in range(setup.players):
+            reached |= state.scores[seat] >= setup.end_score
+        if reached or supply.decks_empty(setup, state):
+            state.last_round = state.rounds + setup.extra_rounds
+            state.end_reason = BY_SCORE if reached else BY_DECKS
+    if state.rounds == state.last_round:
+        return True
+    if state.rounds == setup.max_rounds:
+        state.end_reason = BY_ROUNDS
+        return True
+    return False
+
+
+@kernel
+def _score_objectives(setup: Record, state: Record) -> None:
+    for seat in range(setup.players):
+        player = state.seats[seat]
+        bonus = met = 0
+        for goal in range(setup.commons + 1):
+            points = objective_points(player.board, setup.objectives[player.goals[goal]])
+            player.goal_points[goal] = points
+            bonus += points
+            met += points > 0
+        player.card_points = state.scores[seat]
+        state.scores[seat] += bonus
+        by_points, by_met = setup.tie_break == BY_OBJECTIVE_POINTS, setup.tie_break == BY_OBJECTIVES_MET
+        state.tie_breaks[seat] = by_points * bonus + by_met * met
