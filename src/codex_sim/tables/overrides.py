@@ -115,9 +115,9 @@ def _changed_table(
     shape: CardTable, rows: Sequence[Any], changes: Mapping[int, Sequence[_Change]]
 ) -> tuple[Any, ...]:
     new = tuple(_changed(row, changes[at]) if at in changes else row for at, row in enumerate(rows))
-    first = min(changes)
+    first = changes[min(changes)]
     lines = [
-        _refusal(changes[flaw.row if flaw.row in changes else first][-1], flaw.message)
+        _refusal(changes.get(flaw.row or 0, first)[-1], flaw.message)
         for flaw in (shape.check(new) if shape.check else ())
     ]
     if lines:

@@ -67,7 +67,7 @@ class _Draft:
     def find(self, path: PathLike, argument: str) -> list[Table]:
         if not isinstance(path, str | os.PathLike) or path == "":
             raise InputError(
-                f"{argument} must be the path of a folder, a table or a workbook, not {shown(path)}."
+                f"{argument} must be the path of a folder, table or workbook, not {shown(path)}."
             )
         return find_tables(as_path(path), self.shapes, self.findings)
 

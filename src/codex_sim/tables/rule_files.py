@@ -25,10 +25,11 @@ from codex_sim.tables.text import clean, decode, shown
 from codex_sim.tables.values import THOUSANDS
 
 LARGEST_RULE_FILE = MEGABYTE // 10
+LONGEST_LINE = 2_000
 
 _SECTION = re.compile(r"\[([^\[\]]*)\] ?(#.*)?")
 _SETTING = re.compile(r"""([\w.\-– "']{1,200})[=:] ?(.*)""")
-_CURLY_QUOTED = re.compile(r"[“”„‘’«](.*?)[“”‘’»] ?(#.*)?")
+_CURLY_QUOTED = re.compile(r"[“”„\u2018’«](.*?)[“”\u2018’»] ?(#.*)?")
 
 
 def read_rule_file(path: Path) -> dict[str, Any]:
@@ -58,10 +59,17 @@ def read_rule_file(path: Path) -> dict[str, Any]:
 def _parse(text: str) -> tuple[list[tuple[str, Any]], dict[str, int]]:
     """The settings, and the line of each. Mending keeps every line in its place."""
     source = text.split("\n")
-    mended, lines = [], {}
+    mended = []
+    lines: dict[str, int] = {}
     section = ""
     for number, line in enumerate(map(clean, source), 1):
-        if header := _SECTION.fullmatch(line):
+        if len(line) > LONGEST_LINE:
+            raise UnusableFile(
+                f"line {number} is longer than the limit of {LONGEST_LINE:,} characters"
+            )
+        if line.startswith("```"):  # pasted from a page, with its code fence
+            line = ""
+        elif header := _SECTION.fullmatch(line):
             section = f"{header[1]}."
             line = f"[{_toml_key(header[1])}]"
         elif setting := _SETTING.fullmatch(line):

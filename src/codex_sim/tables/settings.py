@@ -14,7 +14,7 @@ from codex_sim.tables.text import clean, shown, squash
 
 Presets = Mapping[str, Mapping[str, Any]]
 
-_QUOTED = re.compile(r"""["'“„‘](.*)["'“”’]""")
+_QUOTED = re.compile(r"""["'“„\u2018](.*)["'“”’]""")
 
 
 def read_settings(

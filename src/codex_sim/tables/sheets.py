@@ -56,17 +56,21 @@ def read_csv(data: bytes, file: str, title: str, columns: Collection[str]) -> Sh
     """Reads with the separator that brings out the most of `columns`, given squashed."""
     text = decode(data)
     if text is None:
-        raise UnusableFile("this is neither a CSV file nor an .xlsx workbook")
+        raise UnusableFile(
+            "it holds zero bytes, so it is damaged, or neither CSV nor an .xlsx workbook"
+        )
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE):
         text = text[declared.end() :]  # Excel hides this line, so it has no row number
     separator = declared[1] if declared and declared[1] != '"' else _separator(text, columns)
     lines: list[Line] = []
-    number = 0
+    source = io.StringIO(text)
+    number = start = 0
     try:
-        for number, cells in enumerate(_split(text, separator), 1):
-            if any(_left_open(cell, text, separator) for cell in cells if "\n" in cell):
-                raise UnusableFile(f"a quotation mark in row {number} is never closed")
+        for number, cells in enumerate(_split(source, separator), 1):
+            typed, start = text[start : source.tell()], source.tell()
             keep_line(lines, number, [_unguard(clean(cell)) for cell in cells])
+            if any(_left_open(cell, typed, separator) for cell in cells[:MOST_COLUMNS]):
+                raise UnusableFile(f"a quotation mark in row {number} is never closed")
     except csv.Error:
         raise UnusableFile(
             f"a cell in row {number + 1} is longer than the limit of {csv.field_size_limit():,} "
@@ -75,8 +79,8 @@ def read_csv(data: bytes, file: str, title: str, columns: Collection[str]) -> Sh
     return Sheet(file, title, lines, separator)
 
 
-def _split(text: str, separator: str) -> Iterable[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ")
+def _split(source: io.StringIO, separator: str) -> Iterable[list[str]]:
+    return csv.reader(source, delimiter=separator, skipinitialspace=separator != " ")
 
 
 def _separator(text: str, columns: Collection[str]) -> str:
@@ -85,15 +89,17 @@ def _separator(text: str, columns: Collection[str]) -> str:
     def columns_found(separator: str) -> int:
         if separator not in start:
             return 0
-        lines = itertools.islice(filter(any, _split(start, separator)), MOST_TITLE_LINES)
+        filled = filter(any, _split(io.StringIO(start), separator))
+        lines = itertools.islice(filled, MOST_TITLE_LINES)
         return max((len({*map(squash, line)} & {*columns}) for line in lines), default=0)
 
     return max(SEPARATORS, key=columns_found)
 
 
-def _left_open(cell: str, text: str, separator: str) -> bool:
+def _left_open(cell: str, typed: str, separator: str) -> bool:
     """Whether a stray quotation mark made `cell` swallow the rows below it."""
-    return separator in cell and cell.rstrip(" ").replace('"', '""') + '"' not in text
+    spans_rows = "\n" in cell and separator in cell
+    return spans_rows and cell.rstrip(" ").replace('"', '""') + '"' not in typed
 
 
 def _unguard(cell: str) -> str:

@@ -11,6 +11,7 @@ _MARKS = (
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
     ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
 )
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Marks of no width or of direction, and what XML cannot hold. Joiners stay: scripts need them.
 _INVISIBLE = re.compile(
@@ -43,13 +44,14 @@ def _encoding(data: bytes) -> str:
 def clean(text: str) -> str:
     """`text` on one line, with single spaces and nothing that could steer a terminal."""
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _CONTROLS.sub(" ", text)))
+        text = _CONTROLS.sub(" ", _COLOURS.sub("", text))
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return " ".join(text.split())
 
 
 def squash(text: str) -> str:
     """What two spellings of a name share: `Points per` and `points_per` both give `pointsper`."""
-    return re.sub(r"[\s_\-–]+", "", clean(text).lower())
+    return re.sub(r"[\s_\-–]+", "", unicodedata.normalize("NFKC", clean(text)).lower())
 
 
 def shown(value: object) -> str:
