@@ -1,0 +1,49 @@
+"""Is the game balanced, and which cards are strong? Millions of games, with error bars.
+
+Each name is imported when first used, so `import codex_sim` loads nothing heavy.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from codex_sim.errors import IllegalMove, InputError
+
+if TYPE_CHECKING:
+    from codex_sim import analysis
+    from codex_sim.batch.run import open_run
+    from codex_sim.batch.simulate import simulate
+    from codex_sim.games import load, register
+    from codex_sim.studies.balance import balance
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "IllegalMove",
+    "InputError",
+    "analysis",
+    "balance",
+    "load",
+    "open_run",
+    "register",
+    "simulate",
+]
+
+_HOMES = {
+    "balance": "studies.balance",
+    "load": "games",
+    "open_run": "batch.run",
+    "register": "games",
+    "simulate": "batch.simulate",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in __all__:
+        return importlib.import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

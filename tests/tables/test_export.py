@@ -69,7 +69,7 @@ def test_a_refusal_writes_nothing(printed, save, tmp_path):
 @pytest.mark.parametrize("sample", ["cards", "cards.xlsx"])
 def test_format_1_keeps_opening(sample, read):
     cards = read(SAMPLES / sample)
-    assert cards.describe() == "2 cards; 1 starters; 2 objectives"
+    assert cards.describe() == "2 cards; 1 starter; 2 objectives"
     assert (cards["cards"][1].name, cards["cards"][1].needs) == ("=Forêt", (2, 0, 1, 0))
     assert cards["starters"][0].centre == "insect"
     assert cards["objectives"][1].needs == "fungi@0:1 fungi@0:3 plant@1:0"

@@ -23,6 +23,11 @@ class Row(BaseModel):
         return f"{type(self).__name__.lower()} {self.id}"
 
     @property
+    def family(self) -> str:
+        """The group of its peers, which reports show it with."""
+        return ""
+
+    @property
     def label(self) -> str:
         """What reports call this card."""
         return self.name or self.default_name()
@@ -60,7 +65,14 @@ class CardSet:
 
     def names(self, table: str) -> dict[int, str]:
         """Each id's name."""
-        return {row.id: row.label for row in reversed(self.tables[table])}
+        return {id: row.label for id, row in self.by_id(table).items()}
+
+    def by_id(self, table: str) -> dict[int, Any]:
+        """Each id's row; the first, where it has several."""
+        rows: dict[int, Any] = {}
+        for row in self.tables[table]:
+            rows.setdefault(row.id, row)
+        return rows
 
     def describe(self) -> str:
         """The set in one line: "92 cards, 12 of them added; 16 objectives"."""
@@ -68,7 +80,10 @@ class CardSet:
         for table, rows in self.tables.items():
             added = len(self.added.get(table, ()))
             count = len({row.id for row in rows})
-            parts.append(f"{count} {table}" + (f", {added} of them added" if added else ""))
+            parts.append(
+                f"{count} {table.removesuffix('s') if count == 1 else table}"
+                + (f", {added} of them added" if added else "")
+            )
         return "; ".join(parts)
 
     def to_json(self) -> dict[str, Any]:

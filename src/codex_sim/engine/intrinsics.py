@@ -1,4 +1,4 @@
-"""The LLVM code behind `lanes`. Nothing else needs to read this."""
+"""The LLVM code behind `lanes` and `copy_into`. Nothing else needs to read this."""
 
 import operator
 from collections.abc import Callable
@@ -184,14 +184,40 @@ def count_bits(_number: Any) -> Any:
     return types.int64, lambda emit: emit.builder.ctpop(emit.number(0))
 
 
-def count_each(lanes: LanesType) -> Any:
-    return lanes, lambda emit: emit.intrinsic(
-        f"ctpop.v{lanes.width}i32", emit.lanes(0).type, emit.lanes(0)
-    )
+def nth_bit(_number: Any, _skipped: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        builder, number, skipped = emit.builder, emit.number(0), emit.number(1)
+        if "+bmi2" in emit.context.codegen().magic_tuple()[-1]:
+            only = emit.intrinsic("x86.bmi.pdep.64", _I64, builder.shl(_I64(1), skipped), number)
+            return builder.cttz(only, _I1(0))
+        index = _I64(0)  # elsewhere, count the prefixes that hold too few set bits
+        for length in range(1, WIDTH):
+            prefix = builder.ctpop(builder.and_(number, _I64((1 << length) - 1)))
+            index = builder.add(
+                index, builder.zext(builder.icmp_signed("<=", prefix, skipped), _I64)
+            )
+        return index
+
+    return types.int64, code
 
 
 def lowest_bit(_number: Any) -> Any:
     return types.int64, lambda emit: emit.builder.cttz(emit.number(0), _I1(0))
+
+
+def copy_into(source: Any, target: Any) -> Any:
+    def code(emit: _Emitter) -> None:
+        is_record = isinstance(source, types.Record)
+        start, end = (
+            value
+            if is_record
+            else emit.context.make_array(source)(emit.context, emit.builder, value).data
+            for value in emit.values
+        )
+        size = source.size if is_record else source.nitems * source.strides[-1]
+        cgutils.raw_memcpy(emit.builder, end, start, _I64(size), 1)
+
+    return (types.none, code) if source == target else None
 
 
 def scratch(length: Any) -> Any:

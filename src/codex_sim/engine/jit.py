@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
@@ -17,16 +18,21 @@ import platformdirs
 from numba.core import caching, types
 from numba.extending import register_jitable
 
+from codex_sim.engine.pipeline import KernelCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 log = logging.getLogger("codex_sim")
 
 # Kernels allocate nothing, so they need no reference counts, and they never divide by zero.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "pipeline_class": KernelCompiler}
 
 
 def kernel(function: Function) -> Function:
-    """Mark a function as Numba code. It is inlined into its callers, and stays plain Python."""
+    """Mark a function as Numba code. It is inlined into its callers, and stays plain Python.
+
+    In it, allocate nothing, and never count a computed index from the end of an array.
+    """
     register_jitable(forceinline=True, **_OPTIONS)(function)
     return function
 
@@ -44,6 +50,7 @@ class Compiled:
         arguments: Sequence[Any],
         *,
         name: str,
+        returns_action: bool = False,
         sources: Iterable[Callable[..., Any]] | None = (),
     ) -> None:
         """`name` is unique among kernels. It is cached unless `sources` is None.
@@ -56,16 +63,17 @@ class Compiled:
             return
         # Numba names symbols after the function and a per-process count of record types, so
         # two games cached by two processes would collide if their kernels shared a name.
-        renamed = type(function)(  # type: ignore[call-arg]
+        renamed: Any = FunctionType(
             function.__code__, function.__globals__, name, None, function.__closure__
         )
         renamed.__qualname__ = name
         self.pointer = dispatcher = numba.njit(nogil=True, **_OPTIONS)(renamed)
         if sources is not None:
             with suppress(OSError, RuntimeError):  # no source file, or no folder to write to
-                renamed.cache_folder = _cache_folder([function, *sources])  # type: ignore[attr-defined]
+                renamed.cache_folder = _cache_folder([function, *sources])
                 dispatcher._cache = _Cache(renamed)
-        self.call = dispatcher.compile(tuple(map(_numba_type, arguments)))
+        kinds = tuple(map(_numba_type, arguments))
+        self.call = dispatcher.compile(types.int64(*kinds) if returns_action else kinds)
 
 
 def array_of(dtype: Any, dimensions: int = 1) -> Any:

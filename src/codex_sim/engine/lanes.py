@@ -14,7 +14,6 @@ import numpy as np
 
 from codex_sim.engine import intrinsics as llvm
 from codex_sim.engine.intrinsics import compiled_as
-from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import Array
 
 Lanes: TypeAlias = Any
@@ -111,16 +110,10 @@ def lowest_bit(number: int) -> int:
     return int(number & -number).bit_length() - 1
 
 
-@kernel
-def nth_bit(mask: int, skipped: int) -> int:
-    """The index of a set bit of a mask from `bits`, after `skipped` lower ones."""
-    lower = mask & (full(2) << numbers(full(0))) - 1
-    return count_bits(bits(_count_each(lower) <= skipped))
-
-
-@compiled_as(llvm.count_each)
-def _count_each(lanes: Lanes) -> Lanes:
-    return np.bitwise_count(lanes).astype(np.int32)
+@compiled_as(llvm.nth_bit)
+def nth_bit(number: int, skipped: int) -> int:
+    """The index of a set bit among the lowest WIDTH, after `skipped` lower ones."""
+    return [bit for bit in range(WIDTH) if number >> bit & 1][skipped]
 
 
 @compiled_as(llvm.scratch)

@@ -2,7 +2,7 @@
 
 import functools
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from codex_sim.engine import play, search
 from codex_sim.engine.columns import GAME_NUMBER, Column, Detail, row_type
 from codex_sim.engine.jit import Compiled, array_of, function_of, tuple_of
 from codex_sim.engine.random import STREAM
-from codex_sim.engine.records import MOST_PLAYERS, Int, record
+from codex_sim.engine.records import MOST_PLAYERS, Array, Int, blanks, record
 from codex_sim.engine.spec import Chooser, GameSpec
 
 SEARCH = "search"
@@ -63,6 +63,11 @@ class Machine:
         return self._step("play", play.make_play(self.spec), play.JOB, choosers, *arrays)
 
     @functools.cached_property
+    def record(self) -> Callable[..., None]:
+        rows = map(array_of, (self.rows["games"], self.rows["players"]))
+        return self._step("record", play.make_record(self.spec), np.int64, np.int64, *rows)
+
+    @functools.cached_property
     def appraise(self) -> Callable[..., None]:
         arguments = (self.bot, np.int64, array_of(Int), array_of(np.float64, 2))
         return self._step("appraise", search.make_appraise(self.spec), *arguments)
@@ -75,21 +80,41 @@ class Machine:
     def chooser(self, bot: str) -> Compiled:
         """A built-in bot's kernel. Bots compile apart, so a run waits only for its own."""
         function = search.make_search(self.spec) if bot == SEARCH else self.spec.bots[bot].choose
-        return self._once(f"choose_{bot}", function, self._chooser_arguments)
+        return self._once(f"choose_{bot}", function, self._chooser_arguments, returns_action=True)
+
+    def new_bots(self, settings: Sequence[Mapping[str, Any]], players: int) -> Array:
+        """A `bot` record for each of these settings."""
+        bots = blanks(self.bot, len(settings))
+        for bot, values in zip(bots, settings, strict=True):
+            for name, value in {**values, "players": players}.items():
+                bot[name] = value
+        return bots
 
     def own_chooser(self, function: Chooser) -> Compiled:
         """A kernel with a user's code in it, which no cache can vouch for."""
         name = f"{self.spec.name}.own_{id(function)}"
-        return Compiled(function, self._chooser_arguments, name=name, sources=None)
+        return Compiled(
+            function, self._chooser_arguments, name=name, sources=None, returns_action=True
+        )
 
     def _step(self, name: str, function: Callable[..., Any], *more: Any) -> Callable[..., Any]:
         return self._once(name, function, (self.spec.setup, self.spec.state, *more)).call
 
-    def _once(self, name: str, function: Callable[..., Any], arguments: Sequence[Any]) -> Compiled:
+    def _once(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        arguments: Sequence[Any],
+        returns_action: bool = False,
+    ) -> Compiled:
         with self._compiling:
             if name not in self._compiled:
                 self._compiled[name] = Compiled(
-                    function, arguments, name=f"{self.spec.name}.{name}", sources=[self.spec.apply]
+                    function,
+                    arguments,
+                    name=f"{self.spec.name}.{name}",
+                    sources=[self.spec.apply],
+                    returns_action=returns_action,
                 )
             return self._compiled[name]
 

@@ -8,7 +8,7 @@ import numpy as np
 from codex_sim.engine.columns import AT_THE_END
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import bot_key, game_key, restart
-from codex_sim.engine.records import NOBODY, Array, Int, Record, record
+from codex_sim.engine.records import NOBODY, Array, Int, Record, record, wide
 from codex_sim.engine.spec import GameSpec
 
 JOB = record(
@@ -24,8 +24,8 @@ WHOLE_WIN = 12  # a win in parts, so that one to four winners share it exactly
 
 
 @kernel
-def standing(state: Record, seat: int) -> Any:
-    return (np.int64(state.scores[seat]) << 32) + state.tie_breaks[seat]
+def standing(state: Record, seat: int) -> int:
+    return (wide(state.scores[seat]) << 32) + state.tie_breaks[seat]
 
 
 @kernel
@@ -56,10 +56,30 @@ def _no_columns(setup: Record, state: Record, which: int, row: Record) -> None:
     pass
 
 
-def make_play(spec: GameSpec) -> Callable[..., int]:
-    start, apply = spec.start, spec.apply
+def make_record(spec: GameSpec) -> Callable[..., None]:
     record_game = spec.record_game or _no_game_columns
     record_player = spec.record_player or _no_columns
+
+    @kernel
+    def record_result(
+        setup: Record, state: Record, game: int, seats: int, games: Array, players: Array
+    ) -> None:
+        """Write a finished game into the first rows."""
+        row = games[0]
+        row.game, row.rounds, row.end_reason = game, state.rounds, state.end_reason
+        record_game(setup, state, row)
+        for seat in range(seats):
+            line = players[seat]
+            line.game, line.seat, line.score = game, seat, state.scores[seat]
+            line.rank = rank(state, seats, seat)
+            line.win = win_parts(state, seats, seat) / WHOLE_WIN
+            record_player(setup, state, seat, line)
+
+    return record_result
+
+
+def make_play(spec: GameSpec) -> Callable[..., int]:
+    start, apply, record_result = spec.start, spec.apply, make_record(spec)
 
     def play(
         setup: Record,
@@ -96,19 +116,9 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
             kept += decisions * job.keeps_actions
 
             index = job.next_game - first_game
-            row = games[index]
-            row.game = job.next_game
-            row.rounds = state.rounds
-            row.end_reason = state.end_reason
-            record_game(setup, state, row)
-            for seat in range(seats):
-                line = players[index * seats + seat]
-                line.game = job.next_game
-                line.seat = seat
-                line.score = state.scores[seat]
-                line.rank = rank(state, seats, seat)
-                line.win = win_parts(state, seats, seat) / WHOLE_WIN
-                record_player(setup, state, seat, line)
+            record_result(
+                setup, state, job.next_game, seats, games[index:], players[index * seats :]
+            )
             job.next_game += 1
         return kept
 

@@ -7,7 +7,7 @@ from numba.extending import overload
 
 from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
-from codex_sim.engine.records import Array, Record, record
+from codex_sim.engine.records import Array, Record, record, wide
 
 LARGEST_SEED = 2**63 - 1
 LARGEST_PILE = 256
@@ -69,7 +69,13 @@ def next_key(stream: Record) -> int:
 @kernel
 def pick(key: int, count: int) -> int:
     """The number below `count` that a key stands for."""
-    return (key & _LOW_32) * np.int64(count) >> 32  # type: ignore[return-value]
+    return (key & _LOW_32) * wide(count) >> 32
+
+
+@kernel
+def pick_again(key: int, count: int) -> int:
+    """A second number from the same key, unrelated to `pick`'s."""
+    return pick(key >> 32, count)
 
 
 @kernel

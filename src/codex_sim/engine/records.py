@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from codex_sim.engine import intrinsics
+from codex_sim.engine.intrinsics import compiled_as
 from codex_sim.engine.jit import kernel
 
 Record: TypeAlias = Any  # one element of a structured array
@@ -37,7 +39,7 @@ def laid_out(fields: Mapping[str, Any]) -> np.dtype[Any]:
         end = offsets[-1] + kind.itemsize
     itemsize = end + -end % max(alignments)
     layout = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": itemsize}
-    return np.dtype((np.record, np.dtype(layout, align=True)))  # type: ignore[call-overload,no-any-return]
+    return np.dtype((np.record, np.dtype(layout, align=True)))  # type: ignore[call-overload]
 
 
 def state_record(**fields: Any) -> np.dtype[Any]:
@@ -53,13 +55,34 @@ def state_record(**fields: Any) -> np.dtype[Any]:
 
 
 @kernel
+def wide(number: Any) -> Any:
+    """A small field's value in 64 bits. With the JIT off, NumPy would keep it small and wrap."""
+    return np.int64(number)
+
+
+@compiled_as(intrinsics.copy_into)
+def copy_into(source: Record | Array, target: Record | Array) -> None:
+    """Copy a whole record or array field. Plain assignment takes seconds to compile."""
+    if isinstance(target, np.ndarray):
+        target[:] = source
+    else:
+        for name in target.dtype.names:
+            target[name] = source[name]
+
+
+@kernel
+def copy_state(setup: Record, source: Record, target: Record) -> None:
+    """The `copy` of a game whose state is a few kilobytes at most."""
+    copy_into(source, target)
+
+
+@kernel
 def copy_header(source: Record, target: Record) -> None:
     """Copy the fields that every state has."""
     target.player, target.rounds = source.player, source.rounds
     target.end_reason = source.end_reason
-    for seat in range(MOST_PLAYERS):
-        target.scores[seat] = source.scores[seat]
-        target.tie_breaks[seat] = source.tie_breaks[seat]
+    copy_into(source.scores, target.scores)
+    copy_into(source.tie_breaks, target.tie_breaks)
 
 
 def blank(dtype: np.dtype[Any]) -> Record:

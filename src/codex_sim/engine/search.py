@@ -107,7 +107,7 @@ def make_search(spec: GameSpec) -> Chooser:
                     bot.worth[index] += _outcome(bot.trial, bot.players, state.player)
             _sort_best_first(bot.candidates, bot.worth, count)
             count = (count + 1) // 2
-        return np.int64(bot.candidates[0])  # type: ignore[return-value]
+        return bot.candidates[0]
 
     return search
 

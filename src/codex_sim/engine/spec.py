@@ -10,12 +10,14 @@ from pydantic import BaseModel, ConfigDict
 
 from codex_sim.engine.cards import CardSet, CardTable
 from codex_sim.engine.columns import Column, Detail
-from codex_sim.engine.records import MOST_PLAYERS, Array, Record
+from codex_sim.engine.jit import kernel
+from codex_sim.engine.lanes import scratch
+from codex_sim.engine.random import below
+from codex_sim.engine.records import MOST_PLAYERS, Array, Record, copy_state
 from codex_sim.engine.rules import Rules
 from codex_sim.engine.topics import Topic
 
 if TYPE_CHECKING:
-    from codex_sim.engine.game import Game
     from codex_sim.engine.state import State
 
 Chooser = Callable[[Record, Record, Record, Record], int]
@@ -39,6 +41,17 @@ class BotSpec:
     # The values of the game's `bot_fields`, as plain data, which a run stores.
     settings: Callable[[Any], Mapping[str, Any]] = lambda _options: {}
     microseconds: float = 5  # roughly, for one seat of one game; it only sizes shards and runs
+
+
+def uniform_bot(legal: Callable[..., int], most_actions: int, microseconds: float = 5) -> BotSpec:
+    """A bot that takes any legal action with equal odds."""
+
+    @kernel
+    def choose_any(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+        actions = scratch(most_actions)
+        return actions[below(stream, legal(setup, state, actions))]
+
+    return BotSpec(choose_any, microseconds=microseconds)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -65,7 +78,7 @@ class GameSpec:
     start: Callable[[Record, Record, int], None]  # (setup, state, key); the state may be used
     legal: Callable[[Record, Record, Array], int]  # (setup, state, out) -> count, never 0
     apply: Callable[[Record, Record, int], None]  # trusts the action, and skips forced passes
-    copy: Callable[[Record, Record, Record], None]  # (setup, source, target)
+    copy: Callable[[Record, Record, Record], None] = copy_state  # (setup, source, target)
     # (setup, state, seat, stream): deals again all that the seat has not seen. The result
     # depends on what it has seen and on the stream, and on nothing else.
     resample: Callable[[Record, Record, int, Record], None]
@@ -84,9 +97,13 @@ class GameSpec:
     shortlist: Callable[[Record, Record, Record, Array], int] | None = None
     rollouts: int = 1000  # that `search` spends on a decision by default
 
+    # Makes a chooser out of a user's Numba function that scores moves.
+    scorer: Callable[[Any], Chooser] | None = None
+
     view: Callable[["State", int], dict[str, Any]]  # what a seat sees, as plain data
     describe: Callable[["State", int], str]  # a legal action, in words
     why_illegal: Callable[["State", int], str] | None = None
 
     topics: Sequence[Topic] = ()
-    picture: Callable[["Game", str, Any], str] | None = None  # (game, table, row) -> SVG
+    balance_records: Sequence[str] = ()  # the details that a balance report needs
+    picture: Callable[[Any], str] | None = None  # a card table's row, as SVG

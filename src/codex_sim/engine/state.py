@@ -82,11 +82,17 @@ class State:
         if self.is_over:
             return []
         codes = np.empty(self.game.spec.most_actions, Int)
-        listed: list[int] = codes[: self.game.machine.legal(self.setup, self.record, codes)].tolist()
+        listed: list[int] = codes[
+            : self.game.machine.legal(self.setup, self.record, codes)
+        ].tolist()
         return listed
 
     def apply(self, action: int | str) -> None:
         """Take an action, or the one that prints as this text. If illegal, nothing changes."""
+        self.game.machine.apply(self.setup, self.record, self.checked(action))
+
+    def checked(self, action: int | str) -> int:
+        """The action's number, or an IllegalMove that says why it cannot be taken."""
         if self.is_over:
             raise IllegalMove("The game is over.")
         code = self._code_of(action)
@@ -94,7 +100,7 @@ class State:
             why = self.game.spec.why_illegal
             reason = why(self, code) if why else "it is not among the legal actions"
             raise IllegalMove(f"Seat {self.player} cannot take the action '{action}': {reason}.")
-        self.game.machine.apply(self.setup, self.record, code)
+        return code
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
         """All that a seat can see, as plain data. By default, the seat that decides."""

@@ -20,6 +20,9 @@ class Rows(Protocol):
     @property
     def game(self) -> "Game": ...
 
+    @property
+    def players(self) -> int: ...
+
     def __getitem__(self, column: str) -> Array: ...
 
     def of_game(self, column: str) -> Array:
@@ -27,6 +30,9 @@ class Rows(Protocol):
 
     def of_player(self, column: str) -> Array:
         """A column of `players`, for each row's game and seat."""
+
+    def by_seat(self, column: str) -> Array:
+        """A column of `players` for each row's game, with a second axis for the seats."""
 
 
 Values: TypeAlias = str | Callable[[Rows], Any]  # a column's name, or an array made from columns
@@ -45,8 +51,8 @@ class Key:
 class Measure:
     """The mean of `value` for each combination of `by`, which has an entry for each key.
 
-    The arrays may have a second axis, such as the cards of a hand. A negative key leaves its
-    entry out. With no `value`, the measure is each combination's share of the table's rows.
+    The arrays may have a second axis, such as the cards of a hand. A negative key or a NaN value
+    leaves its entry out. With no `value`, it is each combination's share of the games or players.
     """
 
     metric: str

@@ -53,14 +53,20 @@ def load(game: str | Game, rules: Any = None, cards: Any = None, add_cards: Any 
     folder, one table or a workbook. Given a loaded game, they change that one.
     """
     if isinstance(game, Game):
+        if rules is None and cards is None and add_cards is None:
+            return game
         spec, base_rules, cards = game.spec, game.rules, game.cards if cards is None else cards
     else:
         spec = spec_of(game)
         base_rules = spec.rules()
     card_set = tables.read_cards(spec.card_tables, spec.data, cards, add_cards)
     settings: Mapping[str, Any] = tables.read_settings(rules, spec.presets)
-    notice = game.notice if isinstance(game, Game) and cards is game.cards else _notice(spec, card_set)
-    return Game(spec, *tables.apply_settings(spec.card_tables, base_rules, card_set, settings), notice)
+    notice = (
+        game.notice if isinstance(game, Game) and cards is game.cards else _notice(spec, card_set)
+    )
+    return Game(
+        spec, *tables.apply_settings(spec.card_tables, base_rules, card_set, settings), notice
+    )
 
 
 def _notice(spec: GameSpec, cards: CardSet) -> str:

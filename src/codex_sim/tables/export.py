@@ -7,14 +7,8 @@ from typing import Any
 
 from codex_sim.engine.cards import CardSet, CardTable
 from codex_sim.errors import InputError
-from codex_sim.tables.files import (
-    FORMAT,
-    AlreadyThere,
-    PathLike,
-    UnusableFile,
-    as_path,
-    write_files,
-)
+from codex_sim.files import AlreadyThere, PathLike, as_path, write_files
+from codex_sim.tables.files import FORMAT, UnusableFile
 from codex_sim.tables.headers import own_columns
 from codex_sim.tables.problems import Findings
 from codex_sim.tables.sheets import csv_bytes

@@ -1,9 +1,5 @@
-"""Reads files within a limit, and writes them whole or not at all."""
+"""Reads files within a limit on their size and their format version."""
 
-import contextlib
-import os
-import uuid
-from collections.abc import Mapping
 from pathlib import Path
 
 from codex_sim.errors import InputError
@@ -12,20 +8,9 @@ from codex_sim.tables.text import clean
 FORMAT = 1  # of workbooks and rule files
 MEGABYTE = 1_000_000
 
-PathLike = str | os.PathLike[str]
-
 
 class UnusableFile(InputError):
     """A file that cannot be read at all. The caller adds the file's name to the message."""
-
-
-class AlreadyThere(InputError):
-    """A file that writing would overwrite."""
-
-
-def as_path(path: PathLike) -> Path:
-    """`path` with `~` spelled out. Unlike Path.expanduser, this takes `~$book.xlsx` too."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -56,28 +41,3 @@ def check_format(version: object) -> None:
             f"the file has format {text}, and this version reads up to format {FORMAT}. "
             "Upgrade codex-sim"
         )
-
-
-def write_files(contents: Mapping[Path, bytes], replace: bool = False) -> None:
-    """Writes all of the files or none. Without `replace`, one that differs is left as it is."""
-    drafts: dict[Path, Path] = {}
-    try:
-        for path, data in contents.items():
-            if path.exists() and not replace:
-                if path.stat().st_size == len(data) and path.read_bytes() == data:
-                    continue
-                raise AlreadyThere(
-                    f"{path} exists and holds other data. Remove it, or choose another path."
-                )
-            drafts[path] = path.parent / f".{uuid.uuid4().hex}.tmp"
-        for path, draft in drafts.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(contents[path])
-        for path, draft in drafts.items():
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {reason(error)}.") from None
-    finally:
-        for draft in drafts.values():
-            with contextlib.suppress(OSError):
-                draft.unlink()

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from codex_sim.engine.cards import LARGEST_ID, CardSet, CardTable
 from codex_sim.errors import InputError
+from codex_sim.files import PathLike, as_path
 from codex_sim.tables.entries import Entry, name_rows, read_entries, too_many_rows
-from codex_sim.tables.files import PathLike, as_path
 from codex_sim.tables.headers import Table
 from codex_sim.tables.problems import Findings, Problem
 from codex_sim.tables.sources import find_tables

@@ -10,16 +10,8 @@ from typing import Any
 import tomli_w
 
 from codex_sim.errors import InputError
-from codex_sim.tables.files import (
-    FORMAT,
-    MEGABYTE,
-    PathLike,
-    UnusableFile,
-    as_path,
-    check_format,
-    read_bytes,
-    write_files,
-)
+from codex_sim.files import PathLike, as_path, write_files
+from codex_sim.tables.files import FORMAT, MEGABYTE, UnusableFile, check_format, read_bytes
 from codex_sim.tables.keys import flatten, placed, tidy_key, typed
 from codex_sim.tables.text import clean, decode, shown
 from codex_sim.tables.values import THOUSANDS

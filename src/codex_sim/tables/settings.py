@@ -7,7 +7,7 @@ from typing import Any
 
 from codex_sim.engine.rules import Rules
 from codex_sim.errors import InputError, unknown
-from codex_sim.tables.files import PathLike, as_path
+from codex_sim.files import PathLike, as_path
 from codex_sim.tables.keys import flatten, place_of, tidy_key, typed
 from codex_sim.tables.rule_files import read_rule_file
 from codex_sim.tables.text import clean, shown, squash

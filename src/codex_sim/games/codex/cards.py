@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field, ValidationInfo, field_validator
@@ -62,6 +63,10 @@ class Card(Cornered):
     @property
     def needs(self) -> tuple[int, int, int, int]:
         return self.needs_fungi, self.needs_plant, self.needs_animal, self.needs_insect
+
+    @property
+    def family(self) -> str:
+        return f"{self.deck} cards"
 
     def default_name(self) -> str:
         points = f" {self.points}" if self.points else ""
@@ -154,7 +159,7 @@ def _cells(text: str) -> list[Cell]:
 
 def _shape(cells: Sequence[Cell]) -> str:
     places = sorted((y, x) for _, x, y in cells)
-    steps = [(b[1] - a[1], b[0] - a[0]) for a, b in zip(places, places[1:], strict=False)]
+    steps = [(b[1] - a[1], b[0] - a[0]) for a, b in pairwise(places)]
     if set(steps) in ({(1, 1)}, {(-1, 1)}):
         return "diagonal" if len(cells) == 3 else f"diagonal of {len(cells)}"
     if sorted((abs(across), up) for across, up in steps) == [(0, 2), (1, 1)]:

@@ -3,7 +3,7 @@
 from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import below, shuffle
-from codex_sim.engine.records import NOTHING, Array, Record, copy_header
+from codex_sim.engine.records import NOTHING, Array, Record, copy_header, copy_into
 from codex_sim.games.codex import placement, supply
 from codex_sim.games.codex.cards import MOST_CARDS, MOST_OBJECTIVES, MOST_STARTERS
 from codex_sim.games.codex.layout import (
@@ -23,29 +23,24 @@ _POOL_SPACE = _BACKS * MOST_CARDS
 
 
 @kernel
-def _copy_field(source: Array, target: Array) -> None:
-    lanes.store(target, 0, lanes.whole(source))
-
-
-@kernel
 def copy(setup: Record, source: Record, target: Record) -> None:
     copy_header(source, target)
     target.phase, target.first = source.phase, source.first
     target.last_round, target.anyone_moved = source.last_round, source.anyone_moved
-    _copy_field(source.tops, target.tops)
-    _copy_field(source.market, target.market)
-    for card in range(setup.deck_starts[DECKS]):
-        target.pile[card] = source.pile[card]
-        target.seen_by[card] = source.seen_by[card]
+    copy_into(source.tops, target.tops)
+    copy_into(source.sources, target.sources)
+    target.available = source.available
+    copy_into(source.pile, target.pile)
+    copy_into(source.seen_by, target.seen_by)
     for seat in range(setup.players):
         old, new = source.seats[seat], target.seats[seat]
         new.held, new.starter = old.held, old.starter
         new.choices, new.card_points = old.choices, old.card_points
-        _copy_field(old.hand, new.hand)
-        _copy_field(old.opening_hand, new.opening_hand)
-        _copy_field(old.offered, new.offered)
-        _copy_field(old.goals, new.goals)
-        _copy_field(old.goal_points, new.goal_points)
+        copy_into(old.hand, new.hand)
+        copy_into(old.opening_hand, new.opening_hand)
+        copy_into(old.offered, new.offered)
+        copy_into(old.goals, new.goals)
+        copy_into(old.goal_points, new.goal_points)
         placement.copy_board(old.board, new.board)
 
 
@@ -104,6 +99,7 @@ def _resample_cards(setup: Record, state: Record, seat: int, stream: Record) -> 
         if supply.cards_left(setup, state, deck):
             top = state.tops[deck]
             state.pile[top] = _lookalike(setup, state.pile[top], pools, sizes, stream)
+            state.sources[supply.market_slots(setup) + deck] = state.pile[top]
             rest, count = state.pile[top + 1 :], 0
             for back in range(deck * KINGDOMS, (deck + 1) * KINGDOMS):
                 for index in range(sizes[back]):

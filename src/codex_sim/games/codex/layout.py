@@ -16,6 +16,7 @@ from codex_sim.games.codex.rules import (
 )
 
 KINGDOMS = len(cards.KINGDOMS)
+KINGDOM_SETS = 1 << KINGDOMS
 SYMBOLS = len(cards.SYMBOLS)
 DECKS = len(cards.DECKS)
 RESOURCE, GOLD = range(DECKS)
@@ -41,10 +42,12 @@ UNTOUCHED = 0
 COLOURED = 240  # + the kingdom of the card that lies there
 STARTER_GROUND = COLOURED + KINGDOMS
 BLOCKED = 255
+GROUNDS = 256
 
 MOST_LAID = MOST_ROUNDS + 1
 MOST_OPEN = CORNERS + 2 * MOST_ROUNDS
 MOST_GOALS = MOST_COMMON + 1
+MOST_SOURCES = DECKS * (LARGEST_MARKET + 1)
 MOST_OPTIONS = 2 * LARGEST_HAND
 MOST_ACTIONS = MOST_OPTIONS * MOST_OPEN
 
@@ -78,20 +81,29 @@ FACE = record(
     counted_lane=Int,
 )
 
+ROLE = record(
+    kingdom=Int,
+    offsets=(Int, LARGEST_PATTERN - 1),  # of the other cells
+    grounds=(Int, LARGEST_PATTERN - 1),  # that they need
+)
+
 OBJECTIVE = record(
     points=Int,
     cells=Int,  # 0 for a set of symbols
-    kingdoms=(Int, LARGEST_PATTERN),
-    offsets=(Int, LARGEST_PATTERN),  # of each cell from the first
     overlaps=(Int, lanes.WIDTH),  # the distances at which two matches share a card
     needs=TALLY,
     points_a_symbol=TALLY,  # `steady`'s value of each symbol in the set
     cells_of=TALLY,  # each kingdom
+    # A role is the cell of the pattern that a new card would be. For each set of kingdoms, as bits:
+    roles_for=(Int, KINGDOM_SETS),  # the roles that a hand of them can play
+    roles_near=(Int, KINGDOM_SETS),  # the roles that a board of them can leave one card short
+    roles=(ROLE, LARGEST_PATTERN),
 )
 
 SETUP = record(
     players=Int,
     market_size=Int,
+    source_decks=(Int, MOST_SOURCES),
     dealt=(Int, DECKS),
     hand_size=Int,
     commons=Int,
@@ -118,8 +130,9 @@ BOARD = record(
     symbols=TALLY,
     open_count=Int,
     laid_count=Int,
+    kingdoms=Int,  # a bit for each that has a card here
     open_cells=(Int, lanes.padded(MOST_OPEN + 1)),
-    covered=(Int, lanes.padded(MOST_OPEN + 1)),  # at each open position, packed
+    covered=(Int, GROUNDS),  # at each open position, packed; the rest is spare
     laid_cells=(Int, lanes.padded(MOST_LAID)),
     laid_faces=(Int, MOST_LAID),
     ground=(np.uint8, CELLS),
@@ -144,7 +157,8 @@ STATE = state_record(
     last_round=Int,
     anyone_moved=Int,
     tops=(Int, DECKS),  # where each deck's top card is in `pile`
-    market=(Int, DECKS * LARGEST_MARKET),
+    available=Int,  # a bit for each source that has a card
+    sources=(Int, lanes.padded(MOST_SOURCES)),  # the market's slots, then each deck's top card
     pile=(Int, MOST_CARDS),
     seen_by=(np.int8, MOST_CARDS),
     seats=(PLAYER, MOST_PLAYERS),

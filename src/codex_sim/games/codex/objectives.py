@@ -30,14 +30,15 @@ def _sets_shown(board: Record, objective: Record) -> int:
 @kernel
 def _find_matches(board: Record, pattern: Record, matches: Array) -> int:
     """List, in rising order, the first cell of each place where the pattern lies."""
-    count = 0
+    count, role = 0, pattern.roles[0]
     for block in range(0, board.laid_count, lanes.WIDTH):
         anchors = lanes.load(board.laid_cells, block)
         matched = lanes.numbers(anchors) < board.laid_count - block
         anchors = lanes.where(matched, anchors, CENTRE)
-        for cell in range(pattern.cells):
-            ground = lanes.gather(board.ground, anchors + pattern.offsets[cell])
-            matched &= ground == COLOURED + pattern.kingdoms[cell]
+        matched &= lanes.gather(board.ground, anchors) == COLOURED + role.kingdom
+        for other in range(pattern.cells - 1):
+            ground = lanes.gather(board.ground, anchors + role.offsets[other])
+            matched &= ground == role.grounds[other]
         found = lanes.bits(matched)
         while found:
             anchor, at = board.laid_cells[block + lanes.lowest_bit(found)], count

@@ -65,7 +65,9 @@ def record_player(setup: Record, state: Record, seat: int, row: Record) -> None:
     declined = 0
     for choice in range(setup.secret_choices):
         offered = player.offered[choice]
-        row.declined[declined] = setup.objective_ids[offered] if choice < player.choices else NOTHING
+        row.declined[declined] = (
+            setup.objective_ids[offered] if choice < player.choices else NOTHING
+        )
         declined += offered != secret
     row.card_points = player.card_points
     row.objective_points = state.scores[seat] - player.card_points
@@ -88,7 +90,7 @@ def record_move(setup: Record, state: Record, action: int, row: Record) -> None:
         covered = placement.covered_at(board, cell)
         row.points = placement.points_at(board, setup.faces[subject], covered)
     elif kind == DRAW:
-        row.card = setup.card_ids[supply.card_at(setup, state, subject)]
+        row.card = setup.card_ids[state.sources[subject]]
         row.source = FROM_MARKET if subject < supply.market_slots(setup) else FROM_DECK
     elif kind == SIDE:
         row["round"], row.side = 0, subject

@@ -5,7 +5,7 @@ from typing import Any
 from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.lanes import Lanes
-from codex_sim.engine.records import Array, Record
+from codex_sim.engine.records import Record, wide
 from codex_sim.games.codex.layout import (
     BLOCKED,
     CENTRE,
@@ -13,6 +13,8 @@ from codex_sim.games.codex.layout import (
     CORNERS,
     DIGIT,
     DIGIT_BITS,
+    GROUNDS,
+    MOST_OPEN,
     NO_CORNER,
     STEPS,
     UNTOUCHED,
@@ -32,7 +34,7 @@ def clear(board: Record) -> None:
         for corner in range(CORNERS):
             board.ground[cell + STEPS[corner]] = UNTOUCHED
     lanes.store(board.symbols, 0, lanes.whole(board.symbols) * 0)
-    board.laid_count = 0
+    board.laid_count = board.kingdoms = 0
     board.open_count = 1
     board.open_cells[0] = CENTRE
     board.covered[0] = 0
@@ -43,7 +45,7 @@ def clear(board: Record) -> None:
 def copy_board(source: Record, target: Record) -> None:
     clear(target)
     lanes.store(target.symbols, 0, lanes.whole(source.symbols))
-    target.open_count = source.open_count
+    target.open_count, target.kingdoms = source.open_count, source.kingdoms
     for block in range(0, source.open_count, lanes.WIDTH):
         lanes.store(target.open_cells, block, lanes.load(source.open_cells, block))
         lanes.store(target.covered, block, lanes.load(source.covered, block))
@@ -62,21 +64,19 @@ def affords(board: Record, face: Record) -> bool:
 
 
 @kernel
-def list_faces(setup: Record, player: Record, faces: Array) -> int:
-    """The faces that a player may lay, in hand order and backs first. Returns their number."""
-    count = 0
-    for slot in range(player.held):
-        card = player.hand[slot]
-        faces[count] = back_of(card)
-        faces[count + 1] = front_of(card)
-        count += 1 + affords(player.board, setup.faces[front_of(card)])
-    return count
-
-
-@kernel
 def option_face(player: Record, option: int) -> int:
     """Options count both faces of each hand card, affordable or not, backs first."""
     return back_of(player.hand[card_of(option)]) + is_front(option)
+
+
+@kernel
+def legal_options(setup: Record, player: Record) -> int:
+    """A bit for each option that the player can afford."""
+    options = 0
+    for slot in range(player.held):
+        affordable = affords(player.board, setup.faces[front_of(player.hand[slot])])
+        options |= 1 << back_of(slot) | affordable << front_of(slot)
+    return options
 
 
 @kernel
@@ -133,21 +133,25 @@ def lay(setup: Record, board: Record, face_number: int, cell: int) -> int:
     board.laid_count += 1
     count = _close(board, board.ground[cell] - 1, board.open_count)
     board.ground[cell] = COLOURED + face.kingdom
+    board.kingdoms |= 1 << face.kingdom
 
+    # What lies beside a corner is too unpredictable to branch on, so each case's write is
+    # made every time, and lands in a spare slot if it does not apply.
+    closing = 0
     for corner in range(CORNERS):
         neighbour, offer = cell + STEPS[corner], face.offers[corner]
-        ground = board.ground[neighbour] + 0
-        if (offer == NO_CORNER) & (ground != UNTOUCHED) & (ground < COLOURED):
-            count = _close(board, ground - 1, count)
-            ground = BLOCKED
-        # The other cases are too unpredictable to branch on. Each writes a position just past
-        # the last, which only counts if the neighbour really opens.
-        fresh = ground == UNTOUCHED
-        opens = fresh & (offer != NO_CORNER)
-        board.open_cells[count] = neighbour
-        board.covered[count] = 0
-        board.covered[min((ground - 1) & BLOCKED, count)] += offer
-        count += opens
-        board.ground[neighbour] = ground + fresh * BLOCKED + opens * (count - BLOCKED)
+        ground = wide(board.ground[neighbour])
+        index = (ground - 1) % GROUNDS
+        board.covered[index] += offer
+        board.open_cells[count], board.covered[count] = neighbour, offer
+        fresh, offered = ground == UNTOUCHED, offer != NO_CORNER
+        board.ground[neighbour] = ground + fresh * (count + 1 if offered else BLOCKED)
+        count += fresh & offered
+        closing |= ((index < MOST_OPEN) > offered) << corner
+    while closing:
+        neighbour = cell + STEPS[lanes.lowest_bit(closing)]
+        count = _close(board, board.ground[neighbour] - 1, count)
+        board.ground[neighbour] = BLOCKED
+        closing &= closing - 1
     board.open_count = count
     return points

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+import numpy as np
+
 from codex_sim.engine import lanes
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.records import NOTHING, Record, blank
 from codex_sim.errors import InputError
 from codex_sim.games.codex import layout
-from codex_sim.games.codex.cards import DECKS, KINGDOMS, SIDES, SYMBOLS, Card, Objective
+from codex_sim.games.codex.cards import DECKS, KINGDOMS, SIDES, SYMBOLS, Card, Cell, Objective
 from codex_sim.games.codex.layout import CORNER_LANE, DIGIT_BITS, NO_CORNER, SETUP
 from codex_sim.games.codex.rules import CodexRules
 from codex_sim.games.codex.steady import GOAL
@@ -18,6 +20,8 @@ def build(rules: CodexRules, cards: CardSet, players: int) -> Record:
     setup = build_cards(cards)
     setup.players = players
     setup.market_size = rules.market_size
+    decks = [*np.repeat(range(len(DECKS)), rules.market_size), *range(len(DECKS))]
+    setup.source_decks[: len(decks)] = decks
     setup.dealt[:] = rules.hand_resource, rules.hand_gold
     setup.hand_size = rules.hand_resource + rules.hand_gold
     setup.commons = rules.common_objectives
@@ -106,14 +110,26 @@ def _fill_objective(target: Record, objective: Objective) -> None:
         target.needs = _tally(symbols)
         target.points_a_symbol = (target.needs > 0) * (GOAL * objective.points // len(symbols))
         return
-    cells = objective.cells
-    offsets = [layout.cell_step(cell.x - cells[0].x, cell.y - cells[0].y) for cell in cells]
-    overlaps = [abs(one - other) for one, other in combinations(offsets, 2)]
+    cells = sorted(objective.cells)  # so that the roles of one kingdom come together
     target.cells = len(cells)
-    target.kingdoms[: len(cells)] = [KINGDOMS.index(cell.kingdom) for cell in cells]
-    target.offsets[: len(cells)] = offsets
-    target.overlaps[: len(overlaps)] = overlaps
     target.cells_of = _tally(cell.kingdom for cell in cells)
+    overlaps = [abs(_step(one, other)) for one, other in combinations(cells, 2)]
+    target.overlaps[: len(overlaps)] = overlaps
+    sets = np.arange(layout.KINGDOM_SETS)
+    for index, cell in enumerate(cells):
+        others = [other for other in cells if other != cell]
+        kingdoms = [KINGDOMS.index(other.kingdom) for other in others]
+        role = target.roles[index]
+        role.kingdom = KINGDOMS.index(cell.kingdom)
+        role.offsets[: len(others)] = [_step(cell, other) for other in others]
+        role.grounds[: len(others)] = [layout.COLOURED + kingdom for kingdom in kingdoms]
+        absent = sum(~sets >> kingdom & 1 for kingdom in kingdoms)
+        target.roles_for[sets >> role.kingdom & 1 == 1] |= 1 << index
+        target.roles_near[absent <= 1] |= 1 << index
+
+
+def _step(start: Cell, end: Cell) -> int:
+    return layout.cell_step(end.x - start.x, end.y - start.y)
 
 
 def _check_deal(setup: Record) -> None:

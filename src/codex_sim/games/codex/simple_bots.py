@@ -2,23 +2,26 @@
 
 from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
-from codex_sim.engine.random import below
+from codex_sim.engine.random import below, next_key, pick, pick_again
 from codex_sim.engine.records import Record
-from codex_sim.games.codex import placement, supply
+from codex_sim.games.codex import placement
 from codex_sim.games.codex.layout import (
     DRAW,
     KEEP,
     MOST_OPEN,
-    MOST_OPTIONS,
     PLACE,
     SIDE,
     action_of,
+    back_of,
+    front_of,
     placing,
 )
-from codex_sim.games.codex.supply import MOST_SOURCES
+from codex_sim.games.codex.rules import LARGEST_HAND
 from codex_sim.games.codex.turn import SIDE_COUNT
 
-_MOST_GROUPS = MOST_OPTIONS * lanes.padded(MOST_OPEN) // lanes.WIDTH
+_MOST_GROUPS = LARGEST_HAND * lanes.padded(MOST_OPEN) // lanes.WIDTH
+_MOST_PLACINGS = _MOST_GROUPS * lanes.WIDTH
+_NOT_ALLOWED = -1  # in place of a face's points
 
 
 @kernel
@@ -31,61 +34,79 @@ def toss_for_setup(state: Record, stream: Record) -> int:
 
 
 @kernel
-def _draw_any(setup: Record, state: Record, stream: Record) -> int:
-    sources = lanes.scratch(MOST_SOURCES)
-    return action_of(DRAW, sources[below(stream, supply.list_sources(setup, state, sources))])
-
-
-@kernel
 def choose_random(setup: Record, state: Record, bot: Record, stream: Record) -> int:
     if state.phase == DRAW:
-        return _draw_any(setup, state, stream)
+        return _draw_any(state, stream)
     if state.phase != PLACE:
         return toss_for_setup(state, stream)
-    player, faces = state.seats[state.player], lanes.scratch(MOST_OPTIONS)
-    face = faces[below(stream, placement.list_faces(setup, player, faces))]
-    return placing(face, player.board.open_cells[below(stream, player.board.open_count)])
+    player = state.seats[state.player]
+    return _place_anywhere(player, placement.legal_options(setup, player), stream)
 
 
 @kernel
 def choose_greedy(setup: Record, state: Record, bot: Record, stream: Record) -> int:
     if state.phase == DRAW:
-        return _draw_any(setup, state, stream)
+        return _draw_any(state, stream)
     if state.phase != PLACE:
         return toss_for_setup(state, stream)
-    return _place_greedily(setup, state.seats[state.player], stream)
+    player = state.seats[state.player]
+    best = backs = fronts = position_matters = 0
+    for slot in range(player.held):
+        face = setup.faces[front_of(player.hand[slot])]
+        affordable = placement.affords(player.board, face)
+        position_matters |= affordable * face.per_covered
+        points = affordable * (face.fixed - _NOT_ALLOWED) + _NOT_ALLOWED
+        backs |= 1 << back_of(slot)
+        fronts = fronts * (points <= best) | (points >= best) << front_of(slot)
+        best = max(best, points)
+    if position_matters:
+        return _best_placing(setup, player, stream)
+    return _place_anywhere(player, fronts | backs * (best == 0), stream)
 
 
 @kernel
-def _points_in(board: Record, face: Record, block: int) -> lanes.Lanes:
-    """A face's points at a block of positions, and -1 in the lanes that are not in use."""
-    points = placement.points_at(board, face, lanes.load(board.covered, block))
-    return lanes.where(placement.is_open(board, block) & placement.affords(board, face), points, -1)
+def _draw_any(state: Record, stream: Record) -> int:
+    count = lanes.count_bits(state.available)
+    return action_of(DRAW, lanes.nth_bit(state.available, below(stream, count)))
 
 
 @kernel
-def _place_greedily(setup: Record, player: Record, stream: Record) -> int:
-    board, options = player.board, 2 * player.held
-    most = lanes.full(0)
-    for block in range(0, board.open_count, lanes.WIDTH):
-        for option in range(options):
-            face = setup.faces[placement.option_face(player, option)]
-            most = lanes.maximum(most, _points_in(board, face, block))
-    best = lanes.largest(most)
+def _place_anywhere(player: Record, options: int, stream: Record) -> int:
+    """Any option whose bit is set, at any open position."""
+    key, board = next_key(stream), player.board
+    option = lanes.nth_bit(options, pick(key, lanes.count_bits(options)))
+    cell = board.open_cells[pick_again(key, board.open_count)]
+    return placing(placement.option_face(player, option), cell)
 
-    # A group is one option in one block, with a bit for each position that ties for the best.
-    ties, ties_before = lanes.scratch(_MOST_GROUPS), lanes.scratch(_MOST_GROUPS)
-    groups = count = 0
+
+@kernel
+def _best_placing(setup: Record, player: Record, stream: Record) -> int:
+    """Any of the placings that score most, where a card's points depend on its position."""
+    # A group is one hand card at one block of positions.
+    board, groups = player.board, 0
+    points, most = lanes.scratch(_MOST_PLACINGS), lanes.full(0)
     for block in range(0, board.open_count, lanes.WIDTH):
-        for option in range(options):
-            face = setup.faces[placement.option_face(player, option)]
-            ties[groups] = lanes.bits(_points_in(board, face, block) == best)
-            ties_before[groups] = count
-            count += lanes.count_bits(ties[groups])
+        covered, is_open = lanes.load(board.covered, block), placement.is_open(board, block)
+        for slot in range(player.held):
+            face = setup.faces[front_of(player.hand[slot])]
+            scored = lanes.where(is_open, placement.points_at(board, face, covered), 0)
+            scored *= placement.affords(board, face)
+            lanes.store(points, groups * lanes.WIDTH, scored)
+            most = lanes.maximum(most, scored)
             groups += 1
+    best = lanes.largest(most)
+    if best == 0:
+        return _place_anywhere(player, placement.legal_options(setup, player), stream)
 
+    ties, ties_before = lanes.scratch(_MOST_GROUPS), lanes.scratch(_MOST_GROUPS)
+    count = 0
+    for group in range(groups):
+        ties[group] = lanes.bits(lanes.load(points, group * lanes.WIDTH) == best)
+        ties_before[group] = count
+        count += lanes.count_bits(ties[group])
     chosen, group = below(stream, count), -1
     for index in range(groups):
         group += ties_before[index] <= chosen
-    position = group // options * lanes.WIDTH + lanes.nth_bit(ties[group], chosen - ties_before[group])
-    return placing(placement.option_face(player, group % options), board.open_cells[position])
+    block, slot = divmod(group, player.held)
+    position = block * lanes.WIDTH + lanes.nth_bit(ties[group], chosen - ties_before[group])
+    return placing(front_of(player.hand[slot]), board.open_cells[position])

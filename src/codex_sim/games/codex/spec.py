@@ -3,6 +3,7 @@
 from codex_sim.engine.spec import BotSpec, GameSpec
 from codex_sim.games import data_folder
 from codex_sim.games.codex import cards, hidden, layout, output, rules, setup, topics, turn, view
+from codex_sim.games.codex.pictures import picture
 from codex_sim.games.codex.simple_bots import choose_greedy, choose_random
 from codex_sim.games.codex.steady import choose_steady
 
@@ -41,4 +42,5 @@ SPEC = GameSpec(
     describe=view.describe,
     why_illegal=view.why_illegal,
     topics=topics.TOPICS,
+    picture=picture,
 )

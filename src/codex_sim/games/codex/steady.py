@@ -8,10 +8,9 @@ from codex_sim.engine.jit import kernel
 from codex_sim.engine.lanes import Lanes
 from codex_sim.engine.random import derive, pick
 from codex_sim.engine.records import NOTHING, Array, Record
-from codex_sim.games.codex import placement, supply
+from codex_sim.games.codex import patterns, placement, supply
 from codex_sim.games.codex.layout import (
     CENTRE,
-    COLOURED,
     CORNER_LANE,
     DECKS,
     DIGIT_BITS,
@@ -74,26 +73,23 @@ def _symbol_values(setup: Record, player: Record) -> Lanes:
 
 
 @kernel
-def _add_pattern(board: Record, pattern: Record, cells: Lanes, by_kingdom: Array) -> None:
-    """Add what a card of each kingdom would do for one pattern, at each of these cells."""
-    best = lanes.scratch(_BY_KINGDOM)
-    for kingdom in range(KINGDOMS):
-        lanes.store(best, kingdom * lanes.WIDTH, lanes.full(0))
-    for role in range(pattern.cells):
-        missing = lanes.full(0)
-        for step in range(1, pattern.cells):
-            other = role + step - (pattern.cells if role + step >= pattern.cells else 0)
-            offset = pattern.offsets[other] - pattern.offsets[role]
-            ground = lanes.gather(board.ground, cells + offset)
-            # A cell that can never take the right card counts as two missing ones.
-            wrong = lanes.where(ground < COLOURED, 1, 2)
-            missing += lanes.where(ground == COLOURED + pattern.kingdoms[other], 0, wrong)
-        value = lanes.where(missing == 0, PATTERN_DONE, lanes.where(missing == 1, PATTERN_NEAR, 0))
-        at = pattern.kingdoms[role] * lanes.WIDTH
-        lanes.store(best, at, lanes.maximum(lanes.load(best, at), value))
-    for at in range(0, _BY_KINGDOM, lanes.WIDTH):
-        value = lanes.load(by_kingdom, at) + lanes.load(best, at) * pattern.points
-        lanes.store(by_kingdom, at, value)
+def _add_patterns(setup: Record, player: Record, cells: Lanes, by_kingdom: Array) -> None:
+    """Add what a card of each kingdom in the hand would do for the patterns, at these cells."""
+    roles, group, counted = patterns.promising_roles(setup, player), NOTHING, lanes.full(0)
+    while roles:
+        goal, index = patterns.first_role(roles)
+        roles &= roles - 1
+        pattern = setup.objectives[player.goals[goal]]
+        role = pattern.roles[index]
+        missing = patterns.missing_cards(player.board, pattern, role, cells)
+        value = lanes.where(missing == 1, PATTERN_NEAR * pattern.points, 0)
+        value = lanes.where(missing == 0, PATTERN_DONE * pattern.points, value)
+        # Only a kingdom's best role in a pattern counts, so add what this one improves on.
+        counted *= group == goal * KINGDOMS + role.kingdom
+        group, at = goal * KINGDOMS + role.kingdom, role.kingdom * lanes.WIDTH
+        value = lanes.maximum(value, counted)
+        lanes.store(by_kingdom, at, lanes.load(by_kingdom, at) + value - counted)
+        counted = value
 
 
 @kernel
@@ -121,10 +117,7 @@ def _place(setup: Record, player: Record, order: int) -> int:
             base -= placement.digit(covered, lane) * listed[lane]
         for at in range(0, _BY_KINGDOM, lanes.WIDTH):
             lanes.store(by_kingdom, at, base)
-        for goal in range(setup.commons + 1):
-            objective = setup.objectives[player.goals[goal]]
-            if objective.cells:
-                _add_pattern(board, objective, cells, by_kingdom)
+        _add_patterns(setup, player, cells, by_kingdom)
 
         # A rating is a value with the option below it, so that the earlier option wins a tie.
         ratings = lanes.full(lanes.LOWEST)
@@ -161,7 +154,7 @@ def _draw(setup: Record, state: Record) -> int:
 
     best, slots = lanes.LOWEST, supply.market_slots(setup)
     for slot in range(slots):
-        card = state.market[slot]
+        card = state.sources[slot]
         if card != NOTHING:
             face = setup.faces[front_of(card)]
             missing = lanes.maximum(lanes.whole(face.needs) - symbols, 0)
@@ -171,7 +164,7 @@ def _draw(setup: Record, state: Record) -> int:
             value += DRAW_GOLD * (supply.deck_of(setup, card) == GOLD)
             best = max(best, value * _SOURCE_SPAN - slot)
     for deck in range(DECKS):
-        card = supply.top_card(setup, state, deck)
+        card = state.sources[slots + deck]
         if card != NOTHING:
             value = DRAW_DECK[deck] + DRAW_GOLD * (deck == GOLD)
             value += liked[setup.faces[back_of(card)].kingdom]

@@ -1,11 +1,8 @@
-"""The two decks and the market. A source is a market slot or, after those, a deck."""
+"""The two decks and the market. A source is a market slot or, after those, a deck's top."""
 
 from codex_sim.engine.jit import kernel
-from codex_sim.engine.records import NOTHING, Array, Record
+from codex_sim.engine.records import NOTHING, Record
 from codex_sim.games.codex.layout import DECKS, EVERYONE, GOLD, RESOURCE
-from codex_sim.games.codex.rules import LARGEST_MARKET
-
-MOST_SOURCES = DECKS * (LARGEST_MARKET + 1)
 
 
 @kernel
@@ -25,66 +22,46 @@ def cards_left(setup: Record, state: Record, deck: int) -> int:
 
 @kernel
 def decks_empty(setup: Record, state: Record) -> bool:
-    return cards_left(setup, state, RESOURCE) + cards_left(setup, state, GOLD) == 0
+    return state.available >> market_slots(setup) == 0
 
 
 @kernel
-def top_card(setup: Record, state: Record, deck: int) -> int:
-    """The card whose back everyone sees, or NOTHING."""
-    return state.pile[state.tops[deck]] if cards_left(setup, state, deck) else NOTHING
+def _empty(state: Record, source: int) -> None:
+    state.sources[source] = NOTHING
+    state.available &= ~(1 << source)
 
 
 @kernel
-def card_at(setup: Record, state: Record, source: int) -> int:
-    slots = market_slots(setup)
-    return state.market[source] if source < slots else top_card(setup, state, source - slots)
+def _show_top(setup: Record, state: Record, deck: int) -> None:
+    if cards_left(setup, state, deck):
+        state.sources[market_slots(setup) + deck] = state.pile[state.tops[deck]]
+    else:
+        _empty(state, market_slots(setup) + deck)
 
 
 @kernel
-def list_sources(setup: Record, state: Record, sources: Array) -> int:
-    count, slots = 0, market_slots(setup)
-    for slot in range(slots):
-        sources[count] = slot
-        count += state.market[slot] != NOTHING
+def lay_out(setup: Record, state: Record) -> None:
+    """Turn up the market from the shuffled decks."""
+    state.available = (1 << market_slots(setup) + DECKS) - 1
     for deck in range(DECKS):
-        sources[count] = slots + deck
-        count += cards_left(setup, state, deck) > 0
-    return count
-
-
-@kernel
-def can_draw(setup: Record, state: Record) -> bool:
-    if not decks_empty(setup, state):
-        return True
-    for slot in range(market_slots(setup)):  # noqa: SIM110 (Numba has no generators)
-        if state.market[slot] != NOTHING:
-            return True
-    return False
-
-
-@kernel
-def deal(setup: Record, state: Record, deck: int, seen_by: int) -> int:
-    """Take a deck's top card, or NOTHING, and show it to some seats."""
-    card = top_card(setup, state, deck)
-    if card != NOTHING:
-        state.tops[deck] += 1
-        state.seen_by[card] = seen_by
-    return card
-
-
-@kernel
-def refill(setup: Record, state: Record, slot: int) -> None:
-    deck = GOLD if slot >= setup.market_size else RESOURCE
-    if setup.refills_from_any and not cards_left(setup, state, deck):
-        deck = GOLD + RESOURCE - deck
-    state.market[slot] = deal(setup, state, deck, EVERYONE)
+        for slot in range(setup.market_size):
+            card = state.sources[deck * setup.market_size + slot] = state.pile[state.tops[deck]]
+            state.seen_by[card] = EVERYONE
+            state.tops[deck] += 1
+        _show_top(setup, state, deck)
 
 
 @kernel
 def take(setup: Record, state: Record, source: int, seat: int) -> int:
-    slots = market_slots(setup)
-    if source >= slots:
-        return deal(setup, state, source - slots, 1 << seat)
-    card = state.market[source]
-    refill(setup, state, source)
+    """Either way a deck gives up its top card: to the player, or to the market slot."""
+    card, deck = state.sources[source], setup.source_decks[source]
+    if setup.refills_from_any and not cards_left(setup, state, deck):
+        deck = GOLD + RESOURCE - deck
+    if not cards_left(setup, state, deck):
+        _empty(state, source)
+        return card
+    top = state.sources[source] = state.pile[state.tops[deck]]
+    state.seen_by[top] = 1 << seat | (source < market_slots(setup)) * EVERYONE
+    state.tops[deck] += 1
+    _show_top(setup, state, deck)
     return card

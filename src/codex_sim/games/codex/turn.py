@@ -17,7 +17,6 @@ from codex_sim.games.codex.layout import (
     DRAW,
     EVERYONE,
     KEEP,
-    MOST_OPTIONS,
     PLACE,
     SIDE,
     STUCK,
@@ -29,7 +28,6 @@ from codex_sim.games.codex.layout import (
     unpack,
 )
 from codex_sim.games.codex.objectives import objective_points
-from codex_sim.games.codex.supply import MOST_SOURCES
 
 SIDE_COUNT = len(SIDES)
 NOT_ENDING = -1  # `last_round` until the end is triggered
@@ -48,8 +46,7 @@ def start(setup: Record, state: Record, key: int) -> None:
     for deck in range(DECKS):
         top = state.tops[deck] = setup.deck_starts[deck]
         deal_order(state.pile, setup.card_ids, top, setup.deck_starts[deck + 1], derive(key, deck))
-    for slot in range(supply.market_slots(setup)):
-        supply.refill(setup, state, slot)
+    supply.lay_out(setup, state)
 
     starters = lanes.scratch(MOST_STARTERS)
     deal_order(starters, setup.starter_ids, 0, setup.starter_count, derive(key, _STARTER_STREAM))
@@ -90,7 +87,7 @@ def _deal_hands(setup: Record, state: Record) -> None:
         player = state.seats[seat]
         for deck in range(DECKS):
             for _ in range(setup.dealt[deck]):
-                card = supply.deal(setup, state, deck, 1 << seat)
+                card = supply.take(setup, state, supply.market_slots(setup) + deck, seat)
                 player.hand[player.held] = player.opening_hand[player.held] = card
                 player.held += 1
 
@@ -107,16 +104,17 @@ def legal(setup: Record, state: Record, out: Array) -> int:
             out[choice] = action_of(KEEP, player.offered[choice])
         return player.choices
     if state.phase == DRAW:
-        sources = lanes.scratch(MOST_SOURCES)
-        count = supply.list_sources(setup, state, sources)
+        count = lanes.count_bits(state.available)
         for index in range(count):
-            out[index] = action_of(DRAW, sources[index])
+            out[index] = action_of(DRAW, lanes.nth_bit(state.available, index))
         return count
-    faces, count = lanes.scratch(MOST_OPTIONS), 0
-    for option in range(placement.list_faces(setup, player, faces)):
-        for position in range(player.board.open_count):
-            out[count] = placing(faces[option], player.board.open_cells[position])
-            count += 1
+    count = 0
+    for option in range(2 * player.held):
+        face = placement.option_face(player, option)
+        if placement.affords(player.board, setup.faces[face]):
+            for position in range(player.board.open_count):
+                out[count] = placing(face, player.board.open_cells[position])
+                count += 1
     return count
 
 
@@ -127,7 +125,7 @@ def apply(setup: Record, state: Record, action: int) -> None:
     player = state.seats[seat]
     if kind == PLACE:
         _place(setup, state, subject, cell)
-        if supply.can_draw(setup, state):
+        if state.available:
             state.phase = DRAW
             return
     elif kind == DRAW:
@@ -158,11 +156,11 @@ def _place(setup: Record, state: Record, face: int, cell: int) -> None:
     state.scores[seat] = min(state.scores[seat] + points, setup.score_cap)
     state.seen_by[card] |= is_front(face) * EVERYONE
     state.anyone_moved = True
-    kept = 0
+    player.held -= 1
+    found = False
     for slot in range(player.held):
-        held = player.hand[kept] = player.hand[slot]
-        kept += held != card
-    player.held = kept
+        found |= player.hand[slot] == card
+        player.hand[slot] = player.hand[slot + found]
 
 
 @kernel
@@ -217,5 +215,8 @@ def _score_objectives(setup: Record, state: Record) -> None:
             met += points > 0
         player.card_points = state.scores[seat]
         state.scores[seat] += bonus
-        by_points, by_met = setup.tie_break == BY_OBJECTIVE_POINTS, setup.tie_break == BY_OBJECTIVES_MET
+        by_points, by_met = (
+            setup.tie_break == BY_OBJECTIVE_POINTS,
+            setup.tie_break == BY_OBJECTIVES_MET,
+        )
         state.tie_breaks[seat] = by_points * bonus + by_met * met

@@ -18,7 +18,8 @@ def view(state: State, seat: int) -> dict[str, Any]:
     seat_shown = setup.seat_known or record.phase >= PLACE or state.is_over
     objective_ids = setup.objective_ids
     seats = [(seat + step) % state.players for step in range(state.players)]
-    tops = [supply.top_card(setup, record, deck) for deck in range(len(DECKS))]
+    slots = supply.market_slots(setup)
+    tops = record.sources[slots : slots + len(DECKS)]
     return {
         "seat": seat if seat_shown else None,
         "phase": "over" if state.is_over else KINDS[record.phase],
@@ -26,7 +27,7 @@ def view(state: State, seat: int) -> dict[str, Any]:
         "last_round": None if record.last_round == NOT_ENDING else int(record.last_round),
         "market": [
             None if card == NOTHING else int(setup.card_ids[card])
-            for card in record.market[: supply.market_slots(setup)]
+            for card in record.sources[:slots]
         ],
         "decks": {
             name: {
@@ -91,7 +92,7 @@ def describe(state: State, action: int) -> str:
     if kind == DRAW:
         slots = supply.market_slots(setup)
         if subject < slots:
-            return f"draw {setup.card_ids[state.record.market[subject]]} from the market"
+            return f"draw {setup.card_ids[state.record.sources[subject]]} from the market"
         return f"draw from the {DECKS[subject - slots]} deck"
     if kind == KEEP:
         return f"keep objective {setup.objective_ids[subject]}"

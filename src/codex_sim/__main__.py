@@ -1,0 +1,3 @@
+from codex_sim.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""From estimates to verdicts that allow for how many things were tested."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from codex_sim.analysis.intervals import LEVEL, t_quantile
+from codex_sim.errors import InputError
+
+STRONG, WEAK, LEVELLED, UNSETTLED = "strong", "weak", "level", "too few games"
+
+THRESHOLD = 0.02  # the difference in win share that matters, unless the user sets another
+FEWEST_GAMES = 100  # below this, a spread is too poorly known to judge by
+
+
+def judge(estimates: pd.DataFrame, fair: Any, threshold: float = THRESHOLD) -> pd.DataFrame:
+    """The estimates of one metric with a `verdict` on each, against the value `fair`.
+
+    Each interval is first widened so that all hold together 95% of the time (Bonferroni).
+    "strong" or "weak": it excludes `fair`, and the estimate is at least `threshold` away.
+    "level": it lies within `threshold` of `fair`. Otherwise "too few games".
+    """
+    games, gap = estimates["n"].to_numpy(), estimates["estimate"] - fair
+    widening = t_quantile(games, 1 - (1 - LEVEL) / max(len(estimates), 1)) / t_quantile(games)
+    low = gap - (estimates["estimate"] - estimates["low"]) * widening
+    high = gap + (estimates["high"] - estimates["estimate"]) * widening
+    cases = {
+        UNSETTLED: games < FEWEST_GAMES,
+        STRONG: (low > 0) & (gap >= threshold),
+        WEAK: (high < 0) & (gap <= -threshold),
+        LEVELLED: (low > -threshold) & (high < threshold),
+    }
+    return estimates.assign(verdict=np.select(list(cases.values()), list(cases), UNSETTLED))
+
+
+def as_share(what: str, value: Any) -> float:
+    """A share given as `0.005` or `"0.5%"`."""
+    text = str(value).strip().replace(",", ".")
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = float("nan")
+    if not 0 < share < 0.5:
+        raise InputError(
+            f"{what} must be above 0 and below 50%, as in 0.5% or 0.005, not {value!r}."
+        )
+    return share

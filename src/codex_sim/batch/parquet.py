@@ -1,0 +1,69 @@
+"""Between the kernels' rows and Parquet files that need nothing of ours to read."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from codex_sim.batch.plan import Plan
+from codex_sim.engine.columns import Column
+from codex_sim.engine.records import Array
+
+
+def encode(plan: Plan, table: str, pieces: Sequence[Array]) -> bytes:
+    arrow = pa.concat_tables(_table(plan, table, rows) for rows in pieces)
+    # Deltas are a third faster to write than dictionaries, and a sixth larger.
+    integers = [field.name for field in arrow.schema if pa.types.is_integer(field.type)]
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        arrow,
+        sink,
+        compression="snappy",
+        use_dictionary=[name for name in arrow.column_names if name not in integers],
+        column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
+        write_statistics=["game"],
+    )
+    data: bytes = sink.getvalue().to_pybytes()
+    return data
+
+
+def decode(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(data)).read(columns, use_threads=False)
+
+
+def _table(plan: Plan, table: str, rows: Array) -> pa.Table:
+    fields, arrays = [], []
+    for name, column, values in _columns(plan, table, rows):
+        arrays.append(_array(column, np.ascontiguousarray(values), rows))
+        fields.append(pa.field(name, arrays[-1].type, bool(column.optional or column.missing_with)))
+    return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
+
+
+def _columns(plan: Plan, table: str, rows: Array) -> Iterator[tuple[str, Column, Array]]:
+    setup = plan.game.setup(plan.players)
+    for column in plan.game.machine.columns[table]:
+        for index, name in enumerate(column.shown_as(setup)):
+            yield name, column, rows[column.name][:, index] if column.repeats else rows[column.name]
+        if table == "players" and column.name == "seat":
+            labels = plan.labels
+            codes = np.array([labels.index(bot.label) for bot in plan.bots], np.int32)
+            yield "bot", Column("bot", labels), np.tile(codes, len(rows) // plan.players)
+
+
+def _array(column: Column, values: Array, rows: Array) -> pa.Array:
+    """Built from buffers, since `pa.array` would import pandas, which doubles start-up time."""
+    validity = None
+    if column.optional or column.missing_with:
+        present = (rows[column.missing_with] if column.missing_with else values) >= 0
+        validity = None if present.all() else pa.py_buffer(np.packbits(present, bitorder="little"))
+    kind = pa.from_numpy_dtype(values.dtype)
+    array = pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(values)])
+    if not column.words:
+        return array
+    encoded = [word.encode() for word in column.words]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    words = pa.StringArray.from_buffers(
+        len(encoded), *map(pa.py_buffer, (offsets, b"".join(encoded)))
+    )
+    return pa.DictionaryArray.from_arrays(array, words, safe=False)

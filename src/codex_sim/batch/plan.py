@@ -1,0 +1,117 @@
+"""All that decides a run's games, and its stored form, `run.json`."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from codex_sim import games
+from codex_sim.batch.bots import Bot
+from codex_sim.engine.cards import CardSet
+from codex_sim.engine.game import Game
+from codex_sim.engine.machine import MOVES
+from codex_sim.engine.random import LARGEST_SEED
+from codex_sim.errors import unknown, whole_number
+
+ALWAYS_RECORDED = ("games", "players")
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    bots: tuple[Bot, ...]
+    seed: int
+    details: tuple[str, ...]  # the tables recorded beyond ALWAYS_RECORDED
+    logic_version: int
+
+    @classmethod
+    def of(cls, game: Game, bots: tuple[Bot, ...], seed: Any, record: Any = ()) -> "Plan":
+        game.setup(len(bots))  # refuses a set that is too small
+        wanted: Iterable[str] = record.split(",") if isinstance(record, str) else record or ()
+        details = {str(name).strip().lower() for name in wanted} - {"", *ALWAYS_RECORDED}
+        if strange := details - game.machine.details.keys():
+            raise unknown("table to record", min(strange), game.machine.details)
+        if any(bot.is_own for bot in bots):
+            details.add(MOVES)  # a user's bot may not repeat itself, so replay needs its actions
+        seed = whole_number("The seed", seed, 0, LARGEST_SEED)
+        return cls(game, bots, seed, tuple(sorted(details)), game.spec.logic_version)
+
+    @property
+    def players(self) -> int:
+        return len(self.bots)
+
+    @property
+    def labels(self) -> list[str]:
+        """The bots' labels, each once."""
+        return list(dict.fromkeys(bot.label for bot in self.bots))
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        return ALWAYS_RECORDED + self.details
+
+    @property
+    def microseconds(self) -> float:
+        """Roughly how long one game takes."""
+        return sum(bot.microseconds(self.game.spec, self.players) for bot in self.bots)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game.name,
+            "logic_version": self.logic_version,
+            "seed": self.seed,
+            "record": list(self.details),
+            "rules": self.game.rules.model_dump(mode="json"),
+            "notice": self.game.notice,
+            "bots": [
+                {
+                    "label": bot.label,
+                    "kind": bot.kind,
+                    "fingerprint": bot.fingerprint,
+                    "settings": dict(bot.settings),
+                }
+                for bot in self.bots
+            ],
+            "cards": self.game.cards.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Plan":
+        spec = games.spec_of(stored["game"])
+        cards = CardSet.from_json(spec.card_tables, stored["cards"])
+        game = Game(spec, spec.rules.model_validate(stored["rules"]), cards, stored["notice"])
+        bots = tuple(Bot(**bot) for bot in stored["bots"])
+        return cls(
+            game, bots, int(stored["seed"]), tuple(stored["record"]), stored["logic_version"]
+        )
+
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()
+
+    def differences(self, stored: "Plan") -> Iterator[str]:
+        """How this plan differs from a folder's, in words."""
+        if self.game.name != stored.game.name:
+            yield f"the game is {stored.game.name} there and {self.game.name} here"
+            return
+        new, old = self._named_settings(), stored._named_settings()
+        for name in new:
+            if new[name] != old[name]:
+                yield f"{name} is {old[name]} there and {new[name]} here"
+        for bot, other in zip(self.bots, stored.bots, strict=False):
+            if bot.label == other.label and bot != other:
+                yield f"the source or weights of the bot {bot.label} differ"
+                break
+        for table, rows in self.game.cards.tables.items():
+            if changed := set(rows) ^ set(stored.game.cards[table]):
+                ids = sorted({row.id for row in changed})
+                more = ", ..." if len(ids) > 5 else ""
+                yield f"the {table} differ (id {', '.join(map(str, ids[:5]))}{more})"
+
+    def _named_settings(self) -> dict[str, Any]:
+        return {
+            "the version of the game's logic": self.logic_version,
+            "the seed": self.seed,
+            "the line-up": ",".join(bot.label for bot in self.bots),
+            "what is recorded": ",".join(self.tables),
+            **self.game.rules.model_dump(mode="json"),
+        }

@@ -1,0 +1,142 @@
+"""A run: the games that were played, and all that is needed to play them again."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from codex_sim.batch import parquet, store
+from codex_sim.batch.plan import Plan
+from codex_sim.batch.shards import ShardJob
+from codex_sim.engine.game import Game
+from codex_sim.engine.machine import MOVES
+from codex_sim.engine.state import State
+from codex_sim.errors import InputError, unknown, whole_number
+from codex_sim.files import PathLike, as_path
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class UnfinishedRun(UserWarning):
+    """Results come from only part of the games that a run was asked for."""
+
+
+class Run:
+    """What `cs.simulate` and `cs.open_run` return."""
+
+    def __init__(self, plan: Plan, planned: int, kept: store.Store, folder: Path | None) -> None:
+        self.plan, self.planned, self.store, self.folder = plan, planned, kept, folder
+        self.shards = kept.shards()
+
+    @property
+    def game(self) -> Game:
+        return self.plan.game
+
+    @property
+    def bots(self) -> list[str]:
+        return [bot.label for bot in self.plan.bots]
+
+    @property
+    def players(self) -> int:
+        return self.plan.players
+
+    @property
+    def seed(self) -> int:
+        return self.plan.seed
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        return self.plan.tables
+
+    @property
+    def games(self) -> int:
+        """How many games it holds."""
+        return sum(map(len, self.shards))
+
+    @property
+    def is_finished(self) -> bool:
+        return self.games >= self.planned
+
+    @property
+    def caveat(self) -> str:
+        """What to tell a reader of an unfinished run's results."""
+        if self.is_finished:
+            return ""
+        return f"This run is unfinished: it holds {self.games:,} of {self.planned:,} games."
+
+    def table(self, name: str, columns: Sequence[str] | None = None) -> "pd.DataFrame":
+        """A whole table, in the order of the games."""
+        self.check_readable(name)
+        arrow = pa.concat_tables(self.read(shard, name, columns) for shard in self.shards)
+        gappy = [f.name for f in arrow.schema if f.type == pa.int32() and arrow[f.name].null_count]
+        return arrow.to_pandas().astype(dict.fromkeys(gappy, "Int32"))
+
+    def check_readable(self, *tables: str) -> None:
+        for table in set(tables) - set(self.tables):
+            if table in self.game.machine.details:
+                raise InputError(f"This run has no {table} table. Play it with --record {table}.")
+            raise unknown("table", table, self.tables)
+        if not self.shards:
+            raise InputError(f"{self.caveat} Repeat its command to go on.")
+        if self.caveat:
+            warnings.warn(self.caveat, UnfinishedRun, stacklevel=3)
+
+    def read(self, shard: range, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        arrow = parquet.decode(self.store.read(shard, table), columns)
+        if strange := [name for name in columns or () if name not in arrow.column_names]:
+            raise unknown(f"column of {table}", strange[0], self.read(shard, table).column_names)
+        return arrow
+
+    def replay(self, game: int) -> list[State]:
+        """The states of one game, from its first decision to its end."""
+        states = []
+        actions = self.actions(game)
+        state = self.game.new(self.players, self.seed, game)
+        for action in actions:
+            states.append(state.clone())
+            state.apply(action)
+        return [*states, state]
+
+    def actions(self, game: int) -> list[int]:
+        """The actions of one game, in order."""
+        game = whole_number("The game number", game, 0, self.planned - 1)
+        shard = next((shard for shard in self.shards if game in shard), None)
+        if shard is None:
+            raise InputError(f"Game {game} has not been played. {self.caveat}")
+        if self.plan.logic_version != self.game.spec.logic_version:
+            raise InputError(
+                f"This run was played with version {self.plan.logic_version} of the logic of "
+                f"{self.game.name}, and this is version {self.game.spec.logic_version}. "
+                "Its tables can be read and analysed, but its games cannot be replayed."
+            )
+        if MOVES in self.tables:
+            moves = self.read(shard, MOVES, ["game", "action"])
+            actions = moves["action"].to_numpy()[moves["game"].to_numpy() == game]
+        else:
+            job = ShardJob(replace(self.plan, details=(MOVES,)), range(game, game + 1))
+            rows = self.game.machine.rows
+            actions = job.play(np.empty(1, rows["games"]), np.empty(self.players, rows["players"]))
+        return [int(action) for action in actions]
+
+    def __repr__(self) -> str:
+        count = f"{self.games:,}" + ("" if self.is_finished else f" of {self.planned:,}")
+        where = f" in {self.folder}" if self.folder else ""
+        bots = " v ".join(self.bots)
+        return f"<Run{where}: {count} games of {self.game.name}, {bots}, seed {self.seed}>"
+
+
+def open_run(folder: PathLike) -> Run:
+    """Open a run folder, finished or not."""
+    folder = as_path(folder)
+    plan, planned, finished = store.read_manifest(folder)
+    run = Run(plan, planned, store.FolderStore(folder, plan), folder)
+    if finished and (missing := store.gaps(run.shards, planned)):
+        raise store.damaged(
+            f"{folder} lacks a file for games {missing[0][0]:,} to {missing[0][-1]:,}"
+        )
+    return run

@@ -1,0 +1,43 @@
+"""The list of commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from codex_sim import __version__
+from codex_sim.cli import runs
+from codex_sim.cli.options import with_groups
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback(invoke_without_command=True)
+def common(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    plugin: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Python file that registers a game.")
+    ] = None,
+) -> None:
+    """Is the game balanced, and which cards are strong? Start with: codex-sim balance codex"""
+    if version:
+        print(f"codex-sim {__version__}")
+        raise typer.Exit
+    if plugin:
+        from codex_sim.batch.own_bots import run_file
+
+        run_file(plugin)
+
+
+for command in (
+    runs.balance,
+    runs.simulate,
+    runs.report,
+    runs.rules,
+):
+    app.command()(with_groups(command))

@@ -1,0 +1,52 @@
+"""Results on standard output. Nothing here reads markup, so a card's name stays text."""
+
+import json
+import shutil
+import textwrap
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from codex_sim.report.page import Page
+
+_WIDEST = 100
+
+
+def print_json(result: Any) -> None:
+    """Frames become lists of rows, and a missing number becomes null."""
+
+    def plain(value: Any) -> Any:
+        if hasattr(value, "to_json"):
+            return json.loads(value.to_json(orient="records", double_precision=15))
+        return str(value)
+
+    print(json.dumps(result, default=plain, indent=1))
+
+
+def print_summary(page: "Page", path: Path | None) -> None:
+    """A report's first screen, and where the rest is."""
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    for paragraph in (*page.notices, page.title, page.headline, page.basis):
+        print(textwrap.fill(paragraph, width))
+    print()
+    for finding in page.findings:
+        text = f"{finding.subject}: {finding.text}"
+        print(textwrap.fill(text, width, initial_indent="- ", subsequent_indent="  "))
+    if path:
+        print(f"\nReport: {path}")
+
+
+def print_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(
+        *(Column(Text(head), overflow="fold") for head in heads), box=None, pad_edge=False
+    )
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console = Console()
+    console.width = console.width if console.is_terminal else 2 * _WIDEST
+    console.print(table)

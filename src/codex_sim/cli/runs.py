@@ -1,0 +1,99 @@
+"""The commands that play a run and report on it."""
+
+from typing import TYPE_CHECKING
+
+from codex_sim.cli.options import GameName, Json, Playing, Record, RunFolder, Setting, Threshold
+from codex_sim.cli.output import print_json, print_summary, print_table
+
+if TYPE_CHECKING:
+    from codex_sim.studies.balance import Balance
+
+
+def balance(
+    setting: Setting,
+    playing: Playing,
+    threshold: Threshold = "2%",
+    record: Record = "",
+    json: Json = False,
+) -> None:
+    """Play games, and report which seats and cards are too strong or too weak."""
+    from codex_sim.studies import balance as study
+
+    game = setting.load()
+    arguments = playing.arguments("balance", game, record)
+    _show(study.balance(game, threshold=threshold, record=record, **arguments), json)
+
+
+def simulate(setting: Setting, playing: Playing, record: Record = "", json: Json = False) -> None:
+    """Play games to a folder of Parquet files. Repeat the command to resume or extend it."""
+    from codex_sim.batch import simulate as batch
+
+    game = setting.load()
+    run = batch.simulate(game, record=record, **playing.arguments("run", game, record))
+    if json:
+        facts = {"game": game.name, "games": run.games, "bots": run.bots, "seed": run.seed}
+        print_json({**facts, "folder": run.folder, "tables": run.tables, "notice": game.notice})
+        return
+    if game.notice:
+        print(game.notice)
+    print(f"{run.games:,} games of {' v '.join(run.bots)} are in {run.folder}")
+
+
+def report(run: RunFolder, threshold: Threshold = "2%", json: Json = False) -> None:
+    """Write the balance report of a run that has been played."""
+    from codex_sim.studies.balance import balance_of
+
+    _show(balance_of(run, threshold), json)
+
+
+def rules(game: GameName, json: Json = False) -> None:
+    """List a game's rule parameters, presets and bots."""
+    from codex_sim import games, tables
+    from codex_sim.report.page import assignments
+
+    spec = games.spec_of(game)
+    defaults, bots = spec.rules().model_dump(mode="json"), [*spec.bots, "search"]
+    parameters = [
+        {
+            "name": name,
+            "default": defaults[name],
+            "allowed": tables.allowed(spec.rules, name),
+            "meaning": field.description,
+        }
+        for name, field in spec.rules.model_fields.items()
+    ]
+    if json:
+        print_json({"parameters": parameters, "presets": spec.presets, "bots": bots})
+        return
+    listed = zip(assignments(defaults), parameters, strict=True)
+    print_table(
+        ["Default", "Allowed", "Meaning"], ([s, p["allowed"], p["meaning"]] for s, p in listed)
+    )
+    for name, preset in spec.presets.items():
+        print(f"Preset {name}: {', '.join(assignments(dict(preset)))}")
+    print(f"Bots: {', '.join(bots)}")
+
+
+def _show(study: "Balance", json: bool) -> None:
+    from codex_sim.report.balance import balance_page, keep_cards
+    from codex_sim.report.page import REPORT
+
+    assert study.run.folder
+    keep_cards(study)
+    page = balance_page(study)
+    path = page.write(study.run.folder / REPORT)
+    if not json:
+        print_summary(page, path)
+        return
+    print_json(
+        {
+            "folder": study.run.folder,
+            "report": path,
+            "notices": page.notices,
+            "headline": page.headline,
+            "verdicts": {
+                t.name: study.verdicts(t.name) for t in study.topics if study.can_judge(t)
+            },
+            "estimates": {topic.name: study.estimates(topic.name) for topic in study.topics},
+        }
+    )

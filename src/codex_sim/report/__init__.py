@@ -1,0 +1,1 @@
+"""Estimates in, pages and charts out. Nothing is computed here."""

@@ -1,0 +1,192 @@
+"""The balance report: the answer first, then a section for each topic."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+from markupsafe import Markup
+
+from codex_sim import tables
+from codex_sim.analysis.verdicts import THRESHOLD
+from codex_sim.engine.topics import Measure, Topic
+from codex_sim.games import load
+from codex_sim.report import charts, findings, words
+from codex_sim.report.intervals import Series, interval_table
+from codex_sim.report.page import (
+    Page,
+    Section,
+    assignments,
+    command_line,
+    facts_of,
+    folded,
+    notices_of,
+    render,
+)
+from codex_sim.studies.balance import Balance, Level
+
+CARDS_FOLDER = "cards"  # beside a report, so that its command can name the set
+
+_LONG_LIST = 30  # rows, beyond which a topic shows its two ends first
+_ENDS = 5
+_RARE = 1e-4  # a share of games too small to draw
+
+
+def balance_page(study: Balance) -> Page:
+    run, found = study.run, findings.findings(study)
+    counts = words.listed([str(level.run.players) for level in study.levels])
+    basis = f"{run.games:,} games for {counts} players, played by {' and '.join(run.plan.labels)}"
+    if study.weaker:
+        basis += f", and as many by the weaker {next(iter(study.weaker.values())).run.bots[0]}"
+    return Page(
+        title=f"Is {run.game.spec.title} balanced?",
+        headline=findings.headline(found),
+        basis=f"{basis}. Brackets hold 95% intervals.",
+        findings=found,
+        sections=[*_new_cards(study), *(_section(study, topic) for topic in study.topics)],
+        facts=[*facts_of(study.runs), ("A difference that matters", words.points(study.threshold))],
+        command=_command(study),
+        notices=notices_of(study.runs),
+    )
+
+
+def keep_cards(study: Balance) -> None:
+    """Store a set that is not the built-in one where the report's command looks for it."""
+    game = study.run.game
+    if study.run.folder and _has_own_cards(study):
+        folder = study.run.folder / CARDS_FOLDER
+        if not folder.exists():
+            tables.write_cards(game.spec.card_tables, game.cards, folder, like=game.spec.data)
+
+
+def _has_own_cards(study: Balance) -> bool:
+    return study.run.game.cards.tables != load(study.run.game.name).cards.tables
+
+
+def _command(study: Balance) -> str:
+    run = study.run
+    flags: list[object] = ["--games", run.planned, "--seed", run.seed]
+    flags += ["--players", ",".join(str(level.run.players) for level in study.levels)]
+    if not study.weaker:
+        flags += ["--bots", ",".join(run.bots if len(run.plan.labels) > 1 else run.plan.labels)]
+    for assignment in assignments(run.game.rules.changes()):
+        flags += ["--set", assignment]
+    if _has_own_cards(study):
+        flags += ["--cards", run.folder / CARDS_FOLDER if run.folder else "YOUR-CARDS"]
+    if study.threshold != THRESHOLD:
+        flags += ["--threshold", study.threshold]
+    return command_line("balance", run.game.name, *flags)
+
+
+def _section(study: Balance, topic: Topic) -> Section:
+    if not topic.keys:
+        return Section(topic.name, topic.title, [_means(study, topic)], topic.note)
+    if topic.chart != "dots":
+        drawn = [_chart(level, topic, m, study) for m in topic.measures for level in study.levels]
+        grid = Markup('<div class="charts">{}</div>').format(Markup().join(drawn))
+        return Section(topic.name, topic.title, [grid], topic.note)
+    first, *others = topic.measures
+    series = _series(study, topic, first)
+    blocks = [_table(study, topic, first, series)]
+    if len(series[0].frame) > _LONG_LIST:
+        ends = _table(study, topic, first, _only(series, topic, _ends(series[0].frame)))
+        shown = Markup("<p>The {0} highest and the {0} lowest:</p>").format(_ENDS)
+        blocks = [shown, ends, folded(f"All {len(series[0].frame)}", blocks[0])]
+    for measure in others:
+        table = _table(study, topic, measure, _series(study, topic, measure))
+        blocks.append(folded(_title(measure), table))
+    return Section(topic.name, topic.title, blocks, topic.note)
+
+
+def _title(measure: Measure) -> str:
+    return measure.title + " (association, not effect)" * measure.association
+
+
+def _table(study: Balance, topic: Topic, measure: Measure, series: list[Series]) -> Markup:
+    return interval_table(study.run.game, topic.keys, series, measure.unit, _title(measure))
+
+
+def _level_title(study: Balance, level: Level) -> str:
+    bots = " v ".join(level.run.plan.labels)
+    return f"{level.run.players} players, {bots}" if len(study.levels) > 1 else bots
+
+
+def _shown_levels(study: Balance) -> list[Level]:
+    """Player counts side by side; or, with one count, the two levels of skill."""
+    return study.levels if len(study.levels) > 1 else [*study.levels, *study.weaker.values()]
+
+
+def _series(study: Balance, topic: Topic, measure: Measure) -> list[Series]:
+    series = []
+    for index, level in enumerate(_shown_levels(study)):
+        frame = level.estimates[topic.name]
+        frame = frame[frame["metric"] == measure.metric]
+        if measure.metric == topic.judged and study.can_judge(topic):
+            frame = level.judged(topic, study.threshold)
+            if index < len(study.levels):
+                frame = study.verdicts(topic.name).query(f"players == {level.run.players}")
+        fair = 1 / level.run.players if measure.metric.startswith("win") else None
+        series.append(Series(_level_title(study, level), frame, fair))
+    return series
+
+
+def _ends(frame: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([frame.nlargest(_ENDS, "estimate"), frame.nsmallest(_ENDS, "estimate")])
+
+
+def _only(series: list[Series], topic: Topic, wanted: pd.DataFrame) -> list[Series]:
+    keys = wanted[[key.name for key in topic.keys]].drop_duplicates()
+    return [replace(each, frame=each.frame.merge(keys)) for each in series]
+
+
+def _means(study: Balance, topic: Topic) -> Markup:
+    levels = _shown_levels(study)
+    found = [
+        {row.metric: row for row in level.estimates[topic.name].itertuples()} for level in levels
+    ]
+    rows = [
+        [_title(m), *(words.with_interval(means[m.metric], m.unit) for means in found)]
+        for m in topic.measures
+    ]
+    return render(
+        "table.html", heads=["", *(_level_title(study, each) for each in levels)], rows=rows
+    )
+
+
+def _chart(level: Level, topic: Topic, measure: Measure, study: Balance) -> Markup:
+    frame = level.estimates[topic.name]
+    frame = frame[frame["metric"] == measure.metric]
+    along, title = topic.keys[-1].name, _level_title(study, level)
+    if topic.chart == "bars":
+        return charts.bars(
+            frame[frame["estimate"] >= _RARE], along, title, measure.unit, measure.title
+        )
+    series = topic.keys[0].name if len(topic.keys) > 1 else None
+    return charts.lines(frame, along, title, measure.unit, measure.title, series)
+
+
+def _new_cards(study: Balance) -> Iterator[Section]:
+    """An expansion's cards, beside the printed ones of the same family."""
+    cards = study.run.game.cards
+    for topic in study.topics:
+        table = topic.keys[0].table if len(topic.keys) == 1 else None
+        if not table or not (added := cards.added.get(table)):
+            continue
+        key, rows, measure = topic.keys[0].name, cards.by_id(table), topic.measures[0]
+        series = _series(study, topic, measure)
+        families = {rows[number].family for number in added}
+        peers = [n for n, row in rows.items() if row.family in families and n not in added]
+        new, printed = (pd.DataFrame({key: ids}) for ids in (added, peers))
+        blocks = [_table(study, topic, measure, _only(series, topic, new))]
+        if len(known := series[0].frame.merge(printed).dropna(subset="estimate")):
+            low, middle, high = (
+                words.amount(v, measure.unit) for v in known["estimate"].quantile([0, 0.5, 1])
+            )
+            text = f"Their {len(known)} printed peers run from {low} to {high}; median {middle}."
+            together = _table(
+                study, topic, measure, _only(series, topic, pd.concat([new, printed]))
+            )
+            blocks += [
+                Markup("<p>{}</p>").format(text),
+                folded("Ranked among their peers", together),
+            ]
+        yield Section(f"new-{topic.name}", f"New: {topic.title.lower()}", blocks)

@@ -1,0 +1,120 @@
+"""A balance study's answer, in plain sentences with sizes and intervals."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from codex_sim.analysis.verdicts import STRONG, UNSETTLED, WEAK
+from codex_sim.engine.topics import Topic
+from codex_sim.report import words
+from codex_sim.report.intervals import label_of
+from codex_sim.report.page import Finding
+from codex_sim.studies.balance import DEPENDS, HOLDS, UNCONFIRMED, Balance, Level
+
+
+def findings(study: Balance) -> list[Finding]:
+    found = []
+    for topic in study.topics:
+        if study.can_judge(topic):
+            for players, frame in study.verdicts(topic.name).groupby("players"):
+                found.append(_on_topic(study, topic, frame, int(str(players))))
+        elif topic.name == "seats":
+            found += [_on_mixed_seats(level) for level in study.levels]
+    return found + [_on_length(study, level) for level in study.levels]
+
+
+def headline(found: list[Finding]) -> str:
+    def subjects(tone: str) -> list[str]:
+        named = (finding.subject.split(",")[0].lower() for finding in found if finding.tone == tone)
+        return list(dict.fromkeys(named))
+
+    uneven = subjects("uneven")
+    unsettled = [subject for subject in subjects("unsettled") if subject not in uneven]
+    level = [subject for subject in subjects("level") if subject not in uneven + unsettled]
+    sentences = [
+        f"Not in every respect: {words.listed(uneven, 9)} are uneven." if uneven else "",
+        f"{words.listed(level, 9).capitalize()} are level." if level else "",
+        f"There are too few games to say for {words.listed(unsettled, 9)}." if unsettled else "",
+    ]
+    return ("Yes. " if level and not uneven + unsettled else "") + " ".join(filter(None, sentences))
+
+
+def _subject(study: Balance, title: str, players: int) -> str:
+    return f"{title}, {players} players" if len(study.levels) > 1 else title
+
+
+def _on_topic(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -> Finding:
+    counts = frame["verdict"].value_counts()
+    strong, weak = (int(counts.get(verdict, 0)) for verdict in (STRONG, WEAK))
+    unsettled, threshold = int(counts.get(UNSETTLED, 0)), words.points(study.threshold)
+    fair = f"a fair {words.amount(1 / players, 'share').replace('.0%', '%')}"
+    if strong or weak:
+        kinds = [f"{count} too {kind}" for count, kind in ((strong, STRONG), (weak, WEAK)) if count]
+        tone, opening = (
+            "uneven",
+            f"{' and '.join(kinds)}, of {len(frame)}: {threshold} or more from {fair}.",
+        )
+    elif unsettled:
+        tone, opening = "unsettled", f"Too few games to say for {unsettled} of {len(frame)}."
+    else:
+        tone, opening = "level", f"Level: each is within {threshold} of {fair}."
+    sentences = [opening]
+    if unsettled < len(frame):
+        sentences += [_extremes(study, topic, frame), *_on_skill(study, frame, players)]
+    return Finding(_subject(study, topic.title, players), " ".join(sentences), tone, topic.name)
+
+
+def _extremes(study: Balance, topic: Topic, frame: pd.DataFrame) -> str:
+    def named(row: Any) -> str:
+        values = [getattr(row, key.name) for key in topic.keys]
+        name = label_of(study.run.game, topic.keys, values).name
+        return f"{words.with_interval(row, 'share')} for {name}"
+
+    ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
+    title = next(measure.title for measure in topic.measures if measure.metric == topic.judged)
+    return f"{title} runs from {named(ranked[0])} to {named(ranked[-1])}."
+
+
+def _on_skill(study: Balance, frame: pd.DataFrame, players: int) -> Iterator[str]:
+    if players not in study.weaker:
+        return
+    weaker = study.weaker[players].run.bots[0]
+    flagged = frame[frame["verdict"].isin([STRONG, WEAK])]
+    skill = (flagged if len(flagged) else frame)["skill"]
+    counts = skill.value_counts()
+    if len(counts) == 1:
+        yield {
+            HOLDS: f"This holds at both skill levels: {weaker} agrees.",
+            DEPENDS: f"This depends on skill: {weaker} disagrees.",
+            UNCONFIRMED: f"With {weaker} there are too few games to confirm it.",
+        }[skill.iloc[0]]
+        return
+    says = {
+        HOLDS: "at both skill levels",
+        DEPENDS: "dependent on skill",
+        UNCONFIRMED: "unconfirmed",
+    }
+    parts = [f"{counts[kind]} {text}" for kind, text in says.items() if kind in counts]
+    yield f"Checked against {weaker}: {words.listed(parts)}."
+
+
+def _on_mixed_seats(level: Level) -> Finding:
+    frame = level.estimates["seats"]
+    shares = [
+        f"{level.run.bots[row.seat]} in seat {row.seat} wins {words.with_interval(row, 'share')}"
+        for row in frame[frame["metric"] == "win"].itertuples()
+    ]
+    text = f"Different bots sit in the seats, so this measures them too: {words.listed(shares, 4)}."
+    return Finding("Seats", text, anchor="seats")
+
+
+def _on_length(study: Balance, level: Level) -> Finding:
+    means = {row.metric: row for row in level.estimates["overall"].itertuples()}
+    ending = max(level.estimates["end_reasons"].itertuples(), key=lambda row: row.estimate)
+    text = (
+        f"A game lasts {words.with_interval(means['rounds'], 'number')} rounds, and the winner "
+        f"scores {words.estimate(means['winning_score'], 'points')}. "
+        f"{words.amount(ending.estimate, 'share')} of games have the ending {ending.end_reason}."
+    )
+    return Finding(_subject(study, "Length", level.run.players), text, anchor="length")

@@ -1,0 +1,110 @@
+"""What a report is made of, and its one self-contained HTML page."""
+
+import functools
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from codex_sim import __version__
+from codex_sim.batch.run import Run
+from codex_sim.files import write_files
+
+REPORT = "report.html"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One answer, in plain sentences."""
+
+    subject: str
+    text: str
+    tone: str = "plain"  # or "level", "uneven", "unsettled"
+    anchor: str = ""  # the section with the evidence
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    blocks: Sequence[Markup]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    headline: str
+    basis: str  # what was played, in one line
+    findings: Sequence[Finding]
+    sections: Sequence[Section]
+    facts: Sequence[tuple[str, str]]  # bots, rules, seed and the like
+    command: str  # that repeats it
+    notices: Sequence[str] = field(default_factory=list)
+
+    def html(self) -> str:
+        return str(render("page.html", page=self, version=__version__))
+
+    def write(self, path: Path) -> Path:
+        write_files({path: self.html().encode()}, replace=True)
+        return path
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("codex_sim.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def render(template: str, **values: Any) -> Markup:
+    """Every value is escaped, unless it is Markup."""
+    return Markup(_templates().get_template(template).render(**values))
+
+
+def folded(title: str, *blocks: Markup) -> Markup:
+    """Blocks that open on a click."""
+    return Markup("<details><summary>{}</summary>{}</details>").format(title, Markup().join(blocks))
+
+
+def notices_of(runs: Sequence[Run]) -> list[str]:
+    """What belongs at the very top: stand-in cards, and runs that are unfinished."""
+    notices = (notice for run in runs for notice in (run.game.notice, run.caveat))
+    return [notice for notice in dict.fromkeys(notices) if notice]
+
+
+def facts_of(runs: Sequence[Run]) -> list[tuple[str, str]]:
+    """The settings of runs that share a game, its rules and a seed."""
+    game, changes = runs[0].game, runs[0].game.rules.changes()
+    rules = game.rules.model_dump(mode="json")
+    facts = [
+        ("Games", "; ".join(f"{run.games:,} of {' v '.join(run.bots)}" for run in runs)),
+        ("Seed", str(runs[0].seed)),
+        ("Cards", game.cards.describe()),
+        ("Changed rules", ", ".join(assignments(changes)) or "none"),
+        ("All rules", ", ".join(assignments(rules))),
+    ]
+    return [(name, text) for name, text in facts if text]
+
+
+def assignments(settings: dict[str, Any]) -> list[str]:
+    """As `--set` takes them."""
+    return [f"{name}={_setting(value)}" for name, value in settings.items()]
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def command_line(*words: object) -> str:
+    return shlex.join(["codex-sim", *map(str, words)])

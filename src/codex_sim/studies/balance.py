@@ -1,0 +1,164 @@
+"""The main job: is this game balanced? At each player count, and at two levels of skill."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from codex_sim.analysis import verdicts
+from codex_sim.analysis.estimates import measure_topics
+from codex_sim.analysis.topics import SEATS, topics_of
+from codex_sim.batch.bots import line_up
+from codex_sim.batch.plan import Plan
+from codex_sim.batch.run import Run, open_run
+from codex_sim.batch.simulate import simulate
+from codex_sim.batch.store import MANIFEST
+from codex_sim.engine.game import Game
+from codex_sim.engine.topics import Topic
+from codex_sim.errors import InputError
+from codex_sim.files import PathLike, as_path
+from codex_sim.games import load
+from codex_sim.studies.sizing import default_games, player_counts
+
+FURTHER_RUNS = "also"  # the folder, inside the first run's, that holds the others
+
+HOLDS, DEPENDS, UNCONFIRMED = "holds at both skill levels", "depends on skill", "unconfirmed"
+
+
+@dataclass(frozen=True)
+class Level:
+    """One run, and its estimates by topic."""
+
+    run: Run
+    estimates: Mapping[str, pd.DataFrame]
+
+    @classmethod
+    def of(cls, run: Run) -> "Level":
+        return cls(run, measure_topics(run, topics_of(run)))
+
+    def judged(self, topic: Topic, threshold: float) -> pd.DataFrame:
+        frame = self.estimates[topic.name]
+        frame = frame[frame["metric"] == topic.judged].reset_index(drop=True)
+        return verdicts.judge(frame, 1 / self.run.players, threshold)
+
+
+@dataclass(frozen=True, repr=False)
+class Balance:
+    """What `cs.balance` returns."""
+
+    levels: list[Level]  # one for each player count
+    weaker: Mapping[int, Level]  # by player count, where a weaker line-up played too
+    threshold: float
+
+    @property
+    def run(self) -> Run:
+        """The first player count's run."""
+        return self.levels[0].run
+
+    @property
+    def runs(self) -> list[Run]:
+        return [level.run for level in (*self.levels, *self.weaker.values())]
+
+    @property
+    def topics(self) -> list[Topic]:
+        return topics_of(self.run)
+
+    def estimates(self, topic: str) -> pd.DataFrame:
+        """A topic's tidy frame for every run, with `players` and `bots` in front."""
+        levels = (*self.levels, *self.weaker.values())
+        frames = [_labelled(level.run, level.estimates[topic]) for level in levels]
+        return pd.concat(frames, ignore_index=True)
+
+    def can_judge(self, topic: Topic) -> bool:
+        """With different bots in the seats, a seat's wins are its bot's."""
+        mixed = len(self.run.plan.labels) > 1
+        has_metric = any(measure.metric == topic.judged for measure in topic.measures)
+        return has_metric and not (mixed and topic.name == SEATS.name)
+
+    def verdicts(self, topic: str) -> pd.DataFrame:
+        """The judged metric of a topic with its `verdict`, and `skill` if a weaker bot played."""
+        found = next((t for t in self.topics if t.name == topic and self.can_judge(t)), None)
+        if found is None:
+            judged = ", ".join(t.name for t in self.topics if self.can_judge(t))
+            raise InputError(f"There are no verdicts on {topic!r}. Choose from: {judged}.")
+        frames = []
+        for level in self.levels:
+            frame = level.judged(found, self.threshold)
+            if weaker := self.weaker.get(level.run.players):
+                other = weaker.judged(found, self.threshold)["verdict"]
+                frame["skill"] = list(map(_across_skill, frame["verdict"], other))
+            frames.append(_labelled(level.run, frame))
+        return pd.concat(frames, ignore_index=True)
+
+    def __repr__(self) -> str:
+        return f"<Balance of {self.run.game.name}: {', '.join(map(repr, self.runs))}>"
+
+
+def balance(
+    game: str | Game,
+    games: int | float | None = None,
+    bots: Any = None,
+    *,
+    players: int | str | Iterable[int] | None = None,
+    threshold: float | str = verdicts.THRESHOLD,
+    seed: int = 0,
+    out: PathLike | None = None,
+    rules: Any = None,
+    cards: Any = None,
+    add_cards: Any = None,
+    record: Any = (),
+    **execution: Any,
+) -> Balance:
+    """Simulate and estimate. With no `bots`, the strongest fast bot plays, and the next one too.
+
+    `threshold` is the difference in win rate that matters. The rest is as for `simulate`.
+    """
+    loaded, threshold = (
+        load(game, rules, cards, add_cards),
+        verdicts.as_share("threshold", threshold),
+    )
+    spec = loaded.spec
+    record = [*(record.split(",") if isinstance(record, str) else record), *spec.balance_records]
+    plans = [Plan.of(loaded, line_up(spec, bots, n), seed, record) for n in player_counts(players)]
+    games = default_games(plans) if games is None else games
+    main = len(plans)
+    if bots is None and len(spec.bots) > 1:
+        weaker = list(spec.bots)[-2]
+        plans += [Plan.of(loaded, line_up(spec, weaker, p.players), seed, record) for p in plans]
+
+    levels = []
+    for index, plan in enumerate(plans):
+        folder = None if out is None else as_path(out)
+        if folder and index:
+            folder = folder / FURTHER_RUNS / f"{plan.players}-players{'-weaker' * (index >= main)}"
+        run = simulate(loaded, games, plan.bots, seed=seed, out=folder, record=record, **execution)
+        levels.append(Level.of(run))
+    return Balance(levels[:main], {level.run.players: level for level in levels[main:]}, threshold)
+
+
+def balance_of(run: Run | PathLike, threshold: float | str = verdicts.THRESHOLD) -> Balance:
+    """The balance of a run that has been played, with any further runs in its folder."""
+    run = run if isinstance(run, Run) else open_run(run)
+    folders: list[Path] = []
+    if run.folder:
+        folders = [path.parent for path in sorted(run.folder.glob(f"{FURTHER_RUNS}/*/{MANIFEST}"))]
+    runs = [run, *(other for other in map(open_run, folders) if other.games)]
+    levels = [Level.of(each) for each in runs]
+    main = [level for level in levels if level.run.plan.labels == run.plan.labels]
+    weaker = {
+        level.run.players: level for level in levels if level.run.plan.labels != run.plan.labels
+    }
+    return Balance(main, weaker, verdicts.as_share("threshold", threshold))
+
+
+def _labelled(run: Run, frame: pd.DataFrame) -> pd.DataFrame:
+    labels = {"players": run.players, "bots": ",".join(run.plan.labels)}
+    return frame.assign(**labels)[[*labels, *frame.columns]]
+
+
+def _across_skill(verdict: str, weaker: str) -> str:
+    if verdicts.UNSETTLED in (verdict, weaker):
+        return UNCONFIRMED
+    return HOLDS if verdict == weaker else DEPENDS

@@ -1,0 +1,24 @@
+"""Every game gets estimates and a report that works offline."""
+
+import pytest
+
+import codex_sim as cs
+from codex_sim.report.balance import balance_page
+
+
+@pytest.mark.parametrize("width", [1200, 390])
+def test_the_balance_report_draws(game, open_page, tmp_path, width):
+    study = cs.balance(game, 300, players=game.spec.players, seed=1)
+    page = open_page(balance_page(study).write(tmp_path / "report.html"), width)
+    assert page.locator("#seats .track i").first.is_visible()
+    assert page.locator("#length svg .mark-rect path").count() > 0
+    assert page.locator("section").count() == len(study.topics) + 1
+    assert page.locator(".notice").all_inner_texts() == [game.notice] * bool(game.spec.stand_in)
+
+
+@pytest.mark.parametrize("games", [1, 10])
+def test_a_handful_of_games_gives_no_verdict(game, games):
+    study = cs.balance(game, games)
+    for topic in filter(study.can_judge, study.topics):
+        assert set(study.verdicts(topic.name)["verdict"]) == {"too few games"}
+    assert "too few games" in balance_page(study).headline
