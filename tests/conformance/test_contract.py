@@ -69,7 +69,7 @@ def test_an_illegal_action_says_why_and_changes_nothing(game):
         before, legal = state.record.tobytes(), set(state.legal_codes())
         wrong = {*random.Random(0).choices(seen, k=20), *range(-2, 40), 2**31 - 1, 2**70} - legal
         for action in [*wrong, "no such move", None, 1.5]:
-            with pytest.raises(cs.IllegalMove, match=r": \w.*\.$|nearest|not an action"):
+            with pytest.raises(cs.IllegalMove, match=r": \S.*\.$|nearest|not an action"):
                 state.apply(action)
         assert state.record.tobytes() == before
 

@@ -18,6 +18,7 @@ from codex_sim.engine.rules import Rules
 from codex_sim.engine.topics import Topic
 
 if TYPE_CHECKING:
+    from codex_sim.engine.game import Game
     from codex_sim.engine.state import State
 
 Chooser = Callable[[Record, Record, Record, Record], int]
@@ -41,6 +42,15 @@ class BotSpec:
     # The values of the game's `bot_fields`, as plain data, which a run stores.
     settings: Callable[[Any], Mapping[str, Any]] = lambda _options: {}
     microseconds: float = 5  # roughly, for one seat of one game; it only sizes shards and runs
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """A game as fixed-size arrays, for reinforcement learning."""
+
+    slots: Callable[[Record], int]  # the size of the action space, for a setup
+    slot_of: Callable[["State", int], int]  # of a legal action; it means what the view shows
+    observe: Callable[["Game", dict[str, Any]], Array]  # a view as whole numbers, of one length
 
 
 def uniform_bot(legal: Callable[..., int], most_actions: int, microseconds: float = 5) -> BotSpec:
@@ -107,3 +117,6 @@ class GameSpec:
     topics: Sequence[Topic] = ()
     balance_records: Sequence[str] = ()  # the details that a balance report needs
     picture: Callable[[Any], str] | None = None  # a card table's row, as SVG
+    # A whole position, hidden cards included, as (title, SVG) panels for the replay page.
+    scene: Callable[["State"], Sequence[tuple[str, str]]] | None = None
+    encoding: Encoding | None = None
