@@ -1,10 +1,13 @@
 """A game's components, as tables of checked rows."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from codex_sim.errors import InputError, unknown
 
 LARGEST_ID = 30_000
 LONGEST_NAME = 80
@@ -102,3 +105,39 @@ class CardSet:
             for shape in shapes
         }
         return cls(tables, {table: tuple(ids) for table, ids in stored["added"].items()})
+
+
+def symbols_in(text: str, known: Sequence[str], fewest: int, most: int) -> list[str]:
+    """The symbols that one cell lists, for a row's validator."""
+    words = re.findall(r"[^\s+,;]+", text.lower())
+    for word in words:
+        if word not in known:
+            raise unknown("symbol", word, known)
+    if not fewest <= len(words) <= most:
+        raise ValueError(f"give {fewest} to {most} symbols, not {len(words)}")
+    return words
+
+
+def starter_table(row: type[Row], most: int, sides: Sequence[str]) -> CardTable:
+    """The table `starters`, in which each card has a row for each `side`."""
+
+    def check_sides(starters: Sequence[Any]) -> Iterator[Flaw]:
+        present = {(starter.id, starter.side) for starter in starters}
+        for index, starter in enumerate(starters):
+            for side in sides:
+                if (starter.id, side) not in present:
+                    yield Flaw(
+                        index, "side", f"starter {starter.id} has no row for its {side} side"
+                    )
+
+    return CardTable("starters", row, len(sides) * most, key=("id", "side"), check=check_sides)
+
+
+def check_deal(players: int, piles: Mapping[str, tuple[int, int]]) -> None:
+    """Refuse a set that is too small. Each pile gives how many are needed and how many it has."""
+    for what, (needed, present) in piles.items():
+        if needed > present:
+            raise InputError(
+                f"Too few {what} for the deal: {players} players need {needed} with these rules, "
+                f"and the set has {present}."
+            )

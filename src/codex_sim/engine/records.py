@@ -71,6 +71,16 @@ def copy_into(source: Record | Array, target: Record | Array) -> None:
 
 
 @kernel
+def remove(items: Array, count: int, item: int) -> int:
+    """Take an item out of the first `count`, keeping their order. Returns how many are left."""
+    found = False
+    for index in range(count - 1):
+        found |= items[index] == item
+        items[index] = items[index + found]
+    return count - 1
+
+
+@kernel
 def copy_state(setup: Record, source: Record, target: Record) -> None:
     """The `copy` of a game whose state is a few kilobytes at most."""
     copy_into(source, target)

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from codex_sim.engine.cards import CardTable, Flaw, Row
+from codex_sim.engine.cards import CardTable, Row, starter_table, symbols_in
 from codex_sim.errors import unknown
 
 Deck = Literal["resource", "gold"]
@@ -81,7 +81,7 @@ class Starter(Cornered):
     @field_validator("centre")
     @classmethod
     def _tidy_centre(cls, text: str) -> str:
-        return "+".join(_symbols(text, 0, MOST_CENTRE_SYMBOLS))
+        return "+".join(symbols_in(text, SYMBOLS, 0, MOST_CENTRE_SYMBOLS))
 
     @property
     def centre_symbols(self) -> list[str]:
@@ -101,7 +101,7 @@ class Objective(Row):
     @classmethod
     def _tidy_needs(cls, text: str, info: ValidationInfo) -> str:
         if info.data.get("kind", "pattern" if "@" in text else "symbols") == "symbols":
-            return " ".join(_symbols(text, 1, MOST_NEEDED))
+            return " ".join(symbols_in(text, SYMBOLS, 1, MOST_NEEDED))
         return " ".join(f"{kingdom}@{x}:{y}" for kingdom, x, y in _cells(text))
 
     @property
@@ -125,16 +125,6 @@ class Objective(Row):
             return " + ".join(f"{n} {symbol}" if n > 1 else symbol for symbol, n in counts)
         kingdoms = Counter(cell.kingdom for cell in self.cells).most_common()
         return f"{'-'.join(kingdom for kingdom, _ in kingdoms)} {_shape(self.cells)}"
-
-
-def _symbols(text: str, fewest: int, most: int) -> list[str]:
-    words = re.findall(r"[^\s+,;]+", text.lower())
-    for word in words:
-        if word not in SYMBOLS:
-            raise unknown("symbol", word, SYMBOLS)
-    if not fewest <= len(words) <= most:
-        raise ValueError(f"give {fewest} to {most} symbols, not {len(words)}")
-    return words
 
 
 def _cells(text: str) -> list[Cell]:
@@ -167,16 +157,8 @@ def _shape(cells: Sequence[Cell]) -> str:
     return f"pattern of {len(cells)}"
 
 
-def _check_sides(starters: Sequence[Starter]) -> Iterator[Flaw]:
-    sides = {(starter.id, starter.side) for starter in starters}
-    for index, starter in enumerate(starters):
-        for side in SIDES:
-            if (starter.id, side) not in sides:
-                yield Flaw(index, "side", f"starter {starter.id} has no row for its {side} side")
-
-
 TABLES = (
     CardTable("cards", Card, MOST_CARDS),
-    CardTable("starters", Starter, 2 * MOST_STARTERS, key=("id", "side"), check=_check_sides),
+    starter_table(Starter, MOST_STARTERS, SIDES),
     CardTable("objectives", Objective, MOST_OBJECTIVES),
 )

@@ -3,6 +3,9 @@
 import numpy as np
 
 from codex_sim.engine import lanes
+from codex_sim.engine.actions import action_at
+from codex_sim.engine.actions import action_of as action_of
+from codex_sim.engine.actions import unpack as unpack
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import MOST_PLAYERS, Int, record, state_record
 from codex_sim.games.codex import cards
@@ -58,7 +61,7 @@ FACES = FIRST_STARTER_FACE + 2 * MOST_STARTERS
 # The kinds of action, which are also the phases of a game.
 KINDS = ("side", "keep", "place", "draw")
 SIDE, KEEP, PLACE, DRAW = range(len(KINDS))
-_KIND_BITS, _SUBJECT_BITS = 2, 10
+# An action's subject is a side, an objective, a face, or a source: the market's slots, then decks.
 
 END_REASONS = ("end_score", "decks_empty", "stuck", "max_rounds")
 BY_SCORE, BY_DECKS, STUCK, BY_ROUNDS = range(len(END_REASONS))
@@ -204,19 +207,5 @@ def starter_face(starter: int, side: int) -> int:
 
 
 @kernel
-def action_of(kind: int, subject: int) -> int:
-    """The subject is a side, an objective, a face, or a source: the market's slots, then decks."""
-    return kind | subject << _KIND_BITS
-
-
-@kernel
 def placing(face: int, cell: int) -> int:
-    return action_of(PLACE, face) | cell << _KIND_BITS + _SUBJECT_BITS
-
-
-@kernel
-def unpack(action: int) -> tuple[int, int, int]:
-    """An action's kind, subject and cell."""
-    kind = action & (1 << _KIND_BITS) - 1
-    subject = action >> _KIND_BITS & (1 << _SUBJECT_BITS) - 1
-    return kind, subject, action >> _KIND_BITS + _SUBJECT_BITS
+    return action_at(PLACE, face, cell)

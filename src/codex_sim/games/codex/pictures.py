@@ -2,26 +2,16 @@
 
 from collections.abc import Sequence
 
-from codex_sim.engine import svg
+from codex_sim.engine import glyphs, svg
 from codex_sim.games.codex.cards import KINGDOMS, Card, Objective, Starter
 
 WIDTH, HEIGHT = 96, 64
 CORNER = 22  # the side of a corner's square, by which neighbours overlap
 
-_COLOURS = {"fungi": "#c8402f", "plant": "#2f8548", "animal": "#2273b0", "insect": "#84449c"}
+_GLYPHS = {"fungi": "mushroom", "plant": "leaf", "animal": "wolf", "insect": "butterfly"}
+_COLOURS = {kingdom: glyphs.COLOURS[name] for kingdom, name in _GLYPHS.items()}
 _TINTS = {"fungi": "#f6d5cd", "plant": "#d3ebd2", "animal": "#d0e5f4", "insect": "#e7d7ee"}
-_OBJECT_COLOUR, _GOLD, _STARTER_TINT = "#6d5716", "#c99700", "#eee8d5"
-
-# Each fits a square of 16 around the origin.
-_OUTLINES = {
-    "fungi": "M-8 1A8 8 0 0 1 8 1H2.5V8H-2.5V1Z",
-    "plant": "M-7 7C-9-3-1-8 7-7C8 1 3 9-7 7Z",
-    "animal": "M-7-8L-2-3H2L7-8L7 1L0 8L-7 1Z",
-    "insect": "M0-2L8-7V7L0 2L-8 7V-7Z",
-    "quill": "M-7 8L-4 0L7-8L3 3L-3 4Z",
-    "inkwell": "M-3-7H3V-3L7 0V7H-7V0L-3-3Z",
-    "manuscript": "M-6-8H6V8H-6ZM-3.5-5V-3H3.5V-5ZM-3.5-1V1H3.5V-1ZM-3.5 3V5H3.5V3Z",
-}
+_GOLD, _STARTER_TINT = "#c99700", "#eee8d5"
 
 
 def picture(row: Card | Starter | Objective) -> str:
@@ -30,8 +20,7 @@ def picture(row: Card | Starter | Objective) -> str:
 
 
 def symbol(name: str, x: float, y: float, size: float = 16) -> str:
-    outline = svg.tag("path", d=_OUTLINES[name], fill=_COLOURS.get(name, _OBJECT_COLOUR))
-    return svg.moved(x, y, outline, scale=size / 16)
+    return glyphs.glyph(_GLYPHS.get(name, name), x, y, size)
 
 
 def front(card: Card) -> str:

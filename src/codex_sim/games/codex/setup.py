@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from codex_sim.engine import lanes
-from codex_sim.engine.cards import CardSet
+from codex_sim.engine.cards import CardSet, check_deal
 from codex_sim.engine.records import NOTHING, Record, blank
 from codex_sim.errors import InputError
 from codex_sim.games.codex import layout
@@ -143,9 +143,4 @@ def _check_deal(setup: Record) -> None:
     }
     wanted["starters"] = players, setup.starter_count
     wanted["objectives"] = setup.commons + players * setup.secret_choices, setup.objective_count
-    for what, (needed, present) in wanted.items():
-        if needed > present:
-            raise InputError(
-                f"Too few {what} for the deal: {players} players need {needed} with these rules, "
-                f"and the set has {present}."
-            )
+    check_deal(players, wanted)

@@ -3,7 +3,7 @@
 from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import deal_order, derive, pick
-from codex_sim.engine.records import NOBODY, NOTHING, Array, Record
+from codex_sim.engine.records import NOBODY, NOTHING, Array, Record, remove
 from codex_sim.games.codex import placement, supply
 from codex_sim.games.codex.cards import MOST_OBJECTIVES, MOST_STARTERS, SIDES
 from codex_sim.games.codex.layout import (
@@ -156,11 +156,7 @@ def _place(setup: Record, state: Record, face: int, cell: int) -> None:
     state.scores[seat] = min(state.scores[seat] + points, setup.score_cap)
     state.seen_by[card] |= is_front(face) * EVERYONE
     state.anyone_moved = True
-    player.held -= 1
-    found = False
-    for slot in range(player.held):
-        found |= player.hand[slot] == card
-        player.hand[slot] = player.hand[slot + found]
+    player.held = remove(player.hand, player.held, card)
 
 
 @kernel
