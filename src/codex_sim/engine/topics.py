@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
+import numpy as np
+
 from codex_sim.engine.records import Array
 
 if TYPE_CHECKING:
@@ -75,3 +77,44 @@ class Topic:
     note: str = ""  # how to read it
     judged: str | None = None  # the win-share metric that is held against a fair share
     chart: Literal["dots", "bars", "lines"] = "dots"  # lines run along the last key
+
+
+# For any game whose `players` table has the columns `starter`, `hand` and `side`.
+STARTERS = Topic(
+    "starters",
+    "Starters",
+    keys=[Key("starter", table="starters")],
+    measures=[
+        Measure("win", "Win rate", ["starter"], "win"),
+        Measure("score", "Score", ["starter"], "score", "points"),
+    ],
+    judged="win",
+)
+
+CARDS = Topic(
+    "cards",
+    "Cards",
+    keys=[Key("card", table="cards")],
+    measures=[Measure("win_dealt", "Win rate when dealt", ["hand"], "win")],
+    judged="win_dealt",
+    note="The opening hand is pure chance, so this is each card's own effect.",
+)
+
+
+def side_topic(sides: Sequence[str]) -> Topic:
+    return Topic(
+        "sides",
+        "Starter sides",
+        keys=[Key("starter", table="starters"), Key("side", words=sides)],
+        measures=[
+            Measure("win", "Win rate", ["starter", "side"], "win", association=True),
+            Measure("score", "Score", ["starter", "side"], "score", "points", association=True),
+            Measure(
+                "pick_rate",
+                "Chosen",
+                ["starter", lambda rows: np.arange(len(sides))[None, :]],
+                lambda rows: rows["side"][:, None] == np.arange(len(sides)),
+            ),
+        ],
+        note="Players choose their side, so a weak side is advice to them and no unfairness.",
+    )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from codex_sim.engine.records import NOTHING, Array
-from codex_sim.engine.topics import Key, Measure, Rows, Topic
+from codex_sim.engine.topics import CARDS, STARTERS, Key, Measure, Rows, Topic, side_topic
 from codex_sim.games.codex.cards import SIDES
 
 
@@ -43,41 +43,4 @@ OBJECTIVES = Topic(
     "effect. It understates a card's weakness, because a player can decline it.",
 )
 
-STARTERS = Topic(
-    "starters",
-    "Starters",
-    keys=[Key("starter", table="starters")],
-    measures=[
-        Measure("win", "Win rate", ["starter"], "win"),
-        Measure("score", "Score", ["starter"], "score", "points"),
-    ],
-    judged="win",
-)
-
-SIDES_TOPIC = Topic(
-    "sides",
-    "Starter sides",
-    keys=[Key("starter", table="starters"), Key("side", words=SIDES)],
-    measures=[
-        Measure("win", "Win rate", ["starter", "side"], "win", association=True),
-        Measure("score", "Score", ["starter", "side"], "score", "points", association=True),
-        Measure(
-            "pick_rate",
-            "Chosen",
-            ["starter", lambda rows: np.arange(len(SIDES))[None, :]],
-            lambda rows: rows["side"][:, None] == np.arange(len(SIDES)),
-        ),
-    ],
-    note="Players choose their side, so a weak side is advice to them and no unfairness.",
-)
-
-CARDS = Topic(
-    "cards",
-    "Cards",
-    keys=[Key("card", table="cards")],
-    measures=[Measure("win_dealt", "Win rate when dealt", ["hand"], "win")],
-    judged="win_dealt",
-    note="The opening hand is pure chance, so this is each card's own effect.",
-)
-
-TOPICS = (OBJECTIVES, STARTERS, SIDES_TOPIC, CARDS)
+TOPICS = (OBJECTIVES, STARTERS, side_topic(SIDES), CARDS)
