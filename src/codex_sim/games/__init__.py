@@ -14,6 +14,7 @@ from codex_sim.errors import InputError, unknown
 # Each is a folder here with a `spec.SPEC`, which is imported only when the game is asked for.
 BUILT_IN = [
     "codex",
+    "edges",
 ]
 
 _registered: dict[str, GameSpec] = {}

@@ -1,0 +1,51 @@
+"""The two yardstick bots."""
+
+from codex_sim.engine.actions import action_at, action_of
+from codex_sim.engine.jit import kernel
+from codex_sim.engine.random import below
+from codex_sim.engine.records import NOTHING, Record
+from codex_sim.games.edges import placement, supply, turn
+from codex_sim.games.edges.layout import DECK, DRAW, PLAY, SIDE, SIDES
+
+
+@kernel
+def choose_random(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+    """Any legal action with equal odds. It counts them, and finds only the one that it picks."""
+    if turn.choosing_side(state):
+        return action_of(SIDE, below(stream, SIDES))
+    player, draws = state.seats[state.player], supply.draw_count(setup, state, state.player)
+    skipped = below(stream, draws + turn.count_plays(setup, player))
+    if skipped < draws:
+        return action_of(DRAW, supply.nth_source(state, skipped))
+    skipped -= draws
+    slot = 0
+    while True:
+        card = player.hand[slot]
+        count = placement.count_fitting(setup, player.board, card)
+        if skipped < count:
+            return action_at(PLAY, card, placement.nth_fitting(setup, player.board, card, skipped))
+        skipped -= count
+        slot += 1
+
+
+@kernel
+def choose_greedy(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+    """Plays its highest-scoring card on any cell that takes it, or else draws the most points."""
+    if turn.choosing_side(state):
+        return action_of(SIDE, below(stream, SIDES))
+    player = state.seats[state.player]
+    best, most, cells = NOTHING, NOTHING, 0
+    for slot in range(player.held):
+        card = player.hand[slot]
+        count = placement.count_fitting(setup, player.board, card)
+        if count and setup.faces[card].points > most:
+            best, most, cells = card, setup.faces[card].points, count
+    if cells:
+        cell = placement.nth_fitting(setup, player.board, best, below(stream, cells))
+        return action_at(PLAY, best, cell)
+
+    for slot in range(state.market_count):
+        if setup.faces[state.market[slot]].points > most:
+            best, most = slot, setup.faces[state.market[slot]].points
+    below_mean = most * setup.card_count < setup.total_points
+    return action_of(DRAW, DECK if below_mean and supply.cards_left(setup, state) else best)
