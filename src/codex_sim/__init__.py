@@ -14,6 +14,12 @@ if TYPE_CHECKING:
     from codex_sim.batch.simulate import simulate
     from codex_sim.games import load, register
     from codex_sim.studies.balance import balance
+    from codex_sim.studies.compare import compare
+    from codex_sim.studies.leave_out import leave_out
+    from codex_sim.studies.objectives import objectives
+    from codex_sim.studies.sweep import sweep
+    from codex_sim.studies.tournament import tournament
+    from codex_sim.studies.tune import tune
 
 __version__ = "0.1.0"
 
@@ -22,10 +28,16 @@ __all__ = [
     "InputError",
     "analysis",
     "balance",
+    "compare",
+    "leave_out",
     "load",
+    "objectives",
     "open_run",
     "register",
     "simulate",
+    "sweep",
+    "tournament",
+    "tune",
 ]
 
 _HOMES = {
@@ -34,6 +46,12 @@ _HOMES = {
     "open_run": "batch.run",
     "register": "games",
     "simulate": "batch.simulate",
+    "compare": "studies.compare",
+    "leave_out": "studies.leave_out",
+    "objectives": "studies.objectives",
+    "sweep": "studies.sweep",
+    "tournament": "studies.tournament",
+    "tune": "studies.tune",
 }
 
 

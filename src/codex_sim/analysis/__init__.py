@@ -7,6 +7,7 @@ is a 95% one, and it and `n` count games, not rows.
 import pandas as pd
 
 from codex_sim.analysis.estimates import measure_topics
+from codex_sim.analysis.own import estimate
 from codex_sim.analysis.topics import topic_named
 from codex_sim.analysis.verdicts import judge
 from codex_sim.batch.run import Run
@@ -14,6 +15,7 @@ from codex_sim.batch.run import Run
 __all__ = [
     "cards",
     "end_reasons",
+    "estimate",
     "judge",
     "length",
     "objectives",

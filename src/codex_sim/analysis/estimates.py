@@ -1,61 +1,86 @@
 """A run's topics as tidy frames, in one pass over its shards and in bounded memory."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from codex_sim.analysis import intervals, sums
+from codex_sim.analysis import contrasts, intervals, sums
 from codex_sim.analysis.observations import observe
 from codex_sim.analysis.rows import ShardTables, in_threads
+from codex_sim.analysis.sums import Groups
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
-from codex_sim.engine.records import Array
-from codex_sim.engine.topics import Key, Measure, Topic
+from codex_sim.engine.topics import Key, Measure, Rows, Topic
 
-Groups = dict[tuple[int, ...], Array]  # each group's sums
+
+def measures_of(topics: Sequence[Topic]) -> list[tuple[Topic, Measure]]:
+    return [(topic, measure) for topic in topics for measure in topic.measures]
 
 
 def measure_topics(run: Run, topics: Sequence[Topic]) -> dict[str, pd.DataFrame]:
-    pairs = [(topic, measure) for topic in topics for measure in topic.measures]
+    frames = frames_of(run, topics, sum_topics(run, topics))
+    for frame in frames.values():
+        frame.attrs["caveat"] = run.caveat
+    return frames
+
+
+def sum_topics(run: Run, topics: Sequence[Topic]) -> list[Groups]:
+    """The sums of each measure of each topic."""
+    pairs = measures_of(topics)
     run.check_readable(*{measure.table for _, measure in pairs})
     sums.compiled_add_up()
+    if any(measure.peers for _, measure in pairs):
+        contrasts.compiled_cross()
 
     def add_up(games: range) -> list[Groups]:
         shard = ShardTables(run, games)
-        return [sums.add_up(observe(shard[m.table], topic.keys, m)) for topic, m in pairs]
+        return [sum_measure(shard[m.table], topic.keys, m) for topic, m in pairs]
 
-    totals: list[Groups] = [{} for _ in pairs]
-    for results in in_threads(add_up, run.shards):
-        for total, groups in zip(totals, results, strict=True):
-            for key, added in groups.items():
-                total[key] = total[key] + added if key in total else added
+    return sums.totals(in_threads(add_up, run.shards))
 
-    frames: dict[str, list[pd.DataFrame]] = {topic.name: [] for topic in topics}
-    for (topic, measure), total in zip(pairs, totals, strict=True):
-        frames[topic.name].append(_frame(run, topic.keys, measure, total))
-    joined = {name: pd.concat(parts, ignore_index=True) for name, parts in frames.items()}
-    for frame in joined.values():
-        frame.attrs["caveat"] = run.caveat
-    return joined
+
+def sum_measure(rows: Rows, keys: Sequence[Key], measure: Measure) -> Groups:
+    seen = observe(rows, keys, measure)
+    if measure.peers is None:
+        return sums.add_up(seen)
+    return contrasts.add_up_with_peers(seen, [measure.peers(rows.game, key) for key in seen.keys])
+
+
+def frames_of(
+    run: Run, topics: Sequence[Topic], totals: Sequence[Groups]
+) -> dict[str, pd.DataFrame]:
+    pairs = zip(measures_of(topics), totals, strict=True)
+    return by_topic((topic, _frame(run, topic.keys, m, total)) for (topic, m), total in pairs)
+
+
+def by_topic(frames: Iterable[tuple[Topic, pd.DataFrame]]) -> dict[str, pd.DataFrame]:
+    """Join the frames of each topic's measures."""
+    grouped = itertools.groupby(frames, lambda pair: pair[0].name)
+    return {name: pd.concat([f for _, f in pairs], ignore_index=True) for name, pairs in grouped}
+
+
+def rows_a_game(run: Run, measure: Measure) -> int:
+    """What a measure without a value is a share of."""
+    return run.players if measure.table == "players" else 1
 
 
 def _frame(run: Run, keys: Sequence[Key], measure: Measure, total: Groups) -> pd.DataFrame:
     """A card that never appeared has a row too, with n = 0."""
-    listed = sorted({*total, *expected_groups(run.game, keys)})
-    table = np.array([total.get(key, np.zeros(sums.SUMS)) for key in listed]).reshape(-1, sums.SUMS)
-    if measure.value is None:
-        rows_a_game = run.players if measure.table == "players" else 1
-        table = intervals.as_share_of_rows(table, run.games, rows_a_game)
-    estimate, low, high = intervals.mean_and_interval(table, measure.unit == "share")
-    numbers = {
-        "estimate": estimate,
-        "low": low,
-        "high": high,
-        "n": table[:, sums.GAMES].astype(int),
-    }
+    seen = contrasts.groups_in(total) if measure.peers else total
+    listed = sorted({*seen, *expected_groups(run.game, keys)})
+    if measure.peers:
+        peers = [(measure.peers(run.game, key),) for key in listed]
+        numbers = contrasts.Contrast.of(total, peers, listed).difference()
+    else:
+        table = sums.as_table(total, listed)
+        if measure.value is None:
+            table = intervals.as_share_of_rows(table, run.games, rows_a_game(run, measure))
+        estimate, low, high = intervals.mean_and_interval(table, measure.unit == "share")
+        games = table[:, sums.GAMES].astype(int)
+        numbers = {"estimate": estimate, "low": low, "high": high, "n": games}
     return pd.DataFrame(
         {**key_columns(run.game, keys, listed), "metric": measure.metric, **numbers}
     )

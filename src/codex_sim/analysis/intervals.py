@@ -14,13 +14,20 @@ def t_quantile(games: Array, level: float = LEVEL) -> Array:
     return special.stdtrit(np.asarray(games) - 1.0, 0.5 + level / 2)
 
 
-def mean_and_interval(sums: Array, is_share: bool) -> tuple[Array, Array, Array]:
-    """For rows of sums: the ratio Y / N, with the cluster-robust (delta-method) interval."""
-    games = sums[:, GAMES]
+def mean_and_variance(sums: Array) -> tuple[Array, Array]:
+    """For rows of sums: the ratio Y / N and its delta-method variance, as for many games."""
     with np.errstate(divide="ignore", invalid="ignore"):
         mean = sums[:, Y] / sums[:, N]
         residual = sums[:, YY] - 2 * mean * sums[:, YN] + mean**2 * sums[:, NN]
-        variance = np.maximum(residual, 0) / sums[:, N] ** 2 * games / (games - 1)
+        return mean, np.maximum(residual, 0) / sums[:, N] ** 2
+
+
+def mean_and_interval(sums: Array, is_share: bool) -> tuple[Array, Array, Array]:
+    """For rows of sums: the ratio Y / N, with the cluster-robust (delta-method) interval."""
+    games = sums[:, GAMES]
+    mean, variance = mean_and_variance(sums)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        variance = variance * games / (games - 1)
         if is_share:
             return mean, *_wilson(mean, variance, games)
         reach = t_quantile(games) * np.sqrt(variance)

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.analysis.rows import ShardRows
 from codex_sim.engine.cards import LARGEST_ID
 from codex_sim.engine.records import NOTHING, Array
-from codex_sim.engine.topics import Key, Measure, Values
+from codex_sim.engine.topics import Key, Measure, Rows, Values
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,11 @@ class Observations:
     def group_count(self) -> int:
         return int(np.prod([len(level) for level in self.levels]))
 
+    @property
+    def keys(self) -> list[tuple[int, ...]]:
+        """Those of every group, in order."""
+        return self.keys_of(np.arange(self.group_count))
+
     def keys_of(self, groups: Array) -> list[tuple[int, ...]]:
         if not self.levels or not len(groups):
             return [()] * len(groups)
@@ -33,26 +37,27 @@ class Observations:
         return list(zip(*columns, strict=True))
 
 
-def observe(rows: ShardRows, keys: Sequence[Key], measure: Measure) -> Observations:
-    groups: Any = np.zeros((len(rows), 1), np.int32)
+def observe(rows: Rows, keys: Sequence[Key], measure: Measure) -> Observations:
+    games = np.require(rows["game"], np.int64, "C")
+    groups: Any = np.zeros((len(games), 1), np.int32)
     levels: list[Array] = []
     for key, by in zip(keys, measure.by, strict=True):
-        level, indices = _indices(rows, key, _evaluate(rows, by))
+        level, indices = _indices(rows, key, evaluate(rows, by))
         if levels:
             indices = np.where((groups | indices) < 0, NOTHING, groups * len(level) + indices)
         groups = indices
         levels.append(level)
-    values = _evaluate(rows, 1.0 if measure.value is None else measure.value)
-    shape = np.broadcast_shapes((len(rows), 1), groups.shape, values.shape)
+    values = evaluate(rows, 1.0 if measure.value is None else measure.value)
+    shape = np.broadcast_shapes((len(games), 1), groups.shape, values.shape)
     return Observations(
-        np.require(rows["game"], np.int64, "C"),
+        games,
         np.require(np.broadcast_to(groups, shape), np.int32, "C"),
         np.require(np.broadcast_to(values, shape), np.float64, "C"),
         levels,
     )
 
 
-def _evaluate(rows: ShardRows, values: Values | float) -> Array:
+def evaluate(rows: Rows, values: Values | float) -> Array:
     """As a column, or as several side by side."""
     array = (
         rows[values] if isinstance(values, str) else values(rows) if callable(values) else values
@@ -61,7 +66,7 @@ def _evaluate(rows: ShardRows, values: Values | float) -> Array:
     return array if array.ndim == 2 else array.reshape(-1, 1)
 
 
-def _indices(rows: ShardRows, key: Key, numbers: Array) -> tuple[Array, Array]:
+def _indices(rows: Rows, key: Key, numbers: Array) -> tuple[Array, Array]:
     """The numbers that a key can take, and the index of each of `numbers` among them."""
     if key.table is None:
         count = len(key.words) or int(numbers.max(initial=0)) + 1

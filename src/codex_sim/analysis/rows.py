@@ -1,7 +1,7 @@
 """A run's tables, one shard at a time, as the arrays that measures are made from."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -20,11 +20,39 @@ Result = TypeVar("Result")
 _MOST_THREADS = 4  # each holds a decoded shard
 
 
+class Part(Run):
+    """Some consecutive games of a run, as a run of one shard, wherever its own shards begin."""
+
+    def __init__(self, run: Run, games: range) -> None:
+        self.plan, self.planned, self.store = run.plan, run.planned, run.store
+        self.folder, self.shards, self._whole = run.folder, [games], run
+
+    @property
+    def is_finished(self) -> bool:
+        return True
+
+    def read(self, shard: range, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        pieces = []
+        for stored in self._whole.shards:
+            if stored.start < shard.stop and shard.start < stored.stop:
+                piece = self._whole.read(stored, table, columns and [*{"game", *columns}])
+                first, last = np.searchsorted(piece["game"].to_numpy(), [shard.start, shard.stop])
+                pieces.append(piece.slice(first, last - first))
+        joined = pa.concat_tables(pieces)
+        return joined.select(columns) if columns else joined
+
+
+def same_deals(runs: Sequence[Run]) -> list[range]:
+    """Ranges that cover the games of runs which are paired deal by deal."""
+    assert all(run.is_finished for run in runs) and len({(r.seed, r.games) for r in runs}) == 1
+    return min((run.shards for run in runs), key=len)
+
+
 class ShardTables:
     """The tables of some consecutive games, each read when first asked for."""
 
     def __init__(self, run: Run, games: range) -> None:
-        self.run, self.games = run, games
+        self.run, self.games = Part(run, games), games
         self._tables: dict[str, ShardRows] = {}
 
     def __getitem__(self, table: str) -> "ShardRows":
@@ -47,6 +75,10 @@ class ShardRows:
     @property
     def players(self) -> int:
         return self._shard.run.players
+
+    @property
+    def part(self) -> Run:
+        return self._shard.run
 
     def __len__(self) -> int:
         return len(self.arrow)

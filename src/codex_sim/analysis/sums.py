@@ -5,7 +5,8 @@ values are first totalled within a game, and the spread is that of those totals.
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from codex_sim.engine.records import Array
 SUMS = 6
 GAMES, Y, N, YY, YN, NN = range(SUMS)
 _LATEST_GAME, _LATEST_Y, _LATEST_N = range(SUMS, SUMS + 3)
+
+Groups = dict[Any, Array]  # each group's sums, by its keys
 
 
 def _add_up(games: Array, groups: Array, values: Array, sums: Array) -> None:
@@ -45,10 +48,26 @@ def compiled_add_up() -> Callable[..., None]:
     return Compiled(_add_up, arguments, name="analysis.add_up").call
 
 
-def add_up(seen: Observations) -> dict[tuple[int, ...], Array]:
+def add_up(seen: Observations) -> Groups:
     """The sums of each group that appears. Those of separate games simply add."""
     sums = np.zeros((seen.group_count, _LATEST_N + 1))
     sums[:, _LATEST_GAME] = -1
     compiled_add_up()(seen.games, seen.groups, seen.values, sums)
     present = np.flatnonzero(sums[:, GAMES])
     return dict(zip(seen.keys_of(present), sums[present, :SUMS], strict=True))
+
+
+def totals(shards: Iterable[Sequence[Groups]]) -> list[Groups]:
+    """Each shard gives the sums of the same measures. These are the measures' sums over all."""
+    total: dict[int, Groups] = {}
+    for measures in shards:
+        for index, groups in enumerate(measures):
+            own = total.setdefault(index, {})
+            for key, added in groups.items():
+                own[key] = own[key] + added if key in own else added
+    return list(total.values())
+
+
+def as_table(groups: Groups, keys: Iterable[Any], width: int = SUMS) -> Array:
+    """A row of sums for each key, with zeros for one that never appeared."""
+    return np.array([groups.get(key, np.zeros(width)) for key in keys]).reshape(-1, width)

@@ -87,6 +87,15 @@ def topics_of(run: Run) -> list[Topic]:
     return [topic for topic in all_topics(run) if topic.measures]
 
 
+def narrowed(topic: Topic, *metrics: str | None) -> Topic:
+    return replace(topic, measures=[m for m in topic.measures if m.metric in metrics])
+
+
+def judged_topics(run: Run) -> list[Topic]:
+    """The topics that get verdicts, each with only the win rate that is judged."""
+    return [one for topic in topics_of(run) if (one := narrowed(topic, topic.judged)).measures]
+
+
 def topic_named(run: Run, name: str) -> Topic:
     topics = {topic.name: topic for topic in all_topics(run)}
     if name not in topics:

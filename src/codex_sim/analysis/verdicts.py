@@ -9,12 +9,14 @@ from codex_sim.analysis.intervals import LEVEL, t_quantile
 from codex_sim.errors import InputError
 
 STRONG, WEAK, LEVELLED, UNSETTLED = "strong", "weak", "level", "too few games"
+HIGHER, LOWER = "higher", "lower"  # in place of strong and weak, for a difference
+HOLDS, DEPENDS, UNCONFIRMED = "holds at both skill levels", "depends on skill", "unconfirmed"
 
 THRESHOLD = 0.02  # the difference in win share that matters, unless the user sets another
 FEWEST_GAMES = 100  # below this, a spread is too poorly known to judge by
 
 
-def judge(estimates: pd.DataFrame, fair: Any, threshold: float = THRESHOLD) -> pd.DataFrame:
+def judge(estimates: pd.DataFrame, fair: Any, threshold: Any = THRESHOLD) -> pd.DataFrame:
     """The estimates of one metric with a `verdict` on each, against the value `fair`.
 
     Each interval is first widened so that all hold together 95% of the time (Bonferroni).
@@ -32,6 +34,23 @@ def judge(estimates: pd.DataFrame, fair: Any, threshold: float = THRESHOLD) -> p
         LEVELLED: (low > -threshold) & (high < threshold),
     }
     return estimates.assign(verdict=np.select(list(cases.values()), list(cases), UNSETTLED))
+
+
+def judge_differences(differences: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    """Verdicts on rows with a `unit` and a `base`, against no difference.
+
+    A share must move by `threshold` to matter, and any other number by that part of its base.
+    """
+    size = np.fmax(differences["base"].abs(), 1).where(differences["unit"] != "share", 1)
+    judged = judge(differences, 0, threshold * size)
+    return judged.assign(verdict=judged["verdict"].replace({STRONG: HIGHER, WEAK: LOWER}))
+
+
+def across_skill(verdict: str, other: str) -> str:
+    """Whether a verdict is the same with a bot of another strength."""
+    if UNSETTLED in (verdict, other):
+        return UNCONFIRMED
+    return HOLDS if verdict == other else DEPENDS
 
 
 def as_share(what: str, value: Any) -> float:

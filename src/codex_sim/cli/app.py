@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from codex_sim import __version__
-from codex_sim.cli import runs
+from codex_sim.cli import runs, studies
 from codex_sim.cli.options import with_groups
 
 app = typer.Typer(
@@ -36,6 +36,12 @@ def common(
 
 for command in (
     runs.balance,
+    studies.objectives,
+    studies.compare,
+    studies.sweep,
+    studies.tune,
+    studies.leave_out,
+    studies.tournament,
     runs.simulate,
     runs.report,
     runs.rules,

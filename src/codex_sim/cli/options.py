@@ -24,6 +24,10 @@ Record = Annotated[
     str, Option(metavar="TABLES", help="Further tables to store, such as moves or boards.")
 ]
 Threshold = Annotated[str, Option(metavar="SHARE", help="The difference in win rate that matters.")]
+Precision = Annotated[
+    str | None,
+    Option(metavar="SHARE", help="In place of --games: how far a win rate's interval may reach."),
+]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from codex_sim.cli.options import GameName, Json, Playing, Record, RunFolder, Setting, Threshold
+from codex_sim.cli.options import (
+    GameName,
+    Json,
+    Playing,
+    Precision,
+    Record,
+    RunFolder,
+    Setting,
+    Threshold,
+)
 from codex_sim.cli.output import print_json, print_summary, print_table
 
 if TYPE_CHECKING:
@@ -12,6 +21,7 @@ if TYPE_CHECKING:
 def balance(
     setting: Setting,
     playing: Playing,
+    precision: Precision = None,
     threshold: Threshold = "2%",
     record: Record = "",
     json: Json = False,
@@ -21,7 +31,8 @@ def balance(
 
     game = setting.load()
     arguments = playing.arguments("balance", game, record)
-    _show(study.balance(game, threshold=threshold, record=record, **arguments), json)
+    arguments |= {"precision": precision, "threshold": threshold, "record": record}
+    _show(study.balance(game, **arguments), json)
 
 
 def simulate(setting: Setting, playing: Playing, record: Record = "", json: Json = False) -> None:

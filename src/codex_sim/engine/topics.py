@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 
-from codex_sim.engine.records import Array
+from codex_sim.engine.records import NOTHING, Array
 
 if TYPE_CHECKING:
     from codex_sim.engine.game import Game
@@ -64,6 +64,19 @@ class Measure:
     unit: Literal["share", "points", "number"] = "share"
     table: str = "players"
     association: bool = False  # players chose the key, so a difference need not be its effect
+    # Numbers the peer group of a combination. The estimate is then its lead over that group's mean.
+    peers: Callable[["Game", tuple[int, ...]], int] | None = None
+
+
+@dataclass(frozen=True)
+class Forcing:
+    """How to make one player keep a given card, for the experiment of `cs.objectives`."""
+
+    rule: str  # the rule parameter that takes the card's id
+    column: str  # of `players`; it holds that id for the one player, and for no other
+    points: str  # the column of `players` with what the card scored
+    # What else the player was dealt that may suit the card: a title, its key and its values.
+    company: Sequence[tuple[str, Key, Values]] = ()
 
 
 @dataclass(frozen=True)
@@ -77,6 +90,7 @@ class Topic:
     note: str = ""  # how to read it
     judged: str | None = None  # the win-share metric that is held against a fair share
     chart: Literal["dots", "bars", "lines"] = "dots"  # lines run along the last key
+    forcing: Forcing | None = None  # for a topic whose one key is a card that players choose
 
 
 # For any game whose `players` table has the columns `starter`, `hand` and `side`.
@@ -91,14 +105,50 @@ STARTERS = Topic(
     judged="win",
 )
 
-CARDS = Topic(
-    "cards",
-    "Cards",
-    keys=[Key("card", table="cards")],
-    measures=[Measure("win_dealt", "Win rate when dealt", ["hand"], "win")],
-    judged="win_dealt",
-    note="The opening hand is pure chance, so this is each card's own effect.",
-)
+SOURCES = ("market", "deck")
+
+
+def placed_card(moves: Rows) -> Array:
+    return np.where(moves["points"] != NOTHING, moves["card"], NOTHING)
+
+
+def card_topic(back: Callable[[Any], int] = lambda _card: 0, more: Sequence[Measure] = ()) -> Topic:
+    """For `moves` with the columns `card`, `points` and `source`.
+
+    `back` numbers what a player who draws a card blind knows of it. The rest is chance.
+    """
+
+    def drawn_from(source: str) -> Values:
+        code = SOURCES.index(source)
+        return lambda moves: np.where(moves["source"] == code, moves["card"], NOTHING)
+
+    measures = [
+        Measure("win_dealt", "Win rate when dealt", ["hand"], "win"),
+        Measure(
+            "draw_effect",
+            "Win rate when drawn blind, against all cards with that back",
+            [drawn_from("deck")],
+            lambda moves: moves.of_player("win"),
+            table="moves",
+            peers=lambda game, key: back(game.cards.by_id("cards")[key[0]]),
+        ),
+        Measure(
+            "taken",
+            "Games in which it is taken from the market",
+            [drawn_from("market")],
+            None,
+            table="moves",
+        ),
+        Measure("points", "Points when played", [placed_card], "points", "points", "moves"),
+    ]
+    return Topic(
+        "cards",
+        "Cards",
+        keys=[Key("card", table="cards")],
+        measures=[*measures, *more],
+        judged="win_dealt",
+        note="The opening hand is pure chance, so this is each card's own effect.",
+    )
 
 
 def side_topic(sides: Sequence[str]) -> Topic:

@@ -1,7 +1,6 @@
 """The balance report: the answer first, then a section for each topic."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 from markupsafe import Markup
@@ -11,7 +10,7 @@ from codex_sim.analysis.verdicts import THRESHOLD
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.games import load
 from codex_sim.report import charts, findings, words
-from codex_sim.report.intervals import Series, interval_table
+from codex_sim.report.intervals import Series, ends_first, interval_table, only
 from codex_sim.report.page import (
     Page,
     Section,
@@ -26,8 +25,6 @@ from codex_sim.studies.balance import Balance, Level
 
 CARDS_FOLDER = "cards"  # beside a report, so that its command can name the set
 
-_LONG_LIST = 30  # rows, beyond which a topic shows its two ends first
-_ENDS = 5
 _RARE = 1e-4  # a share of games too small to draw
 
 
@@ -82,27 +79,21 @@ def _section(study: Balance, topic: Topic) -> Section:
         return Section(topic.name, topic.title, [_means(study, topic)], topic.note)
     if topic.chart != "dots":
         drawn = [_chart(level, topic, m, study) for m in topic.measures for level in study.levels]
-        grid = Markup('<div class="charts">{}</div>').format(Markup().join(drawn))
-        return Section(topic.name, topic.title, [grid], topic.note)
+        return Section(topic.name, topic.title, [charts.side_by_side(drawn)], topic.note)
     first, *others = topic.measures
     series = _series(study, topic, first)
-    blocks = [_table(study, topic, first, series)]
-    if len(series[0].frame) > _LONG_LIST:
-        ends = _table(study, topic, first, _only(series, topic, _ends(series[0].frame)))
-        shown = Markup("<p>The {0} highest and the {0} lowest:</p>").format(_ENDS)
-        blocks = [shown, ends, folded(f"All {len(series[0].frame)}", blocks[0])]
+    blocks = ends_first(study.run.game, topic.keys, series, first.unit, words.title_of(first))
     for measure in others:
         table = _table(study, topic, measure, _series(study, topic, measure))
-        blocks.append(folded(_title(measure), table))
+        blocks.append(folded(words.title_of(measure), table))
     return Section(topic.name, topic.title, blocks, topic.note)
 
 
-def _title(measure: Measure) -> str:
-    return measure.title + " (association, not effect)" * measure.association
-
-
 def _table(study: Balance, topic: Topic, measure: Measure, series: list[Series]) -> Markup:
-    return interval_table(study.run.game, topic.keys, series, measure.unit, _title(measure))
+    signed = measure.peers is not None
+    return interval_table(
+        study.run.game, topic.keys, series, measure.unit, words.title_of(measure), signed
+    )
 
 
 def _level_title(study: Balance, level: Level) -> str:
@@ -125,17 +116,8 @@ def _series(study: Balance, topic: Topic, measure: Measure) -> list[Series]:
             if index < len(study.levels):
                 frame = study.verdicts(topic.name).query(f"players == {level.run.players}")
         fair = 1 / level.run.players if measure.metric.startswith("win") else None
-        series.append(Series(_level_title(study, level), frame, fair))
+        series.append(Series(_level_title(study, level), frame, 0 if measure.peers else fair))
     return series
-
-
-def _ends(frame: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat([frame.nlargest(_ENDS, "estimate"), frame.nsmallest(_ENDS, "estimate")])
-
-
-def _only(series: list[Series], topic: Topic, wanted: pd.DataFrame) -> list[Series]:
-    keys = wanted[[key.name for key in topic.keys]].drop_duplicates()
-    return [replace(each, frame=each.frame.merge(keys)) for each in series]
 
 
 def _means(study: Balance, topic: Topic) -> Markup:
@@ -144,7 +126,7 @@ def _means(study: Balance, topic: Topic) -> Markup:
         {row.metric: row for row in level.estimates[topic.name].itertuples()} for level in levels
     ]
     rows = [
-        [_title(m), *(words.with_interval(means[m.metric], m.unit) for means in found)]
+        [words.title_of(m), *(words.with_interval(means[m.metric], m.unit) for means in found)]
         for m in topic.measures
     ]
     return render(
@@ -176,14 +158,14 @@ def _new_cards(study: Balance) -> Iterator[Section]:
         families = {rows[number].family for number in added}
         peers = [n for n, row in rows.items() if row.family in families and n not in added]
         new, printed = (pd.DataFrame({key: ids}) for ids in (added, peers))
-        blocks = [_table(study, topic, measure, _only(series, topic, new))]
+        blocks = [_table(study, topic, measure, only(series, topic.keys, new))]
         if len(known := series[0].frame.merge(printed).dropna(subset="estimate")):
             low, middle, high = (
                 words.amount(v, measure.unit) for v in known["estimate"].quantile([0, 0.5, 1])
             )
             text = f"Their {len(known)} printed peers run from {low} to {high}; median {middle}."
             together = _table(
-                study, topic, measure, _only(series, topic, pd.concat([new, printed]))
+                study, topic, measure, only(series, topic.keys, pd.concat([new, printed]))
             )
             blocks += [
                 Markup("<p>{}</p>").format(text),

@@ -1,5 +1,6 @@
 """Bar and line charts, drawn to SVG here so that a page needs no script and no network."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
@@ -50,6 +51,10 @@ def lines(
     band = base.mark_area(opacity=0.18).encode(y=_up("low", unit, y_title, zero=False), y2="high")
     line = base.mark_line(point=len(frame) < 60).encode(y="estimate:Q")
     return figure(alt.layer(band, line).properties(title=title, width=WIDTH, height=HEIGHT))
+
+
+def side_by_side(figures: Iterable[Markup]) -> Markup:
+    return Markup('<div class="charts">{}</div>').format(Markup().join(figures))
 
 
 def _along(column: str, title: str) -> Any:

@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from codex_sim.analysis.verdicts import STRONG, UNSETTLED, WEAK
+from codex_sim.analysis.verdicts import DEPENDS, HOLDS, STRONG, UNCONFIRMED, UNSETTLED, WEAK
 from codex_sim.engine.topics import Topic
 from codex_sim.report import words
-from codex_sim.report.intervals import label_of
+from codex_sim.report.intervals import name_of
 from codex_sim.report.page import Finding
-from codex_sim.studies.balance import DEPENDS, HOLDS, UNCONFIRMED, Balance, Level
+from codex_sim.studies.balance import Balance, Level
 
 
 def findings(study: Balance) -> list[Finding]:
@@ -67,8 +67,7 @@ def _on_topic(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -
 
 def _extremes(study: Balance, topic: Topic, frame: pd.DataFrame) -> str:
     def named(row: Any) -> str:
-        values = [getattr(row, key.name) for key in topic.keys]
-        name = label_of(study.run.game, topic.keys, values).name
+        name = name_of(study.run.game, topic.keys, row)
         return f"{words.with_interval(row, 'share')} for {name}"
 
     ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())

@@ -5,7 +5,7 @@ It is laid out by the browser, so that names and pictures stay readable on a pho
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -14,9 +14,11 @@ from markupsafe import Markup
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Key
 from codex_sim.report import words
-from codex_sim.report.page import render
+from codex_sim.report.page import folded, render
 
 _MARGIN = 0.06  # of the axis, left free at each end
+_LONG_LIST = 30  # rows, beyond which a table shows its two ends first
+_ENDS = 5
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,35 @@ def interval_table(
         for each, axis in zip(series, axes, strict=True)
     ]
     return render("intervals.html", title=title, heads=heads, rows=rows)
+
+
+def ends_first(
+    game: Game,
+    keys: Sequence[Key],
+    series: Sequence[Series],
+    unit: str,
+    title: str = "",
+    signed: bool = False,
+) -> list[Markup]:
+    """An interval table; of a long one, the highest and lowest rows, with the whole folded."""
+    whole, frame = interval_table(game, keys, series, unit, title, signed), series[0].frame
+    if len(frame) <= _LONG_LIST:
+        return [whole]
+    ends = pd.concat([frame.nlargest(_ENDS, "estimate"), frame.nsmallest(_ENDS, "estimate")])
+    return [
+        Markup("<p>The {0} highest and the {0} lowest:</p>").format(_ENDS),
+        interval_table(game, keys, only(series, keys, ends), unit, title, signed),
+        folded(f"All {len(frame)}", whole),
+    ]
+
+
+def only(series: Sequence[Series], keys: Sequence[Key], wanted: pd.DataFrame) -> list[Series]:
+    chosen = wanted[[key.name for key in keys]].drop_duplicates()
+    return [replace(each, frame=each.frame.merge(chosen)) for each in series]
+
+
+def name_of(game: Game, keys: Sequence[Key], row: Any) -> str:
+    return label_of(game, keys, [getattr(row, key.name) for key in keys]).name
 
 
 @dataclass(frozen=True)

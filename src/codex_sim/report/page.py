@@ -12,7 +12,9 @@ from markupsafe import Markup
 
 from codex_sim import __version__
 from codex_sim.batch.run import Run
+from codex_sim.engine.game import Game
 from codex_sim.files import write_files
+from codex_sim.studies.fields import as_text
 
 REPORT = "report.html"
 
@@ -81,10 +83,10 @@ def notices_of(runs: Sequence[Run]) -> list[str]:
     return [notice for notice in dict.fromkeys(notices) if notice]
 
 
-def facts_of(runs: Sequence[Run]) -> list[tuple[str, str]]:
-    """The settings of runs that share a game, its rules and a seed."""
-    game, changes = runs[0].game, runs[0].game.rules.changes()
-    rules = game.rules.model_dump(mode="json")
+def facts_of(runs: Sequence[Run], game: Game | None = None) -> list[tuple[str, str]]:
+    """The settings of runs that share a game, its rules and a seed, or that vary `game`."""
+    game = game or runs[0].game
+    changes, rules = game.rules.changes(), game.rules.model_dump(mode="json")
     facts = [
         ("Games", "; ".join(f"{run.games:,} of {' v '.join(run.bots)}" for run in runs)),
         ("Seed", str(runs[0].seed)),
@@ -97,13 +99,7 @@ def facts_of(runs: Sequence[Run]) -> list[tuple[str, str]]:
 
 def assignments(settings: dict[str, Any]) -> list[str]:
     """As `--set` takes them."""
-    return [f"{name}={_setting(value)}" for name, value in settings.items()]
-
-
-def _setting(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return ",".join(map(str, value))
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    return [f"{name}={as_text(value)}" for name, value in settings.items()]
 
 
 def command_line(*words: object) -> str:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from codex_sim.engine.topics import Measure
+
 _MOST_NAMED = 3
 
 
@@ -12,7 +14,7 @@ def amount(value: float, unit: str, width: float = 0, signed: bool = False) -> s
     if math.isnan(value):
         return "–"
     scale = 100 if unit == "share" else 1
-    fewest = 1 if unit == "share" else 2
+    fewest = {"share": 1, "rating": 0}.get(unit, 2)
     decimals = (
         min(fewest + 1, max(fewest, -math.floor(math.log10(width * scale))))
         if width > 0
@@ -36,6 +38,10 @@ def estimate(row: Any, unit: str, signed: bool = False) -> str:
 
 def with_interval(row: Any, unit: str, signed: bool = False) -> str:
     return f"{estimate(row, unit, signed)} ({interval(row, unit, signed)})"
+
+
+def title_of(measure: Measure) -> str:
+    return measure.title + " (association, not effect)" * measure.association
 
 
 def points(share: float) -> str:

@@ -9,7 +9,8 @@ import pandas as pd
 
 from codex_sim.analysis import verdicts
 from codex_sim.analysis.estimates import measure_topics
-from codex_sim.analysis.topics import SEATS, topics_of
+from codex_sim.analysis.frames import labelled, stacked
+from codex_sim.analysis.topics import SEATS, judged_topics, topics_of
 from codex_sim.batch.bots import line_up
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run, open_run
@@ -20,11 +21,9 @@ from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.files import PathLike, as_path
 from codex_sim.games import load
-from codex_sim.studies.sizing import default_games, player_counts
+from codex_sim.studies.sizing import Size, pilot_seed, player_counts
 
 FURTHER_RUNS = "also"  # the folder, inside the first run's, that holds the others
-
-HOLDS, DEPENDS, UNCONFIRMED = "holds at both skill levels", "depends on skill", "unconfirmed"
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ class Balance:
             frame = level.judged(found, self.threshold)
             if weaker := self.weaker.get(level.run.players):
                 other = weaker.judged(found, self.threshold)["verdict"]
-                frame["skill"] = list(map(_across_skill, frame["verdict"], other))
+                frame["skill"] = list(map(verdicts.across_skill, frame["verdict"], other))
             frames.append(_labelled(level.run, frame))
         return pd.concat(frames, ignore_index=True)
 
@@ -102,6 +101,7 @@ def balance(
     bots: Any = None,
     *,
     players: int | str | Iterable[int] | None = None,
+    precision: float | str | None = None,
     threshold: float | str = verdicts.THRESHOLD,
     seed: int = 0,
     out: PathLike | None = None,
@@ -113,7 +113,8 @@ def balance(
 ) -> Balance:
     """Simulate and estimate. With no `bots`, the strongest fast bot plays, and the next one too.
 
-    `threshold` is the difference in win rate that matters. The rest is as for `simulate`.
+    `threshold` is the difference in win rate that matters. `precision`, in place of `games`, is
+    how far the interval of a judged win rate may reach. The rest is as for `simulate`.
     """
     loaded, threshold = (
         load(game, rules, cards, add_cards),
@@ -122,7 +123,13 @@ def balance(
     spec = loaded.spec
     record = [*(record.split(",") if isinstance(record, str) else record), *spec.balance_records]
     plans = [Plan.of(loaded, line_up(spec, bots, n), seed, record) for n in player_counts(players)]
-    games = default_games(plans) if games is None else games
+
+    def pilot(count: int) -> pd.DataFrame:
+        quietly: dict[str, Any] = execution | {"progress": False}
+        runs = [simulate(loaded, count, p.bots, seed=pilot_seed(p.seed), **quietly) for p in plans]
+        return stacked(f for run in runs for f in measure_topics(run, judged_topics(run)).values())
+
+    games = Size.of(games, precision).games(plans, pilot)
     main = len(plans)
     if bots is None and len(spec.bots) > 1:
         weaker = list(spec.bots)[-2]
@@ -154,11 +161,4 @@ def balance_of(run: Run | PathLike, threshold: float | str = verdicts.THRESHOLD)
 
 
 def _labelled(run: Run, frame: pd.DataFrame) -> pd.DataFrame:
-    labels = {"players": run.players, "bots": ",".join(run.plan.labels)}
-    return frame.assign(**labels)[[*labels, *frame.columns]]
-
-
-def _across_skill(verdict: str, weaker: str) -> str:
-    if verdicts.UNSETTLED in (verdict, weaker):
-        return UNCONFIRMED
-    return HOLDS if verdict == weaker else DEPENDS
+    return labelled(frame, players=run.players, bots=",".join(run.plan.labels))

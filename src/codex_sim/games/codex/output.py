@@ -3,6 +3,7 @@
 from codex_sim.engine.columns import AT_THE_END, Column, Detail
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import NOTHING, Array, Record
+from codex_sim.engine.topics import SOURCES
 from codex_sim.games.codex import placement, supply
 from codex_sim.games.codex.cards import DECKS, KINGDOMS, SIDES
 from codex_sim.games.codex.layout import (
@@ -19,7 +20,6 @@ from codex_sim.games.codex.layout import (
 from codex_sim.games.codex.rules import LARGEST_HAND, MOST_CHOICES, MOST_COMMON
 
 FACES = ("down", "up")
-SOURCES = ("market", "deck")
 FROM_MARKET, FROM_DECK = range(len(SOURCES))
 
 GAME_COLUMNS = (Column("common", repeats=MOST_COMMON, used=lambda setup: setup.commons),)

@@ -3,8 +3,19 @@
 import numpy as np
 
 from codex_sim.engine.records import NOTHING, Array
-from codex_sim.engine.topics import CARDS, STARTERS, Key, Measure, Rows, Topic, side_topic
-from codex_sim.games.codex.cards import SIDES
+from codex_sim.engine.topics import (
+    STARTERS,
+    Forcing,
+    Key,
+    Measure,
+    Rows,
+    Topic,
+    card_topic,
+    placed_card,
+    side_topic,
+)
+from codex_sim.games.codex.cards import DECKS, KINGDOMS, SIDES, Card
+from codex_sim.games.codex.output import FACES
 
 
 def _offered(rows: Rows) -> Array:
@@ -20,6 +31,15 @@ def _offered_with_others(rows: Rows) -> Array:
     return np.where(had_choice[:, None], _offered(rows), NOTHING)
 
 
+def _common(rows: Rows) -> Array:
+    return rows.of_game("common")
+
+
+def _back(card: Card) -> int:
+    """A player who draws blind chooses the deck, and sees the kingdom."""
+    return DECKS.index(card.deck) * len(KINGDOMS) + KINGDOMS.index(card.kingdom)
+
+
 OBJECTIVES = Topic(
     "objectives",
     "Secret objectives",
@@ -33,7 +53,7 @@ OBJECTIVES = Topic(
         Measure(
             "common_points",
             "Points as a common objective",
-            [lambda rows: rows.of_game("common")],
+            [_common],
             "common_points",
             "points",
         ),
@@ -41,6 +61,23 @@ OBJECTIVES = Topic(
     judged="win_offered",
     note="Chance decides which objectives a player is offered, so that win rate is the card's own "
     "effect. It understates a card's weakness, because a player can decline it.",
+    forcing=Forcing(
+        "forced_objective",
+        "secret",
+        "secret_points",
+        company=[
+            ("common objective", Key("common", table="objectives"), _common),
+            ("starter", Key("starter", table="starters"), "starter"),
+        ],
+    ),
 )
 
-TOPICS = (OBJECTIVES, STARTERS, side_topic(SIDES), CARDS)
+FACE_UP = Measure(
+    "face_up",
+    "Played face up",
+    [placed_card],
+    lambda moves: moves["face"] == FACES.index("up"),
+    table="moves",
+)
+
+TOPICS = (OBJECTIVES, STARTERS, side_topic(SIDES), card_topic(_back, [FACE_UP]))

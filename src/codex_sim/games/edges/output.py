@@ -4,6 +4,7 @@ from codex_sim.engine.actions import unpack
 from codex_sim.engine.columns import AT_THE_END, Column, Detail
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import NOTHING, Array, Record
+from codex_sim.engine.topics import SOURCES
 from codex_sim.games.edges import placement, scoring, supply
 from codex_sim.games.edges.cards import SIDES
 from codex_sim.games.edges.layout import DECK, DRAW, KINDS, PLAY, position_of, side_of
@@ -34,7 +35,7 @@ MOVE_COLUMNS = (
     Column("x", missing_with="points"),
     Column("y", missing_with="points"),
     Column("points", optional=True),
-    Column("source", ("market", "deck"), optional=True),
+    Column("source", SOURCES, optional=True),
     Column("side", SIDES, optional=True),
 )
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from codex_sim.engine.records import Array
-from codex_sim.engine.topics import CARDS, STARTERS, Key, Measure, Rows, Topic, side_topic
+from codex_sim.engine.topics import STARTERS, Key, Measure, Rows, Topic, card_topic, side_topic
 from codex_sim.games.edges.cards import SIDES
 
 SOURCES = ("cards", "objectives", "hidden symbols")
@@ -66,4 +66,4 @@ SCORE_SOURCES = Topic(
     ],
 )
 
-TOPICS = (SCORE_SOURCES, OBJECTIVES, STARTERS, side_topic(SIDES), CARDS)
+TOPICS = (SCORE_SOURCES, OBJECTIVES, STARTERS, side_topic(SIDES), card_topic())

@@ -1,0 +1,107 @@
+"""What `tune` aims for, and how far a setting misses it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from codex_sim.analysis import estimates, intervals, sums
+from codex_sim.analysis.rows import Part
+from codex_sim.analysis.topics import OVERALL, SEATS, narrowed
+from codex_sim.batch.run import Run
+from codex_sim.engine.game import Game
+from codex_sim.engine.records import Array
+from codex_sim.engine.topics import Measure, Topic
+from codex_sim.errors import InputError, unknown
+
+_BLOCKS = 20  # of games, which the jackknife leaves out in turn
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Level win rates within a topic, or a target for one of the game's means."""
+
+    topic: Topic  # with one measure
+    target: float | None = None
+
+    @classmethod
+    def of(cls, game: Game, text: str) -> "Aim":
+        """From `"objectives"`, `"seats"` or `"rounds=18"`."""
+        name, equals, number = (part.strip() for part in str(text).lower().partition("="))
+        name = name.removeprefix("level").strip(" -_")
+        levelled = {t.name: t for t in (SEATS, *game.spec.topics) if t.judged}
+        means = [measure.metric for measure in OVERALL.measures]
+        if name in levelled and not equals:
+            return cls(narrowed(levelled[name], levelled[name].judged))
+        if name not in means:
+            raise unknown(f"aim for {game.name}", text, [*levelled, *(f"{m}=N" for m in means)])
+        try:
+            target = float(number)
+        except ValueError:
+            target = math.nan
+        if not math.isfinite(target):
+            raise InputError(f"Give the aim a number, as in {name}=18, not {text!r}.")
+        return cls(narrowed(OVERALL, name), target)
+
+    @property
+    def measure(self) -> Measure:
+        return self.topic.measures[0]
+
+    def __str__(self) -> str:
+        if self.target is None:
+            return f"level {self.topic.title.lower()}"
+        return f"{self.measure.title.lower()} at {self.target:g}"
+
+    def sums_of(self, run: Run) -> Array:
+        """A row for each card or seat."""
+        (total,) = estimates.sum_topics(run, [self.topic])
+        listed = {*total, *estimates.expected_groups(run.game, self.topic.keys)}
+        return sums.as_table(total, sorted(listed))
+
+    def gaps(self, tables: Sequence[Array]) -> Array:
+        """Each mean's distance from the aim, given the sums of a run for each player count."""
+        gaps = []
+        for table in tables:
+            means, _ = intervals.mean_and_variance(table)
+            level = table[:, sums.Y].sum() / table[:, sums.N].sum()
+            gaps.append(np.nan_to_num(means - (level if self.target is None else self.target)))
+        return np.concatenate(gaps)
+
+
+def miss(gaps: Array) -> float:
+    """The root mean square: for level win rates, their standard deviation."""
+    return float(np.sqrt(np.mean(np.square(gaps))))
+
+
+def misses(aim: Aim, base: Sequence[Run], tuned: Sequence[Run]) -> pd.DataFrame:
+    """The miss of both sides, and its paired difference, by a jackknife over blocks of deals."""
+    games = base[0].games
+    cuts = np.linspace(0, games, min(_BLOCKS, games) + 1).astype(int).tolist()
+    blocks = [range(first, stop) for first, stop in pairwise(cuts)]
+    tables = (
+        np.array([np.concatenate([aim.sums_of(Part(run, b)) for run in runs]) for b in blocks])
+        for runs in (base, tuned)
+    )
+    sizes = np.cumsum([len(aim.sums_of(Part(run, blocks[0]))) for run in base])[:-1]
+    before, after = (_pseudo_values(aim, table, sizes) for table in tables)
+    rows = []
+    for side, values in (("base", before), ("tuned", after), ("difference", after - before)):
+        error = values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else math.nan
+        ends = (
+            values.mean()
+            + np.array([0, -1, 1]) * intervals.t_quantile(np.array(len(values))) * error
+        )
+        ends = ends if side == "difference" else np.maximum(ends, 0)
+        rows.append([side, "miss", *ends, games])
+    return pd.DataFrame(rows, columns=["side", "metric", "estimate", "low", "high", "n"])
+
+
+def _pseudo_values(aim: Aim, blocks: Array, sizes: Array) -> Array:
+    """Their mean is the miss without most of what noise adds to it."""
+    total, count = blocks.sum(axis=0), len(blocks)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        whole, *without = (miss(aim.gaps(np.split(t, sizes))) for t in (total, *(total - blocks)))
+    return count * whole - (count - 1) * np.array(without)

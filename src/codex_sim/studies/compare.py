@@ -1,0 +1,89 @@
+"""What would a change do? A base against changed rules or cards, on the same deals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from codex_sim.analysis.differences import comparable_topics, differences
+from codex_sim.analysis.frames import labelled, stacked
+from codex_sim.analysis.own import own_topic
+from codex_sim.analysis.topics import judged_topics
+from codex_sim.analysis.verdicts import FEWEST_GAMES, judge_differences
+from codex_sim.engine.game import Game
+from codex_sim.engine.topics import Topic
+from codex_sim.errors import InputError
+from codex_sim.games import load
+from codex_sim.studies.bench import Bench, Runs, Study, named, returning_frame, run_name
+
+SIDES = BASE, CHANGED = "base", "changed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Study):
+    changed: Game
+    topics: list[Topic]
+
+
+def comparison(
+    game: str | Game,
+    change: Any = None,
+    games: int | float | None = None,
+    bots: Any = None,
+    *,
+    change_cards: Any = None,
+    change_add_cards: Any = None,
+    metrics: Mapping[str, Any] | None = None,
+    **common: Any,
+) -> Comparison:
+    """Each metric's difference, changed minus base, with a paired interval and a verdict.
+
+    `rules`, `cards` and `add_cards` make the base. On top of it, `change` (rules and card
+    fields, or a loaded game), `change_cards` and `change_add_cards` make the changed side.
+    `metrics` maps names to columns or functions, as `analysis.estimate` takes them.
+    The other keywords are those of `balance`.
+    """
+    bench = Bench("compare", game, games, **common)
+    start, settings = (change, None) if isinstance(change, Game) else (bench.game, change)
+    changed = load(start, settings, change_cards, change_add_cards)
+    if changed.name != bench.game.name:
+        raise InputError(f"Both sides must be one game, not {bench.game.name} and {changed.name}.")
+    metrics = {} if metrics is None else metrics
+    if not isinstance(metrics, Mapping) or not all(
+        isinstance(values, str) or callable(values) for values in metrics.values()
+    ):
+        raise InputError("metrics must map names to columns, or to functions of a run.")
+    bases = bench.plans(bots)
+    plans = named(bases, BASE) | named(bench.plans(bots, changed), CHANGED)
+    counts = [plan.players for plan in bases]
+    if metrics:  # a fault in one shows before the long runs
+        own_topic(bench.play(bases[0], FEWEST_GAMES), metrics)
+
+    def measured(runs: Runs, players: int, topics: list[Topic]) -> pd.DataFrame:
+        base, other = (runs[run_name(players, side)] for side in SIDES)
+        return labelled(differences(base, other, topics), players=players)
+
+    def win_rates(runs: Runs) -> pd.DataFrame:
+        return stacked(measured(runs, n, judged_topics(runs[run_name(n, BASE)])) for n in counts)
+
+    with bench.opened(bases[0], {}):
+        runs = bench.play_all(plans, bench.games(plans, win_rates))
+        first = runs[run_name(counts[0], BASE)]
+        topics = [*([own_topic(first, metrics)] if metrics else []), *comparable_topics(first)]
+        judged = (judge_differences(measured(runs, n, topics), bench.threshold) for n in counts)
+        frame = stacked(_ranked(each, topics) for each in judged)
+    return Comparison(changed=changed, topics=topics, **bench.result(frame, runs))
+
+
+def _ranked(frame: pd.DataFrame, topics: list[Topic]) -> pd.DataFrame:
+    """Rank the judged win rates by how far each has moved at least."""
+    is_judged = frame["metric"] == frame["topic"].map({t.name: t.judged for t in topics})
+    at_least = np.maximum(frame["low"], -frame["high"]).where(
+        is_judged & (frame["n"] >= FEWEST_GAMES)
+    )
+    return frame.assign(rank=at_least.rank(ascending=False, method="first").astype("Int64"))
+
+
+compare = returning_frame(comparison)
