@@ -14,7 +14,7 @@ from numba.np.arrayobj import populate_array
 from codex_sim.engine.jit import Function
 
 WIDTH = 16
-_I1, _I8, _I32, _I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
+_I1, _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (1, 8, 16, 32, 64))
 
 # From the argument types to the result's type and the function that emits the code.
 Lowering = Callable[..., tuple[Any, Callable[..., Any]] | None]
@@ -123,6 +123,14 @@ def store(array: Any, _start: Any, lanes: LanesType) -> Any:
     return (types.none, code) if array.dtype == types.int32 else None
 
 
+def store_all(array: Any, rows: Any) -> Any:
+    def code(emit: _Emitter) -> None:
+        for index, row in enumerate(cgutils.unpack_tuple(emit.builder, emit.values[1])):
+            emit.builder.store(row, emit.address(_I64(index * WIDTH), WIDTH, _I32), align=1)
+
+    return (types.none, code) if array.shape == (len(rows) * WIDTH,) else None
+
+
 def gather(table: Any, indices: LanesType) -> Any:
     def code(emit: _Emitter) -> Any:
         builder, width, offsets = emit.builder, indices.width, emit.lanes(1)
@@ -163,6 +171,17 @@ def elementwise(name: str) -> Lowering:
         )
 
     return lowering
+
+
+def dot_halves(left: LanesType, _right: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        builder, count = emit.builder, 2 * left.width
+        halves = (builder.bitcast(emit.lanes(i), ir.VectorType(_I16, count)) for i in (0, 1))
+        products = builder.mul(*(builder.sext(h, ir.VectorType(_I32, count)) for h in halves))
+        picks = (ir.VectorType(_I32, left.width)(list(range(i, count, 2))) for i in (0, 1))
+        return builder.add(*(builder.shuffle_vector(products, products, pick) for pick in picks))
+
+    return left, code
 
 
 def reduction(name: str) -> Lowering:
@@ -226,6 +245,7 @@ def scratch(length: Any) -> Any:
     def code(emit: _Emitter) -> Any:
         array = emit.context.make_array(kind)(emit.context, emit.builder)
         space = cgutils.alloca_once(emit.builder, _I32, length.literal_value)
+        space.align = 4 * WIDTH  # so that no block of lanes straddles two cache lines
         populate_array(array, space, [_I64(length.literal_value)], [_I64(4)], _I64(4), None)
         return array._getvalue()
 

@@ -45,6 +45,12 @@ def store(array: Array, start: int, lanes: Lanes) -> None:
     array[start : start + len(lanes)] = lanes
 
 
+@compiled_as(llvm.store_all)
+def store_all(array: Array, rows: tuple[Lanes, ...]) -> None:
+    """Fill an array with these lanes, one after another."""
+    array[:] = np.concatenate(rows)
+
+
 @compiled_as(llvm.gather)
 def gather(table: Array, indices: Lanes) -> Lanes:
     """`table[indices]`, for a table of bytes with three more after the last one used."""
@@ -76,6 +82,13 @@ def maximum(left: Lanes, right: Lanes | int) -> Lanes:
 @compiled_as(llvm.elementwise("smin"))
 def minimum(left: Lanes, right: Lanes | int) -> Lanes:
     return np.minimum(left, right)
+
+
+@compiled_as(llvm.dot_halves)
+def dot_halves(left: Lanes, right: Lanes | int) -> Lanes:
+    """Each lane holds two signed 16-bit halves. Multiply half by half, and add the products."""
+    one, other = np.asarray(left, np.int32), np.asarray(right, np.int32)
+    return (one << 16 >> 16) * (other << 16 >> 16) + (one >> 16) * (other >> 16)
 
 
 @compiled_as(llvm.reduction("add"))

@@ -107,6 +107,8 @@ class GameSpec:
     shortlist: Callable[[Record, Record, Record, Array], int] | None = None
     rollouts: int = 1000  # that `search` spends on a decision by default
 
+    # (game, seed, progress) -> a weights file for the last bot; progress takes the share done.
+    train: Callable[["Game", int, Callable[[float], None]], bytes] | None = None
     # Makes a chooser out of a user's Numba function that scores moves.
     scorer: Callable[[Any], Chooser] | None = None
 

@@ -7,6 +7,7 @@ from codex_sim.engine.records import NOTHING, Array, Record, copy_header, copy_i
 from codex_sim.games.codex import placement, supply
 from codex_sim.games.codex.cards import MOST_CARDS, MOST_OBJECTIVES, MOST_STARTERS
 from codex_sim.games.codex.layout import (
+    BACKS,
     CENTRE,
     DECKS,
     KEEP,
@@ -18,8 +19,7 @@ from codex_sim.games.codex.layout import (
 )
 from codex_sim.games.codex.turn import SIDE_COUNT
 
-_BACKS = DECKS * KINGDOMS
-_POOL_SPACE = _BACKS * MOST_CARDS
+_POOL_SPACE = BACKS * MOST_CARDS
 
 
 @kernel
@@ -55,14 +55,9 @@ def resample(setup: Record, state: Record, seat: int, stream: Record) -> None:
 
 
 @kernel
-def _back(setup: Record, card: int) -> int:
-    return supply.deck_of(setup, card) * KINGDOMS + setup.faces[back_of(card)].kingdom
-
-
-@kernel
 def _lookalike(setup: Record, card: int, pools: Array, sizes: Array, stream: Record) -> int:
     """Take a random unseen card with the same back."""
-    back = _back(setup, card)
+    back = supply.back_shown(setup, card)
     pool = pools[back * MOST_CARDS :]
     index = below(stream, sizes[back])
     sizes[back] -= 1
@@ -73,12 +68,12 @@ def _lookalike(setup: Record, card: int, pools: Array, sizes: Array, stream: Rec
 @kernel
 def _resample_cards(setup: Record, state: Record, seat: int, stream: Record) -> None:
     viewer = 1 << seat
-    pools, sizes = lanes.scratch(_POOL_SPACE), lanes.scratch(_BACKS)
-    for back in range(_BACKS):
+    pools, sizes = lanes.scratch(_POOL_SPACE), lanes.scratch(BACKS)
+    for back in range(BACKS):
         sizes[back] = 0
     for card in range(setup.deck_starts[DECKS]):
         if not state.seen_by[card] & viewer:
-            back = _back(setup, card)
+            back = supply.back_shown(setup, card)
             pools[back * MOST_CARDS + sizes[back]] = card
             sizes[back] += 1
             state.seen_by[card] = 0

@@ -23,6 +23,7 @@ KINGDOM_SETS = 1 << KINGDOMS
 SYMBOLS = len(cards.SYMBOLS)
 DECKS = len(cards.DECKS)
 RESOURCE, GOLD = range(DECKS)
+BACKS = DECKS * KINGDOMS
 CORNERS = 4
 
 # A tally has a lane for each symbol and a last one for corners. What a card would cover at an
@@ -76,6 +77,8 @@ FACE = record(
     needs=TALLY,
     offers=(Int, CORNERS),  # what a card laid on each corner covers, packed; or NO_CORNER
     kingdom=Int,
+    missing_corners=Int,  # as bits
+    blank_corners=Int,
     # Its points are fixed + per_visible × what is visible + per_covered × what it covers,
     # both counted in one lane. That covers all three ways of scoring, without a branch.
     fixed=Int,
@@ -88,6 +91,7 @@ ROLE = record(
     kingdom=Int,
     offsets=(Int, LARGEST_PATTERN - 1),  # of the other cells
     grounds=(Int, LARGEST_PATTERN - 1),  # that they need
+    corners=Int,  # a bit for each of the new card's corners that one of them lies on
 )
 
 OBJECTIVE = record(
@@ -126,6 +130,7 @@ SETUP = record(
     starter_ids=(Int, MOST_STARTERS),
     objective_ids=(Int, MOST_OBJECTIVES),
     faces=(FACE, FACES),
+    typical_fronts=(FACE, BACKS),  # the mean of the cards with each back
     objectives=(OBJECTIVE, MOST_OBJECTIVES),
 )
 

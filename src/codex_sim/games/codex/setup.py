@@ -1,13 +1,13 @@
 """From checked rules and cards to the record that the kernels read."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
 from codex_sim.engine import lanes
 from codex_sim.engine.cards import CardSet, check_deal
-from codex_sim.engine.records import NOTHING, Record, blank
+from codex_sim.engine.records import NOTHING, Array, Record, blank
 from codex_sim.errors import InputError
 from codex_sim.games.codex import layout
 from codex_sim.games.codex.cards import DECKS, KINGDOMS, SIDES, SYMBOLS, Card, Cell, Objective
@@ -51,6 +51,12 @@ def build_cards(cards: CardSet) -> Record:
         _fill_face(back, ["blank"] * layout.CORNERS, [card.kingdom])
         back.kingdom = KINGDOMS.index(card.kingdom)
         _fill_front(setup.faces[layout.front_of(index)], card)
+    for back, (deck, kingdom) in enumerate(product(DECKS, KINGDOMS)):
+        alike = [
+            i for i, card in enumerate(by_deck) if (card.deck, card.kingdom) == (deck, kingdom)
+        ]
+        _fill_typical(setup.typical_fronts[back], setup.faces[[layout.front_of(i) for i in alike]])
+        setup.typical_fronts[back].kingdom = KINGDOMS.index(kingdom)
 
     starter_ids = sorted({starter.id for starter in cards["starters"]})
     setup.starter_count = len(starter_ids)
@@ -88,6 +94,8 @@ def _fill_face(face: Record, corners: Sequence[str], centre: Sequence[str]) -> N
         symbol = 1 << DIGIT_BITS * SYMBOLS.index(corner) if corner in SYMBOLS else 0
         offer = NO_CORNER if corner == "none" else symbol + (1 << DIGIT_BITS * CORNER_LANE)
         face["offers"][index] = offer
+        face["missing_corners"] |= (corner == "none") << index
+        face["blank_corners"] |= (corner == "blank") << index
 
 
 def _fill_front(face: Record, card: Card) -> None:
@@ -102,6 +110,13 @@ def _fill_front(face: Record, card: Card) -> None:
         lane = face["counted_lane"] = SYMBOLS.index(card.points_per)
         face["fixed"] = card.points * face["gains"][lane]
         face["per_visible"], face["per_covered"] = card.points, -card.points
+
+
+def _fill_typical(face: Record, fronts: Array) -> None:
+    if len(fronts):
+        points = fronts["fixed"] + np.maximum(fronts["per_covered"], fronts["per_visible"])
+        face["fixed"] = round(points.mean())
+        face["needs"], face["gains"] = (fronts[f].mean(axis=0).round() for f in ("needs", "gains"))
 
 
 def _fill_objective(target: Record, objective: Objective) -> None:
@@ -123,6 +138,7 @@ def _fill_objective(target: Record, objective: Objective) -> None:
         role.kingdom = KINGDOMS.index(cell.kingdom)
         role.offsets[: len(others)] = [_step(cell, other) for other in others]
         role.grounds[: len(others)] = [layout.COLOURED + kingdom for kingdom in kingdoms]
+        role.corners = sum(1 << i for i, step in enumerate(layout.STEPS) if step in role.offsets)
         absent = sum(~sets >> kingdom & 1 for kingdom in kingdoms)
         target.roles_for[sets >> role.kingdom & 1 == 1] |= 1 << index
         target.roles_near[absent <= 1] |= 1 << index

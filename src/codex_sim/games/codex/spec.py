@@ -3,6 +3,8 @@
 from codex_sim.engine.spec import BotSpec, GameSpec
 from codex_sim.games import data_folder
 from codex_sim.games.codex import cards, hidden, layout, output, rules, setup, topics, turn, view
+from codex_sim.games.codex.expert import bot as expert
+from codex_sim.games.codex.expert import training, weights, workspace
 from codex_sim.games.codex.pictures import picture
 from codex_sim.games.codex.simple_bots import choose_greedy, choose_random
 from codex_sim.games.codex.steady import choose_steady
@@ -37,7 +39,11 @@ SPEC = GameSpec(
         "random": BotSpec(choose_random, microseconds=2),
         "greedy": BotSpec(choose_greedy, microseconds=2),
         "steady": BotSpec(choose_steady, microseconds=2),
+        "expert": BotSpec(expert.choose, weights.Options, weights.settings, microseconds=35),
     },
+    bot_fields=workspace.FIELDS,
+    shortlist=expert.shortlist,
+    train=training.train,
     view=view.view,
     describe=view.describe,
     why_illegal=view.why_illegal,

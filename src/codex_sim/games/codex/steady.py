@@ -93,7 +93,7 @@ def _add_patterns(setup: Record, player: Record, cells: Lanes, by_kingdom: Array
 
 
 @kernel
-def _in_order(cells: Lanes, order: int) -> Lanes:
+def in_tie_order(cells: Lanes, order: int) -> Lanes:
     """Each cell's place in a tie order."""
     along = (cells ^ ((order & _FLIP_ALONG) != 0) * (ROW - 1)) & (ROW - 1)
     across = (cells >> ROW_BITS) ^ ((order & _FLIP_ACROSS) != 0) * (ROW - 1)
@@ -133,7 +133,7 @@ def _place(setup: Record, player: Record, order: int) -> int:
             ratings = lanes.maximum(ratings, up * MOST_OPTIONS - (2 * slot + 1))
         ratings = lanes.where(is_open, ratings, lanes.LOWEST)
         rating = lanes.largest(ratings)
-        places = _in_order(cells, order) << ROW_BITS | lanes.numbers(cells) + block
+        places = in_tie_order(cells, order) << ROW_BITS | lanes.numbers(cells) + block
         place = lanes.smallest(lanes.where(ratings == rating, places, lanes.HIGHEST))
         if rating > best or (rating == best and place < best_place):
             best, best_place = rating, place

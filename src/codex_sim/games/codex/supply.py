@@ -2,7 +2,7 @@
 
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import NOTHING, Record
-from codex_sim.games.codex.layout import DECKS, EVERYONE, GOLD, RESOURCE
+from codex_sim.games.codex.layout import DECKS, EVERYONE, GOLD, KINGDOMS, RESOURCE, back_of
 
 
 @kernel
@@ -13,6 +13,12 @@ def market_slots(setup: Record) -> int:
 @kernel
 def deck_of(setup: Record, card: int) -> int:
     return GOLD if card >= setup.deck_starts[GOLD] else RESOURCE
+
+
+@kernel
+def back_shown(setup: Record, card: int) -> int:
+    """What anyone can tell of a card: its deck and its kingdom, as one number."""
+    return deck_of(setup, card) * KINGDOMS + setup.faces[back_of(card)].kingdom
 
 
 @kernel
