@@ -17,7 +17,7 @@ from codex_sim.errors import unknown
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_THREADS = 4  # each holds a decoded shard
+MOST_THREADS = 4  # each holds a decoded shard
 
 
 class Part(Run):
@@ -122,7 +122,7 @@ class ShardRows:
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map`, in order, with only a few results in memory at a time."""
-    threads = min(worker_count(None), _MOST_THREADS)
+    threads = min(worker_count(None), MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:

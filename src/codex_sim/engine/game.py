@@ -1,5 +1,7 @@
 """A game with its rules and cards settled."""
 
+import hashlib
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,6 +50,11 @@ class Game:
         record = blank(self.spec.state)
         self.machine.start(setup, record, game_key(seed, game))
         return State(self, int(players), record)
+
+    def digest(self) -> str:
+        """A hash of the rules and the cards."""
+        stored = [self.rules.model_dump(mode="json"), self.cards.to_json()["tables"]]
+        return hashlib.sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()
 
     def __repr__(self) -> str:
         changes = "".join(f"; {name}={value}" for name, value in self.rules.changes().items())

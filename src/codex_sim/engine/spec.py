@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -51,6 +51,13 @@ class Encoding:
     slots: Callable[[Record], int]  # the size of the action space, for a setup
     slot_of: Callable[["State", int], int]  # of a legal action; it means what the view shows
     observe: Callable[["Game", dict[str, Any]], Array]  # a view as whole numbers, of one length
+
+
+class PartlyKnown(Protocol):
+    """A position as a player tells it, with gaps."""
+
+    def sample(self, seed: int) -> "State":
+        """One whole position that fits. That player decides, and has the same actions in all."""
 
 
 def uniform_bot(legal: Callable[..., int], most_actions: int, microseconds: float = 5) -> BotSpec:
@@ -107,8 +114,10 @@ class GameSpec:
     shortlist: Callable[[Record, Record, Record, Array], int] | None = None
     rollouts: int = 1000  # that `search` spends on a decision by default
 
-    # (game, seed, progress) -> a weights file for the last bot; progress takes the share done.
-    train: Callable[["Game", int, Callable[[float], None]], bytes] | None = None
+    # (game, seed, progress) -> the last bot's weights, as JSON; progress takes the share done.
+    train: Callable[["Game", int, Callable[[float], None]], dict[str, Any]] | None = None
+    # Reads a player's own account of a position from a file.
+    read_position: Callable[["Game", Path], "PartlyKnown"] | None = None
     # Makes a chooser out of a user's Numba function that scores moves.
     scorer: Callable[[Any], Chooser] | None = None
 

@@ -45,13 +45,16 @@ class Board:
 
     def place(self, card: int, x: int, y: int, face_up: bool = True) -> int:
         """Lay a card and return its points. An IllegalMove says why not, and changes nothing."""
+        if any(card == move[0] for move in self.moves):
+            raise IllegalMove(f"Card {card} cannot be placed: it is on the board already.")
+        return self._lay(card, x, y, face_up)
+
+    def _lay(self, card: int, x: int, y: int, face_up: bool) -> int:
         index = index_of(self._setup, "card", card)
         face = layout.front_of(index) if face_up else layout.back_of(index)
         x, y = whole_number("x", x, -_FAR, _FAR), whole_number("y", y, -_FAR, _FAR)
         reason = view.why_not_placed(self._setup, self._board, face, x, y)
-        if any(card == move[0] for move in self.moves):
-            reason = "it is on the board already"
-        elif self._board.laid_count == MOST_LAID:
+        if self._board.laid_count == MOST_LAID:
             reason = f"a board holds at most {MOST_LAID - 1} cards"
         if reason:
             raise IllegalMove(f"Card {card} cannot be placed: {reason}.")

@@ -5,6 +5,8 @@ from codex_sim.games import data_folder
 from codex_sim.games.codex import cards, hidden, layout, output, rules, setup, topics, turn, view
 from codex_sim.games.codex.expert import bot as expert
 from codex_sim.games.codex.expert import training, weights, workspace
+from codex_sim.games.codex import scoring
+from codex_sim.games.codex.position import read_position
 from codex_sim.games.codex.pictures import picture
 from codex_sim.games.codex.simple_bots import choose_greedy, choose_random
 from codex_sim.games.codex.steady import choose_steady
@@ -41,7 +43,9 @@ SPEC = GameSpec(
         "steady": BotSpec(choose_steady, microseconds=2),
         "expert": BotSpec(expert.choose, weights.Options, weights.settings, microseconds=35),
     },
-    bot_fields=workspace.FIELDS,
+    bot_fields={**workspace.FIELDS, "move": scoring.MOVE},
+    scorer=scoring.chooser_for,
+    read_position=read_position,
     shortlist=expert.shortlist,
     train=training.train,
     view=view.view,

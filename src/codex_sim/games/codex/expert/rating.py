@@ -5,7 +5,7 @@ from codex_sim.engine.jit import kernel
 from codex_sim.engine.lanes import WIDTH, Lanes
 from codex_sim.engine.records import NOTHING, Record, copy_into
 from codex_sim.games.codex import placement, supply
-from codex_sim.games.codex.expert import hand, network, position, prospects
+from codex_sim.games.codex.expert import hand, network, outlook, prospects
 from codex_sim.games.codex.expert.workspace import (
     FIRST_DRAW_NETWORK,
     FIRST_PLACE_NETWORK,
@@ -39,10 +39,10 @@ def rate_actions(setup: Record, state: Record, bot: Record) -> None:
     """Fill `bot.notes.batches`. One loop serves every phase, so that it is compiled once."""
     notes, player, phase = bot.notes, state.seats[state.player], state.phase
     board, lane = player.board, lanes.numbers(lanes.full(0))
-    position.note_race(setup, state, notes)
+    outlook.note_race(setup, state, notes)
     notes.network, notes.batch_count = _network_for(setup, state, notes), 0
-    free, several = position.count_room(board)
-    lays = phase == PLACE or phase == SIDE
+    free, several = outlook.count_room(board)
+    lays = _lays_a_card(state)
     options = 2 * player.held if phase == PLACE else SIDE_COUNT if phase == SIDE else 1
 
     for choice in range(player.choices if phase == KEEP else 1):
@@ -56,7 +56,7 @@ def rate_actions(setup: Record, state: Record, bot: Record) -> None:
                 valid = lanes.where(placement.is_open(board, block), 1, 0)
                 cells = lanes.where(valid, lanes.load(board.open_cells, block), CENTRE)
                 covered = lanes.where(valid, lanes.load(board.covered, block), 0)
-                fresh, beside_open = position.surroundings(board, cells)
+                fresh, beside_open = outlook.surroundings(board, cells)
                 prospects.find_openings(setup, board, cells, notes)
 
             for option in range(options):
@@ -72,7 +72,7 @@ def rate_actions(setup: Record, state: Record, bot: Record) -> None:
                 face = setup.faces[number]
                 if not placement.affords(board, face):
                     continue
-                opened, freed, joined = position.room_change(face, covered, fresh, beside_open)
+                opened, freed, joined = outlook.room_change(face, covered, fresh, beside_open)
                 room = (
                     lanes.minimum(board.open_count + opened * lays, _ROOM_ENOUGH),
                     lanes.minimum(free + freed * lays, _ROOM_ENOUGH),
@@ -93,12 +93,17 @@ def rate_actions(setup: Record, state: Record, bot: Record) -> None:
 
 
 @kernel
+def _lays_a_card(state: Record) -> bool:
+    return (state.phase == PLACE) | (state.phase == SIDE)
+
+
+@kernel
 def _network_for(setup: Record, state: Record, notes: Record) -> int:
     if state.phase == SIDE or state.phase == KEEP:
         return SIDE_NETWORK if state.phase == SIDE else KEEP_NETWORK
-    needed, stage = position.leader_needs(setup, state, notes), 0
+    needed, stage = outlook.leader_needs(setup, state, notes), 0
     for limit in STAGE_LIMITS:
-        stage += needed <= limit or notes.turns_left < position.UNKNOWN_TURNS
+        stage += needed <= limit or notes.turns_left < outlook.UNKNOWN_TURNS
     return stage + (FIRST_PLACE_NETWORK if state.phase == PLACE else FIRST_DRAW_NETWORK)
 
 
@@ -110,7 +115,7 @@ def _take_notes(setup: Record, state: Record, notes: Record, choice: int) -> Non
     notes.goal_count = 0 if state.phase == SIDE else setup.commons + 1
     if state.phase == KEEP:
         notes.goals[setup.commons] = player.offered[choice]
-    position.note_goals(setup, notes)
+    outlook.note_goals(setup, notes)
     prospects.find_prospects(setup, player.board, notes)
 
     slots = supply.market_slots(setup)
@@ -139,7 +144,7 @@ def _describe(
     batch: Record,
 ) -> Lanes:
     """Write the network's inputs. Returns the points that the actions add for certain."""
-    board, lays = state.seats[state.player].board, state.phase == PLACE or state.phase == SIDE
+    board, lays = state.seats[state.player].board, _lays_a_card(state)
     for symbol in range(SYMBOLS):
         visible = board.symbols[symbol] + face.gains[symbol] * lays
         lanes.store(notes.symbols, symbol * WIDTH, visible - placement.digit(covered, symbol))
@@ -148,12 +153,12 @@ def _describe(
     corners = lanes.where(room[2] > 0, 2, 1)
     taken = lanes.numbers(cells) if state.phase == DRAW else lanes.full(NOTHING)
 
-    goals = position.goal_outlook(setup, notes)
+    goals = outlook.goal_outlook(setup, notes)
     patterns = prospects.pattern_outlook(notes, face, cells, hand.kingdoms_held(notes, played))
     total = score + goals[0] + notes.pattern_points + patterns[0]
     inputs = (
-        position.race_outlook(setup, state, notes, score, total)
-        + position.symbol_outlook(notes)
+        outlook.race_outlook(setup, state, notes, score, total)
+        + outlook.symbol_outlook(notes)
         + hand.hand_outlook(notes, played, corners)
         + hand.market_outlook(setup, state, notes, taken, corners)
         + goals

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -91,8 +92,8 @@ class Session:
         return self._examples[:count]
 
 
-def train(game: Game, seed: int, progress: Callable[[float], None], cycles: int = CYCLES) -> bytes:
-    """A weights file for these cards and rules, learned from nothing."""
+def train(game: Game, seed: int, progress: Callable[[float], None]) -> dict[str, Any]:
+    """Weights for these cards and rules, learned from nothing."""
     game.setup(_PLAYERS[0])
     sessions = []
     for index, players in enumerate(_PLAYERS):
@@ -107,13 +108,12 @@ def train(game: Game, seed: int, progress: Callable[[float], None], cycles: int 
         inputs = play({})["inputs"].astype(np.float32)
         chance, spread = np.random.default_rng(seed), np.maximum(inputs.std(axis=0), 1)
         learners = [Learner(chance, inputs.mean(axis=0), spread) for _ in range(NETWORKS)]
-        for cycle in range(cycles):
+        for cycle in range(CYCLES):
             examples = play(weights.as_settings([each.in_integers() for each in learners]))
-            rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - cycle / cycles)
+            rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - cycle / CYCLES)
             for index, learner in enumerate(learners):
                 if len(own := examples[examples["network"] == index]):
                     learner.learn(own, rate)
-            progress((cycle + 1) / cycles)
+            progress((cycle + 1) / CYCLES)
 
-    trained_on = {"seed": seed, "cards": game.cards.describe(), "rules": game.rules.changes()}
-    return weights.as_file([learner.in_integers() for learner in learners], trained_on)
+    return weights.as_json([learner.in_integers() for learner in learners])

@@ -26,7 +26,7 @@ class Options(BotOptions):
 
 def _numbers(count: int, largest: int) -> Any:
     number = Annotated[int, Field(ge=-largest, le=largest)]
-    return Annotated[list[number], Field(min_length=count, max_length=count)]  # type: ignore[valid-type]
+    return Annotated[list[number], Field(min_length=count, max_length=count)]
 
 
 class _Network(BaseModel):
@@ -66,7 +66,7 @@ def as_settings(networks: list[tuple[Array, Array, Array]]) -> dict[str, Any]:
     }
 
 
-def as_file(networks: list[tuple[Array, Array, Array]], trained_on: dict[str, Any]) -> bytes:
+def as_json(networks: list[tuple[Array, Array, Array]]) -> dict[str, Any]:
     listed = [
         {
             "weights": weights.ravel().tolist(),
@@ -75,5 +75,4 @@ def as_file(networks: list[tuple[Array, Array, Array]], trained_on: dict[str, An
         }
         for weights, biases, outputs in networks
     ]
-    stored = {"format": FORMAT, "trained_on": trained_on, "networks": listed}
-    return json.dumps(stored, separators=(",", ":")).encode() + b"\n"
+    return {"format": FORMAT, "networks": listed}

@@ -59,7 +59,7 @@ OPENING = record(points=LANES, kingdom=Int, corners=Int)
 BATCH = record(
     actions=LANES,
     values=LANES,  # the network's
-    ratings=LANES,  # the same, or on a last turn the exact points; LOWEST in a lane that holds no action
+    ratings=LANES,  # the same, or a last turn's exact points; LOWEST where there is no action
     inputs=(Int, INPUTS * lanes.WIDTH),
 )
 

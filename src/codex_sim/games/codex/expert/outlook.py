@@ -141,7 +141,7 @@ def symbol_outlook(notes: Record) -> tuple[Lanes, ...]:
 
 @kernel
 def goal_outlook(setup: Record, notes: Record) -> tuple[Lanes, ...]:
-    """The points of the sets of symbols, then how near the next sets are, then what goals there are."""
+    """The points of the sets of symbols, how near the next sets are, and what goals there are."""
     scored = kingdoms_near = objects_near = two_short = in_step = lanes.full(0)
     kingdom_rate = object_rate = plain_patterns = mixed_patterns = 0
     for goal in range(notes.goal_count):
@@ -178,7 +178,8 @@ def goal_outlook(setup: Record, notes: Record) -> tuple[Lanes, ...]:
         in_step += lanes.minimum(_visible(notes, kingdom), _PLENTY) * liking
     rates = lanes.full(kingdom_rate), lanes.full(object_rate)
     patterns = lanes.full(plain_patterns), lanes.full(mixed_patterns)
-    return (scored, kingdoms_near, objects_near, two_short, in_step >> 2) + rates + patterns
+    sets = scored, kingdoms_near, objects_near, two_short, in_step >> 2
+    return sets + rates + patterns
 
 
 @kernel

@@ -1,0 +1,90 @@
+"""Which decision an account is about, and in which round and seat."""
+
+from itertools import accumulate
+
+from codex_sim.errors import InputError
+from codex_sim.games.codex.account import Account
+from codex_sim.games.codex.cards import DECKS
+from codex_sim.games.codex.layout import DRAW, KEEP, PLACE, SIDE
+
+
+class Timing:
+    def __init__(self, account: Account) -> None:
+        self._account, self._own = account, account.seats[0]
+        self.phase = self._phase()
+        self.rounds = len(self._own.moves) - (self.phase == DRAW)  # that are finished
+        self.seats = self._possible_seats()
+        self.last_round = self._last_round()
+
+    def moves_made(self, seat: int, rival: int) -> int:
+        """By the rival so many places after a player in `seat`."""
+        moves_earlier = seat + rival >= self._account.players
+        return self.rounds + (moves_earlier and self.phase >= PLACE)
+
+    def _phase(self) -> int:
+        account, own, rules = self._account, self._own, self._account.game.rules
+        if not own.moves and account.secret is None:
+            if account.offered:
+                with account.at("offered"):
+                    if len(account.offered) < rules.secret_choices:
+                        raise InputError(f"name all {rules.secret_choices} objectives offered")
+                return KEEP
+            if own.starter is not None and own.side is None and not own.hand:
+                return SIDE
+        with account.at("hand"):
+            if own.starter is None or own.side is None or not own.hand + own.moves:
+                raise InputError(
+                    "there is nothing to decide. Give `starter` alone to choose its side, `offered` "
+                    "to choose an objective, or `starter`, `side` and `hand` to choose a move"
+                )
+            full = rules.hand_resource + rules.hand_gold
+            # Once every card has been drawn, hands shrink and nobody draws.
+            drawable = len(account.game.cards["cards"]) - account.players * (full + len(own.moves))
+            if len(own.hand) == full or (own.hand and drawable < 0 and not account.market):
+                return PLACE
+            if len(own.hand) < full - 1 or not own.moves:
+                raise InputError(
+                    f"name all {full} cards to place one, or the {full - 1} left to draw"
+                )
+        slots = len(DECKS) * rules.market_size
+        with account.at("market"):
+            if len(account.market) < slots and drawable > 2 * slots + account.players + full:
+                raise InputError(f"with a card to draw, name all {slots} cards of the market")
+        return DRAW
+
+    def _possible_seats(self) -> list[int]:
+        account = self._account
+        seats = list(range(account.players)) if account.seat is None else [account.seat]
+        for index, rival in enumerate(account.seats[1:]):
+            most = max(self.moves_made(seat, index + 1) for seat in seats)
+            with account.at("rivals", index, "moves"):
+                if len(rival.moves) > most:
+                    raise InputError(f"this rival can have made at most {most} moves by now")
+            seats = [seat for seat in seats if self.moves_made(seat, index + 1) >= len(rival.moves)]
+        # A list of moves is more likely whole than one short.
+        told = [
+            (index, len(rival.moves))
+            for index, rival in enumerate(account.seats)
+            if index and rival.moves
+        ]
+        return [
+            s for s in seats if all(self.moves_made(s, i) == count for i, count in told)
+        ] or seats
+
+    def _last_round(self) -> int | None:
+        """If the end was triggered in a round that is finished, or the account says when it comes."""
+        account, rules = self._account, self._account.game.rules
+        if account.turns_left is not None:
+            return self.rounds + 1 + account.turns_left
+        triggers = []
+        for index, seat in enumerate(account.seats):
+            totals = enumerate(accumulate(seat.points), 1)
+            if reached := next((n for n, total in totals if total >= rules.end_score), 0):
+                triggers.append(reached)
+            elif (seat.score or 0) >= rules.end_score:  # taken to be by their latest move
+                triggers.append(self.moves_made(self.seats[0], index) if index else len(seat.moves))
+        last = min(triggers, default=self.rounds + 1)
+        with account.at("moves"):
+            if self.rounds >= min(last + rules.extra_rounds, rules.max_rounds):
+                raise InputError("the game is over by now")
+        return last + rules.extra_rounds if last <= self.rounds else None
