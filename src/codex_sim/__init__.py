@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from codex_sim.batch.run import open_run
     from codex_sim.batch.simulate import simulate
     from codex_sim.games import load, register
+    from codex_sim.studies.advice import advise
     from codex_sim.studies.balance import balance
     from codex_sim.studies.compare import compare
     from codex_sim.studies.leave_out import leave_out
     from codex_sim.studies.objectives import objectives
     from codex_sim.studies.sweep import sweep
     from codex_sim.studies.tournament import tournament
+    from codex_sim.studies.train import train
     from codex_sim.studies.tune import tune
 
 __version__ = "0.1.0"
@@ -26,6 +28,7 @@ __version__ = "0.1.0"
 __all__ = [
     "IllegalMove",
     "InputError",
+    "advise",
     "analysis",
     "balance",
     "compare",
@@ -37,10 +40,13 @@ __all__ = [
     "simulate",
     "sweep",
     "tournament",
+    "train",
     "tune",
 ]
 
 _HOMES = {
+    "advise": "studies.advice",
+    "train": "studies.train",
     "balance": "studies.balance",
     "load": "games",
     "open_run": "batch.run",

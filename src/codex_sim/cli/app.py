@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from codex_sim import __version__
-from codex_sim.cli import runs, studies
+from codex_sim.cli import playing, runs, studies
 from codex_sim.cli.options import with_groups
 
 app = typer.Typer(
@@ -45,5 +45,7 @@ for command in (
     runs.simulate,
     runs.report,
     runs.rules,
+    playing.advise,
+    playing.train,
 ):
     app.command()(with_groups(command))

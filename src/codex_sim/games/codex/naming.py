@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from codex_sim.errors import InputError, nearest
-from codex_sim.games.codex.cards import CORNER_WORDS, KINGDOMS, Card, Objective, Starter
+from codex_sim.games.codex.cards import CORNER_WORDS, DECKS, KINGDOMS, Card, Objective, Starter
 
 _MOST_LISTED = 12
-_FILLERS = {"card", "point", "points", "pt", "pts", "the", "a", "with", "and", "shape", "per", "x"}
+_FILLERS = {"card", "point", "points", "pt", "pts", "the", "a", "with", "and", "shape", "x"}
 _SYNONYMS = {"fungus": "fungi", "mushroom": "fungi", "feather": "quill", "scroll": "manuscript"}
 _SYNONYMS |= {"empty": "blank", "missing": "none", "corners": "corner", "center": "centre"}
+_COLOUR = re.compile(rf"(?<!\S)({'|'.join(KINGDOMS)})(?= (?:{'|'.join(DECKS)}))")  # "fungi gold"
 _CORNERS = ("nw", "ne", "sw", "se")
 
 
@@ -22,7 +23,7 @@ def matching(rows: Sequence[Any], what: str, name: object) -> list[Any]:
         row for row in rows if text in (str(row.id), row.label.lower(), row.default_name().lower())
     ]
     if not found and not text.isdecimal():
-        words = Counter(_words(text))
+        words = Counter(_COLOUR.sub(r"kingdom=\1", " ".join(_words(text)), count=1).split())
         found = [row for row in rows if words and not words - _shown(row)]
         # Four corner words in brackets are read in their order, as in a card's default name.
         if len(corners := _words("".join(re.findall(r"\((.*?)\)", text)))) == len(_CORNERS):
@@ -48,7 +49,7 @@ def the_one(rows: Sequence[Any], what: str, name: object) -> Any:
 
 def _words(text: str) -> list[str]:
     words = []
-    for word in re.findall(r"\w+(?:=\w+)?", re.sub(r" ?= ?", "=", text.lower())):
+    for word in re.findall(r"\w+(?:=\w+)?", re.sub(r" ?= ?|(?<=\bper) ", "=", text.lower())):
         place, equals, word = word.rpartition("=")
         singular = word[:-1] if word[:-1] in CORNER_WORDS else word
         words.append(place + equals + _SYNONYMS.get(singular, singular))
@@ -67,5 +68,12 @@ def _shown(row: Card | Starter | Objective) -> Counter[str]:
         f"needs={kingdom}" for kingdom, count in zip(KINGDOMS, row.needs, strict=True) if count
     ]
     return shown + Counter(
-        [row.kingdom, f"kingdom={row.kingdom}", row.deck, str(row.points), row.points_per, *needs]
+        [
+            row.kingdom,
+            f"kingdom={row.kingdom}",
+            row.deck,
+            str(row.points),
+            f"per={row.points_per}",
+            *needs,
+        ]
     )

@@ -29,6 +29,8 @@ class Position:
         self._check(game or load("codex"), told, _in_python)
 
     def _check(self, game: Game, told: Mapping[str, Any], where: Callable[[Place], str]) -> None:
+        if told.get("seat") is not None:
+            game = load(game, {"seat_known": True})
         self.game, self._account = game, Account(game, told, where)
         self._timing = Timing(self._account)
 

@@ -64,6 +64,8 @@ class Sampler:
         for seat in self._told if timing.phase != SIDE else ():
             self._fill_hand(seat, hands[seat])
         self._lay_out(account.market, tops)
+        named = [self._index[number] for table, number in account.named if table == "cards"]
+        self._record.seen_by[named] |= 1 << self._own
         self._set_the_turn()
 
     def _shuffled(self, table: str, rows: Iterable[Any]) -> list[Any]:

@@ -2,12 +2,22 @@
 
 from codex_sim.engine.spec import BotSpec, GameSpec
 from codex_sim.games import data_folder
-from codex_sim.games.codex import cards, hidden, layout, output, rules, setup, topics, turn, view
+from codex_sim.games.codex import (
+    cards,
+    hidden,
+    layout,
+    output,
+    rules,
+    scoring,
+    setup,
+    topics,
+    turn,
+    view,
+)
 from codex_sim.games.codex.expert import bot as expert
 from codex_sim.games.codex.expert import training, weights, workspace
-from codex_sim.games.codex import scoring
-from codex_sim.games.codex.position import read_position
 from codex_sim.games.codex.pictures import picture
+from codex_sim.games.codex.position import read_position
 from codex_sim.games.codex.simple_bots import choose_greedy, choose_random
 from codex_sim.games.codex.steady import choose_steady
 

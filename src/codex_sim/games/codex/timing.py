@@ -34,8 +34,8 @@ class Timing:
         with account.at("hand"):
             if own.starter is None or own.side is None or not own.hand + own.moves:
                 raise InputError(
-                    "there is nothing to decide. Give `starter` alone to choose its side, `offered` "
-                    "to choose an objective, or `starter`, `side` and `hand` to choose a move"
+                    "there is nothing to decide. Give `starter` alone to choose its side, "
+                    "`offered` to choose an objective, or `starter`, `side` and `hand` for a move"
                 )
             full = rules.hand_resource + rules.hand_gold
             # Once every card has been drawn, hands shrink and nobody draws.
@@ -72,7 +72,7 @@ class Timing:
         ] or seats
 
     def _last_round(self) -> int | None:
-        """If the end was triggered in a round that is finished, or the account says when it comes."""
+        """Known if the end was triggered in a finished round, or if the account says so."""
         account, rules = self._account, self._account.game.rules
         if account.turns_left is not None:
             return self.rounds + 1 + account.turns_left
