@@ -1,9 +1,10 @@
-"""Two changes to how Numba compiles kernels, which suit short loops over small arrays."""
+"""Three changes to how Numba compiles kernels, which suit short loops over small arrays."""
 
+from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import compiler, ir, lowering, typed_passes, types
+from numba.core import codegen, compiler, ir, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
 
 
@@ -41,6 +42,27 @@ class _Lowering(lowering.Lower):
         branch.set_metadata("llvm.loop", loop)
 
 
+class _HelperLibrary(codegen.JITCodeLibrary):
+    """The code of a function that is only ever inlined.
+
+    Numba would optimise it and make machine code of it, and again within each of its callers.
+    Leaving both to the outermost kernel halves the time to compile.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, _name: str) -> int:
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda _name, _environment: None)
+
+
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _LoweringPass(typed_passes.NativeLowering):
     _name = "codex_sim_lowering"
@@ -48,6 +70,11 @@ class _LoweringPass(typed_passes.NativeLowering):
     @property
     def lowering_class(self) -> Any:
         return _Lowering
+
+    def run_pass(self, state: Any) -> Any:
+        if state.flags.forceinline:
+            state.library = _HelperLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        return super().run_pass(state)
 
 
 class KernelCompiler(compiler.CompilerBase):
