@@ -15,6 +15,7 @@ from codex_sim.errors import InputError, unknown
 BUILT_IN = [
     "codex",
     "edges",
+    "gnomes",
 ]
 
 _registered: dict[str, GameSpec] = {}

@@ -1,0 +1,154 @@
+"""What a Gnomes report shows. Winners buy more of everything, so what chance decides leads."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from codex_sim.engine.records import NOTHING, Array
+from codex_sim.engine.topics import Key, Measure, Rows, Topic
+from codex_sim.games.gnomes.cards import GEMS, TRADERS
+from codex_sim.games.gnomes.layout import SOURCES
+
+_LIMITS = ("min_price", "max_price")
+_POINT_COLUMNS = ("jewelry_points", "artifact_points", "mining_points")  # in the order of SOURCES
+
+
+def _each(words: tuple[str, ...]) -> Callable[[Rows], Array]:
+    return lambda _rows: np.arange(len(words))[None, :]
+
+
+def _win(rows: Rows) -> Array:
+    return rows.of_player("win")
+
+
+def _first_seat_win(rows: Rows) -> Array:
+    return rows.by_seat("win")[:, 0]
+
+
+def _was_bought(rows: Rows) -> Array:
+    return rows["buyer"] != NOTHING
+
+
+def _at_limits(rows: Rows) -> Array:
+    return rows["current"][:, None] == [getattr(rows.game.rules, limit) for limit in _LIMITS]
+
+
+def _when_bought(key: str) -> list[Measure]:
+    """What the `purchases` table adds, where it was recorded."""
+    return [
+        Measure("win_bought", "Win rate when bought", [key], _win, "share", "purchases", True),
+        Measure("round_bought", "Round of purchase", [key], "round", "number", "purchases"),
+        Measure("price", "Price paid, in gold", [key], "price", "number", "purchases"),
+    ]
+
+
+ITEMS = Topic(
+    "items",
+    "Items",
+    keys=[Key("item", table="items")],
+    measures=[
+        Measure("win_found", "Win rate with first chance at it", ["item"], _win, table="finds"),
+        Measure("bought", "Bought once face up", ["item"], _was_bought, table="finds"),
+        Measure(
+            "win_opening",
+            "Seat 0's win rate when it starts face up",
+            ["face_up"],
+            _first_seat_win,
+            table="games",
+        ),
+        Measure("rounds_removed", "Rounds when removed", ["removed"], "rounds", "number", "games"),
+        *_when_bought("item"),
+    ],
+    compared="win_found",
+    note="The shuffle decides which item of a tier is turned up, and the player who decides next "
+    "has first chance at it. So a gap within a tier is the items' own effect. It understates "
+    "strength, because anyone may buy the item later. Don't compare tiers, which come up at "
+    "different times.",
+)
+
+TILES = Topic(
+    "tiles",
+    "Mining tiles",
+    keys=[Key("tile", table="tiles")],
+    measures=[
+        Measure("win_found", "Win rate when first to see it", ["tile"], _win, table="finds"),
+        Measure("bought", "Bought once seen", ["tile"], _was_bought, table="finds"),
+        *_when_bought("tile"),
+    ],
+    compared="win_found",
+    note="Chance decides which tile a player finds who is the first to sample or buy a space. So "
+    "a gap between tiles of one area is their own effect. Their common level is not: players "
+    "who are ahead look at more tiles.",
+)
+
+SPACES = Topic(
+    "spaces",
+    "Spaces",
+    keys=[Key("space", table="spaces")],
+    measures=[
+        Measure("bought", "Bought once seen", ["space"], _was_bought, table="finds"),
+        *_when_bought("space"),
+    ],
+)
+
+TRADERS_TOPIC = Topic(
+    "traders",
+    "Traders",
+    keys=[Key("trader", words=TRADERS)],
+    measures=[
+        Measure("win_held", "Win rate when held at the end", ["trader"], "win", association=True),
+        Measure("held", "Players who hold it at the end", ["trader"], None),
+        Measure("uses", "Trades by those players", ["trader"], "trader_uses", "number"),
+    ],
+    note="Chance has no part in who takes a trader, so none of this is a trader's own effect.",
+)
+
+GNOME = Topic(
+    "gnome",
+    "The gnome's first district",
+    keys=[Key("district")],
+    measures=[
+        Measure("win_opening", "Seat 0's win rate", ["gnome"], _first_seat_win, table="games"),
+        Measure("rounds", "Rounds", ["gnome"], "rounds", "number", "games"),
+    ],
+    compared="win_opening",
+    note="Chance places the gnome, so a gap between districts is their own effect.",
+)
+
+PRICES = Topic(
+    "prices",
+    "Prices",
+    keys=[Key("gem", words=GEMS), Key("round")],
+    measures=[
+        Measure("price", "Price", ["gem", "round"], "current", "number", "prices", spread=True)
+    ],
+    chart="lines",
+    note="The price at which each round trades, in the games that last so long.",
+)
+
+PRICE_LIMITS = Topic(
+    "price_limits",
+    "Prices at their limits",
+    keys=[Key("limit", words=_LIMITS), Key("gem", words=GEMS)],
+    measures=[
+        Measure("share", "Share of rounds", [_each(_LIMITS), "gem"], _at_limits, table="prices")
+    ],
+    note="How often a gem trades at min_price or max_price, which are 1 and 15 by default.",
+)
+
+POINT_SOURCES = Topic(
+    "sources",
+    "Where points come from",
+    keys=[Key("source", words=SOURCES)],
+    measures=[
+        Measure(
+            "points",
+            "Points a player",
+            [_each(SOURCES)],
+            lambda rows: np.column_stack([rows[column] for column in _POINT_COLUMNS]),
+            "points",
+        )
+    ],
+)
+
+TOPICS = (PRICES, PRICE_LIMITS, ITEMS, TILES, GNOME, TRADERS_TOPIC, SPACES, POINT_SOURCES)
