@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from codex_sim.analysis import contrasts, intervals, sums
+from codex_sim.analysis import contrasts, intervals, spread, sums
 from codex_sim.analysis.observations import observe
 from codex_sim.analysis.rows import ShardTables, in_threads
 from codex_sim.analysis.sums import Groups
@@ -21,7 +21,18 @@ def measures_of(topics: Sequence[Topic]) -> list[tuple[Topic, Measure]]:
 
 
 def measure_topics(run: Run, topics: Sequence[Topic]) -> dict[str, pd.DataFrame]:
-    frames = frames_of(run, topics, sum_topics(run, topics))
+    spreads = [(topic, measure) for topic, measure in measures_of(topics) if measure.spread]
+    totals = sum_topics(run, [*topics, *(spread.counting(*pair) for pair in spreads)])
+    own = len(measures_of(topics))
+    frames = frames_of(run, topics, totals[:own])
+    for (topic, measure), counted in zip(spreads, totals[own:], strict=True):
+        groups, found = spread.percentiles(counted)
+        keys = {**key_columns(run.game, topic.keys, groups), "metric": measure.metric}
+        frame = frames[topic.name]
+        aligned = frame[list(keys)].merge(found.assign(**keys), how="left")[found.columns]
+        frames[topic.name] = frame.combine_first(aligned)[
+            frame.columns.union(found.columns, sort=False)
+        ]
     for frame in frames.values():
         frame.attrs["caveat"] = run.caveat
     return frames

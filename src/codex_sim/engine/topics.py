@@ -64,6 +64,7 @@ class Measure:
     unit: Literal["share", "points", "number"] = "share"
     table: str = "players"
     association: bool = False  # players chose the key, so a difference need not be its effect
+    spread: bool = False  # add the value's percentiles; it is a small whole number, 0 or more
     # Numbers the peer group of a combination. The estimate is then its lead over that group's mean.
     peers: Callable[["Game", tuple[int, ...]], int] | None = None
 
@@ -89,6 +90,7 @@ class Topic:
     measures: Sequence[Measure]
     note: str = ""  # how to read it
     judged: str | None = None  # the win-share metric that is held against a fair share
+    compared: str | None = None  # or else, a lead in win share over peers that is held against 0
     chart: Literal["dots", "bars", "lines"] = "dots"  # lines run along the last key
     forcing: Forcing | None = None  # for a topic whose one key is a card that players choose
 

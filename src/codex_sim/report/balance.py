@@ -26,6 +26,11 @@ from codex_sim.studies.balance import Balance, Level
 CARDS_FOLDER = "cards"  # beside a report, so that its command can name the set
 
 _RARE = 1e-4  # a share of games too small to draw
+_FEW = 0.01  # a share of games too small to draw a spread from
+_HOW_TO_READ_BANDS = (
+    "The line is the mean. The dark band holds the middle half of the games, and the light one "
+    f"the middle 80%. A chart stops where under {_FEW:.0%} of the games are left."
+)
 
 
 def balance_page(study: Balance) -> Page:
@@ -77,12 +82,15 @@ def _command(study: Balance) -> str:
 def _section(study: Balance, topic: Topic) -> Section:
     if not topic.keys:
         return Section(topic.name, topic.title, [_means(study, topic)], topic.note)
+    if topic.measures[0].spread:
+        return Section(topic.name, topic.title, list(_bands(study, topic)), topic.note)
     if topic.chart != "dots":
         drawn = [_chart(level, topic, m, study) for m in topic.measures for level in study.levels]
         return Section(topic.name, topic.title, [charts.side_by_side(drawn)], topic.note)
     first, *others = topic.measures
     series = _series(study, topic, first)
-    blocks = ends_first(study.run.game, topic.keys, series, first.unit, words.title_of(first))
+    title, signed = words.title_of(first), first.peers is not None
+    blocks = ends_first(study.run.game, topic.keys, series, first.unit, title, signed)
     for measure in others:
         table = _table(study, topic, measure, _series(study, topic, measure))
         blocks.append(folded(words.title_of(measure), table))
@@ -111,7 +119,7 @@ def _series(study: Balance, topic: Topic, measure: Measure) -> list[Series]:
     for index, level in enumerate(_shown_levels(study)):
         frame = level.estimates[topic.name]
         frame = frame[frame["metric"] == measure.metric]
-        if measure.metric == topic.judged and study.can_judge(topic):
+        if measure.metric in (topic.judged, topic.compared) and study.can_judge(topic):
             frame = level.judged(topic, study.threshold)
             if index < len(study.levels):
                 frame = study.verdicts(topic.name).query(f"players == {level.run.players}")
@@ -144,6 +152,22 @@ def _chart(level: Level, topic: Topic, measure: Measure, study: Balance) -> Mark
         )
     series = topic.keys[0].name if len(topic.keys) > 1 else None
     return charts.lines(frame, along, title, measure.unit, measure.title, series)
+
+
+def _bands(study: Balance, topic: Topic) -> Iterator[Markup]:
+    """A row of charts for each level, all on one scale, with a chart for each of the first key."""
+    yield Markup("<p>{}</p>").format(_HOW_TO_READ_BANDS)
+    *series, along = (key.name for key in topic.keys)
+    for measure in topic.measures:
+        shown = _series(study, topic, measure)
+        frames = [each.frame[each.frame["n"] >= each.frame["n"].max() * _FEW] for each in shown]
+        top = max(frame[["p90", "estimate"]].max(axis=None) for frame in frames)
+        for each, frame in zip(shown, frames, strict=True):
+            parts = frame.groupby(series[0], sort=False) if series else [("", frame)]
+            yield Markup("<h3>{}</h3>").format(each.title)
+            yield charts.side_by_side(
+                charts.bands(part, along, str(name), measure.title, top) for name, part in parts
+            )
 
 
 def _new_cards(study: Balance) -> Iterator[Section]:

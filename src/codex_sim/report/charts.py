@@ -11,6 +11,7 @@ from markupsafe import Markup
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
 WIDTH, HEIGHT = 300, 170
+SMALL_WIDTH, SMALL_HEIGHT = 190, 120
 
 
 def as_svg(chart: Any) -> str:
@@ -55,6 +56,16 @@ def lines(
 
 def side_by_side(figures: Iterable[Markup]) -> Markup:
     return Markup('<div class="charts">{}</div>').format(Markup().join(figures))
+
+
+def bands(frame: pd.DataFrame, along: str, title: str, y_title: str, top: float) -> Markup:
+    """A mean along a number, inside the middle 50% and the middle 80% of its values."""
+    base = alt.Chart(frame).encode(x=_along(along, along))
+    y = _up("p10", "number", y_title).scale(domain=[0, top], nice=False)
+    area = base.mark_area(color=COLOURS[0], opacity=0.18)
+    line = base.mark_line(color=COLOURS[0]).encode(y="estimate:Q")
+    chart = alt.layer(area.encode(y=y, y2="p90"), area.encode(y="p25:Q", y2="p75"), line)
+    return figure(chart.properties(title=title, width=SMALL_WIDTH, height=SMALL_HEIGHT))
 
 
 def _along(column: str, title: str) -> Any:

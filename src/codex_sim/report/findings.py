@@ -49,6 +49,7 @@ def _on_topic(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -
     strong, weak = (int(counts.get(verdict, 0)) for verdict in (STRONG, WEAK))
     unsettled, threshold = int(counts.get(UNSETTLED, 0)), words.points(study.threshold)
     fair = f"a fair {words.amount(1 / players, 'share').replace('.0%', '%')}"
+    fair = fair if topic.judged else "the mean of its peers"
     if strong or weak:
         kinds = [f"{count} too {kind}" for count, kind in ((strong, STRONG), (weak, WEAK)) if count]
         tone, opening = (
@@ -68,10 +69,10 @@ def _on_topic(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -
 def _extremes(study: Balance, topic: Topic, frame: pd.DataFrame) -> str:
     def named(row: Any) -> str:
         name = name_of(study.run.game, topic.keys, row)
-        return f"{words.with_interval(row, 'share')} for {name}"
+        return f"{words.with_interval(row, 'share', signed=not topic.judged)} for {name}"
 
     ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
-    title = next(measure.title for measure in topic.measures if measure.metric == topic.judged)
+    title = next(m.title for m in topic.measures if m.metric in (topic.judged, topic.compared))
     return f"{title} runs from {named(ranked[0])} to {named(ranked[-1])}."
 
 

@@ -39,8 +39,8 @@ class Level:
 
     def judged(self, topic: Topic, threshold: float) -> pd.DataFrame:
         frame = self.estimates[topic.name]
-        frame = frame[frame["metric"] == topic.judged].reset_index(drop=True)
-        return verdicts.judge(frame, 1 / self.run.players, threshold)
+        frame = frame[frame["metric"] == (topic.judged or topic.compared)].reset_index(drop=True)
+        return verdicts.judge(frame, 1 / self.run.players if topic.judged else 0, threshold)
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +73,7 @@ class Balance:
     def can_judge(self, topic: Topic) -> bool:
         """With different bots in the seats, a seat's wins are its bot's."""
         mixed = len(self.run.plan.labels) > 1
-        has_metric = any(measure.metric == topic.judged for measure in topic.measures)
+        has_metric = any(m.metric in (topic.judged, topic.compared) for m in topic.measures)
         return has_metric and not (mixed and topic.name == SEATS.name)
 
     def verdicts(self, topic: str) -> pd.DataFrame:
