@@ -8,26 +8,26 @@ from codex_sim.engine.spec import BotOptions
 CENTS = 100  # the bot reckons in hundredths of a gold, and its shares are hundredths too
 
 _BALANCED = {
-    "point": 700,  # what a point is worth, in cents
-    "action": 400,  # what an action costs, in cents
-    "pace": 45,  # hundredths of a round left for each point that the leader lacks
+    "point": 810,  # what a point is worth, in cents
+    "action": 800,  # what an action costs, in cents
+    "pace": 38,  # hundredths of a round left for each point that the leader lacks
     "owned": 50,  # the share of their price that gems in hand count in a purchase's cost
     "debt": 50,  # how much more a gold counts that has yet to be raised
-    "resale": 60,  # the share of its forecast price that a spare gem is worth if kept
+    "resale": 65,  # the share of its forecast price that a spare gem is worth if kept
     "rights": 100,  # the share of its worth that each kind of purchase is given
-    "jewelry": 100,
-    "artifacts": 100,
-    "draws": 100,
+    "jewelry": 135,
+    "artifacts": 95,
+    "draws": 70,
     "sampling": 150,  # the most that it pays for a soil sample, in cents
-    "trading": 100,  # the share of a trader's expected profit that it believes in
-    "speculation": 60,  # the same, for buying gems whose price will rise
+    "trading": 70,  # the share of a trader's expected profit that it believes in
+    "speculation": 50,  # the same, for buying gems whose price will rise
 }
 
 _STYLES: dict[str, dict[str, int]] = {
     "balanced": {},
     "miner": {"rights": 130},
-    "jeweller": {"jewelry": 130},
-    "tinkerer": {"artifacts": 130},
+    "jeweller": {"jewelry": 175},
+    "tinkerer": {"artifacts": 125},
     "speculator": {"speculation": 130, "trading": 130},
 }
 
