@@ -161,6 +161,7 @@ def test_a_bot_that_peeks_is_caught(game):
                 trial.apply(decision(trial, next(iter(game.spec.bots))))
             return trial.scores[state.player]
 
-        return max(state.legal_codes()[:5], key=final_score)
+        codes = state.legal_codes()  # spread out, since neighbours are often of one harmless kind
+        return max(codes[:: -(-len(codes) // 5)], key=final_score)
 
     assert peeks(clairvoyant, positions(game, 20))
