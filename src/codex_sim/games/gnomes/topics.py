@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from codex_sim.engine.game import Game
 from codex_sim.engine.records import NOTHING, Array
 from codex_sim.engine.topics import Key, Measure, Rows, Topic
 from codex_sim.games.gnomes.cards import GEMS, TRADERS
@@ -29,14 +30,27 @@ def _was_bought(rows: Rows) -> Array:
     return rows["buyer"] != NOTHING
 
 
+def _buyer_win(rows: Rows) -> Array:
+    wins = np.take_along_axis(rows.by_seat("win"), rows["buyer"].clip(0)[:, None], axis=1)
+    return np.where(_was_bought(rows), wins[:, 0], np.nan)
+
+
 def _at_limits(rows: Rows) -> Array:
     return rows["current"][:, None] == [getattr(rows.game.rules, limit) for limit in _LIMITS]
 
 
+def _lead_of_finder(key: str, title: str) -> Measure:
+    def family(game: Game, ids: tuple[int, ...]) -> int:
+        rows = game.cards.by_id(f"{key}s")
+        return [row.family for row in rows.values()].index(rows[ids[0]].family)
+
+    return Measure("lead_found", title, [key], _win, table="finds", peers=family)
+
+
 def _when_bought(key: str) -> list[Measure]:
-    """What the `purchases` table adds, where it was recorded."""
+    """The last two are shown where the `purchases` table was recorded."""
     return [
-        Measure("win_bought", "Win rate when bought", [key], _win, "share", "purchases", True),
+        Measure("win_bought", "Win rate when bought", [key], _buyer_win, "share", "finds", True),
         Measure("round_bought", "Round of purchase", [key], "round", "number", "purchases"),
         Measure("price", "Price paid, in gold", [key], "price", "number", "purchases"),
     ]
@@ -47,7 +61,7 @@ ITEMS = Topic(
     "Items",
     keys=[Key("item", table="items")],
     measures=[
-        Measure("win_found", "Win rate with first chance at it", ["item"], _win, table="finds"),
+        _lead_of_finder("item", "Lead in win rate with first chance at it"),
         Measure("bought", "Bought once face up", ["item"], _was_bought, table="finds"),
         Measure(
             "win_opening",
@@ -59,11 +73,10 @@ ITEMS = Topic(
         Measure("rounds_removed", "Rounds when removed", ["removed"], "rounds", "number", "games"),
         *_when_bought("item"),
     ],
-    compared="win_found",
+    compared="lead_found",
     note="The shuffle decides which item of a tier is turned up, and the player who decides next "
-    "has first chance at it. So a gap within a tier is the items' own effect. It understates "
-    "strength, because anyone may buy the item later. Don't compare tiers, which come up at "
-    "different times.",
+    "has first chance at it. So its lead over the mean of its tier is its own effect. That "
+    "understates its strength, because anyone may buy it later.",
 )
 
 TILES = Topic(
@@ -71,14 +84,13 @@ TILES = Topic(
     "Mining tiles",
     keys=[Key("tile", table="tiles")],
     measures=[
-        Measure("win_found", "Win rate when first to see it", ["tile"], _win, table="finds"),
+        _lead_of_finder("tile", "Lead in win rate when first to see it"),
         Measure("bought", "Bought once seen", ["tile"], _was_bought, table="finds"),
         *_when_bought("tile"),
     ],
-    compared="win_found",
+    compared="lead_found",
     note="Chance decides which tile a player finds who is the first to sample or buy a space. So "
-    "a gap between tiles of one area is their own effect. Their common level is not: players "
-    "who are ahead look at more tiles.",
+    "a tile's lead over the mean of its area is its own effect.",
 )
 
 SPACES = Topic(
@@ -111,7 +123,6 @@ GNOME = Topic(
         Measure("win_opening", "Seat 0's win rate", ["gnome"], _first_seat_win, table="games"),
         Measure("rounds", "Rounds", ["gnome"], "rounds", "number", "games"),
     ],
-    compared="win_opening",
     note="Chance places the gnome, so a gap between districts is their own effect.",
 )
 

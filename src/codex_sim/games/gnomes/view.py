@@ -10,7 +10,8 @@ from codex_sim.games.gnomes.layout import KEEPING, PHASES, TIERS, UNLIMITED
 
 
 def members(bits: int) -> list[int]:
-    return [index for index in range(int(bits).bit_length()) if bits >> index & 1]
+    bits = int(bits)
+    return [index for index in range(bits.bit_length()) if bits >> index & 1]
 
 
 def by_gem(counts: Array) -> dict[str, int]:
@@ -30,7 +31,6 @@ def deck_places(deck: Record) -> list[int]:
 def view(state: State, seat: int) -> dict[str, Any]:
     """`players` starts with the viewer and goes on in turn order. A hidden value is None."""
     setup, record, market = state.setup, state.record, state.record.market
-    sampled = members(record.seats[seat].sampled)
     return {
         "seat": seat,
         "phase": "over" if state.is_over else PHASES[record.phase],
@@ -42,7 +42,7 @@ def view(state: State, seat: int) -> dict[str, Any]:
         "supply": None if setup.gem_supply == UNLIMITED else by_gem(market.supply),
         "gnome": int(record.gnome),
         "right_bought": bool(record.right_bought),
-        "spaces": [_space(state, space, space in sampled) for space in members(record.filled)],
+        "spaces": _spaces(state, record.filled, seen=record.seats[seat].sampled),
         "face_up": _item_ids(setup, record.face_up),
         "decks": {
             name: [
@@ -70,14 +70,16 @@ def _player(state: State, seat: int, is_viewer: bool) -> dict[str, Any]:
         "held": None if player.held == NOTHING else _item(setup, player.held, is_viewer),
         "trader": None if player.trader == NOTHING else TRADERS[player.trader],
         "samples": len(members(player.sampled)),
-        "rights": [_space(state, space, seen=True) for space in members(player.rights)],
+        "rights": _spaces(state, player.rights, seen=player.rights),
         "items": _item_ids(setup, player.items),
     }
 
 
-def _space(state: State, space: int, seen: bool) -> dict[str, Any]:
-    tile = int(state.setup["tile_ids"][state.record["tiles"][space]])
-    return {"space": int(state.setup["space_ids"][space]), "tile": tile if seen else None}
+def _spaces(state: State, spaces: int, seen: int) -> list[dict[str, Any]]:
+    ids, tiles = state.setup.space_ids.tolist(), state.setup.tile_ids[state.record.tiles].tolist()
+    shown = set(members(seen))
+    listed = sorted(members(spaces), key=ids.__getitem__)
+    return [{"space": ids[at], "tile": tiles[at] if at in shown else None} for at in listed]
 
 
 def _item(setup: Record, item: int, seen: bool) -> dict[str, Any]:
