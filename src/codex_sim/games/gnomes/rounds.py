@@ -82,6 +82,8 @@ def continue_mining(setup: Record, state: Record) -> None:
             state.player = seat_after(setup, state.first, step)
             if state.seats[state.player].wilds_left:
                 return
+    for seat in range(setup.players):
+        state.seats[seat].wilds_left = 0  # those that an empty supply leaves unpicked
     _pay_tolls(setup, state)
     _settle_market(setup, state)
     if state.right_bought:

@@ -66,7 +66,7 @@ def _player(state: State, seat: int, is_viewer: bool) -> dict[str, Any]:
         "gold": int(player.gold),
         "gems": by_gem(player.gems),
         "actions_left": int(player.actions_left),
-        "wilds_left": int(player.wilds_left) if PHASES[state.record.phase] == "wild" else 0,
+        "wilds_left": int(player.wilds_left),
         "held": None if player.held == NOTHING else _item(setup, player.held, is_viewer),
         "trader": None if player.trader == NOTHING else TRADERS[player.trader],
         "samples": len(members(player.sampled)),
