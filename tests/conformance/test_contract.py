@@ -158,7 +158,7 @@ def test_a_bot_that_peeks_is_caught(game):
             trial = state.clone()
             trial.apply(action)
             while not trial.is_over:
-                trial.apply(decision(trial, next(iter(game.spec.bots))))
+                trial.apply(decision(trial, list(game.spec.bots)[-1]))
             return trial.scores[state.player]
 
         codes = state.legal_codes()  # spread out, since neighbours are often of one harmless kind
