@@ -51,8 +51,8 @@ def test_each_style_lives_up_to_its_name():
     run = cs.simulate("gnomes", 500, bots, record="moves", workers=1)
     points = run.table("players").groupby("seat")
     leaders = points[["mining_points", "jewelry_points", "artifact_points"]].mean().idxmax()
-    sales = run.table("moves").query("kind == 'sell_gems'").groupby("seat")["gems"].sum()
-    assert [*leaders, sales.idxmax()] == [0, 1, 2, 3]
+    bought = run.table("moves").query("kind == 'buy_gems'").groupby("seat")["gems"].sum()
+    assert [*leaders, bought.idxmax()] == [0, 1, 2, 3]
 
 
 def test_random_takes_every_legal_action_with_equal_odds():

@@ -138,7 +138,9 @@ def test_tiers_and_the_town_may_be_written_as_printed():
     ],
 )
 def test_an_illegal_action_names_its_cause(before, action, reason):
-    rich = played(*(a for gem in GEMS for a in (f"buy 4 {gem}", "take gold")), start_gold=999)
+    rich = played(
+        *(a for gem in GEMS for a in (f"buy 4 {gem}", "take gold")), start_gold=999, actions=9
+    )
     codes = {str(legal): int(legal) for legal in rich.legal_actions()}
     with pytest.raises(cs.IllegalMove, match=reason):
         played(*before).apply(codes[action])
