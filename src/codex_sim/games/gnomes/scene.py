@@ -104,7 +104,7 @@ def _mines(state: State) -> _Panel:
             label = svg.text(f"{setup.space_ids[space]}:", 2, 0, 9, text_anchor="start")
             cost = pictures.gem_row(setup.spaces[space].cost.tolist(), 0, 14, WIDTH - 14)
             cards.append((_tile(state, space), label + cost))
-        here = ", with the gnome" * (district == state.record.gnome)
+        here = ", with the gnome" * (district == int(state.record.gnome))
         panel.line(
             area_name(district).capitalize() + here + ": empty" * (not cards), font_weight=700
         )
