@@ -2,10 +2,12 @@
 
 from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
+from codex_sim.engine.lanes import Lanes
 from codex_sim.engine.records import Array, Record
 from codex_sim.games.codex.layout import CENTRE, COLOURED, MOST_LAID, SYMBOLS
 
 _MOST_MATCHES = MOST_LAID + 1
+_FEW_MATCHES = 8  # that any order of search settles at once
 
 
 @kernel
@@ -52,6 +54,29 @@ def _find_matches(board: Record, pattern: Record, matches: Array) -> int:
 
 
 @kernel
+def _clash(overlaps: Lanes, one: int, other: int) -> int:
+    """Not zero if the matches at these two cells share a card."""
+    return lanes.bits(overlaps == abs(one - other))
+
+
+@kernel
+def _order_by_clashes(overlaps: Lanes, matches: Array, count: int) -> None:
+    """Put the matches in breadth-first order, so that those which share cards lie together.
+
+    In the order of their cells, separate groups interleave, and the search tries every packing
+    of one with every packing of the next: minutes on a board of one colour.
+    """
+    placed = 0
+    for index in range(count):
+        placed = max(placed, index + 1)
+        for other in range(placed, count):
+            if _clash(overlaps, matches[index], matches[other]):
+                for at in range(other, placed, -1):
+                    matches[at], matches[at - 1] = matches[at - 1], matches[at]
+                placed += 1
+
+
+@kernel
 def _most_disjoint(pattern: Record, matches: Array, count: int) -> int:
     """The most matches that share no card: exact for any shape, by Russian-doll search.
 
@@ -60,6 +85,8 @@ def _most_disjoint(pattern: Record, matches: Array, count: int) -> int:
     """
     best, chosen = lanes.scratch(_MOST_MATCHES), lanes.scratch(_MOST_MATCHES)
     overlaps = lanes.whole(pattern.overlaps)
+    if count > _FEW_MATCHES:
+        _order_by_clashes(overlaps, matches, count)
     best[count] = 0
     for first in range(count - 1, -1, -1):
         target = best[first + 1] + 1
@@ -71,7 +98,7 @@ def _most_disjoint(pattern: Record, matches: Array, count: int) -> int:
             else:
                 clashes = 0
                 for earlier in range(depth):
-                    clashes |= lanes.bits(overlaps == matches[candidate] - matches[chosen[earlier]])
+                    clashes |= _clash(overlaps, matches[candidate], matches[chosen[earlier]])
                 chosen[depth] = candidate
                 depth += clashes == 0
             candidate += 1
