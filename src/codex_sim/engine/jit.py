@@ -5,7 +5,9 @@ import hashlib
 import inspect
 import logging
 import os
+import pickle
 import sys
+import uuid
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +17,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, types
+from numba.core import caching, serialize, types
 from numba.extending import register_jitable
 
 from codex_sim.engine.pipeline import KernelCompiler
@@ -138,10 +140,40 @@ class _CacheImpl(caching.CompileResultCacheImpl):
     _locator_classes = (_Locator,)
 
 
+class _CacheFile:
+    """A file for each processor, which starts with its checksum: damaged machine code crashes."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self._folder, self._name = folder, name
+
+    def load(self, key: Any) -> Any:
+        checksum, _, data = self._path(key).read_bytes().partition(b"\n")
+        return pickle.loads(data) if checksum == _checksum(data) else None
+
+    def save(self, key: Any, kernel: Any) -> None:
+        data, draft = serialize.dumps(kernel), self._folder / f".{uuid.uuid4().hex}"
+        try:
+            draft.write_bytes(_checksum(data) + b"\n" + data)
+            draft.replace(self._path(key))
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _path(self, key: Any) -> Path:
+        return self._folder / f"{self._name}.{_checksum(repr(key).encode())[:12].decode()}"
+
+
+def _checksum(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
+
+
 class _Cache(caching.FunctionCache):
     """A cache that is only ever a shortcut: whatever goes wrong with it, the kernel compiles."""
 
     _impl_class = _CacheImpl
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = _CacheFile(function.cache_folder, self._impl.filename_base)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return codegen.magic_tuple()  # the processor; the folder and the name fix all the rest
@@ -155,11 +187,4 @@ class _Cache(caching.FunctionCache):
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(Exception):
-            self.flush_if_damaged()
             super().save_overload(signature, result)
-
-    def flush_if_damaged(self) -> None:
-        try:
-            self._cache_file._load_index()
-        except Exception:
-            self.flush()
