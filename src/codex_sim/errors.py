@@ -16,8 +16,9 @@ class IllegalMove(InputError):
 
 def nearest(name: object, valid: Iterable[str]) -> str | None:
     """The valid name that `name` is most likely a slip for."""
-    matches = difflib.get_close_matches(str(name).lower(), list(valid), n=1, cutoff=0.5)
-    return matches[0] if matches else None
+    spelled = {each.lower(): each for each in valid}
+    matches = difflib.get_close_matches(str(name).lower(), spelled, n=1, cutoff=0.5)
+    return spelled[matches[0]] if matches else None
 
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:
