@@ -3,13 +3,14 @@
 import functools
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import Field, ValidationError
 
 from codex_sim import tables
 from codex_sim.batch import own_bots
+from codex_sim.batch.fingerprints import fingerprint
 from codex_sim.engine.game import Game
 from codex_sim.engine.jit import Compiled
 from codex_sim.engine.machine import SEARCH
@@ -82,7 +83,7 @@ def as_bots(spec: GameSpec, bots: Any) -> list[Bot]:
         bots = split_bots(bots)
     elif bots is None:
         bots = [default_bot(spec)]
-    elif not isinstance(bots, Iterable):
+    elif hasattr(bots, "choose") or not isinstance(bots, Iterable):
         bots = [bots]
     resolved = [as_bot(spec, bot) for bot in bots]
     if not resolved:
@@ -113,7 +114,7 @@ def as_bot(spec: GameSpec, bot: Any) -> Bot:
         label, bot = bot, own_bots.load(bot)
     own = own_bots.ready(bot, can_score=spec.scorer is not None)
     kind = PYTHON if hasattr(own, "choose") else NUMBA
-    return Bot(label or own_bots.name_of(own), kind, {}, own_bots.fingerprint(own), own)
+    return Bot(label or own_bots.name_of(own), kind, {}, fingerprint(own), own)
 
 
 def _built_in(spec: GameSpec, text: str) -> Bot:
@@ -149,7 +150,7 @@ def _options(bot: str, model: type[BotOptions], listed: str) -> Any:
 def _told_apart(bots: list[Bot]) -> list[Bot]:
     """Two users' bots of one name but different weights get labels that differ."""
     return [
-        Bot(f"{bot.label}#{bot.fingerprint[:6]}", bot.kind, bot.settings, bot.fingerprint, bot.own)
+        replace(bot, label=f"{bot.label}#{bot.fingerprint[:6]}")
         if any(other.label == bot.label and other != bot for other in bots)
         else bot
         for bot in bots

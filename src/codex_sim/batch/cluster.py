@@ -3,10 +3,14 @@
 import functools
 import itertools
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any, Self
 
+from codex_sim import games
+from codex_sim.batch.bots import PYTHON
+from codex_sim.batch.fingerprints import own_modules
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import Shard, ShardJob, split
 from codex_sim.errors import InputError
@@ -25,15 +29,17 @@ _SHARDS_A_THREAD = 3  # in flight, so that no worker waits for the client
 class Cluster:
     def __init__(self, plan: Plan, scheduler: Any) -> None:
         self.plan, self._opened = plan, not isinstance(scheduler, distributed.Client)
+        self._packed = _pack(plan)
         self.client: Any = scheduler
         if self._opened:
+            if not isinstance(scheduler, str) or not scheduler.strip():
+                raise InputError(f"Give a scheduler's address or a Client, not {scheduler!r}.")
             try:
                 self.client = distributed.Client(
                     scheduler, timeout=_CONNECT_SECONDS, set_as_default=False
                 )
             except (OSError, ValueError, TypeError) as error:
                 raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from None
-        self._packed = cloudpickle.dumps((plan.to_json(), [bot.own for bot in plan.bots]))
 
     def __enter__(self) -> Self:
         return self
@@ -44,65 +50,96 @@ class Cluster:
 
     def prepare(self) -> None:
         """Refuse the cluster at once if a worker would refuse its shards."""
-        try:
-            self.client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError("The cluster has no worker. Start one with `dask worker`.") from None
-        for worker, answer in self.client.run(_check, self._packed, on_error="return").items():
+        with _failures_explained():
+            try:
+                self.client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+            except TimeoutError:
+                raise InputError(
+                    "The cluster has no worker. Start one with `dask worker`."
+                ) from None
+            answers = self.client.run(_check, self._packed, on_error="return")
+        for worker, answer in answers.items():
             if isinstance(answer, BaseException):
                 raise InputError(f"The worker at {worker} is refused. {answer}")
 
     def play(
         self, missing: list[range], keep: Callable[[Shard], None], show: Callable[[int], None]
     ) -> None:
-        shards = split(self.plan, missing, self._threads())
         running = distributed.as_completed(loop=self.client.loop)
         played = 0
-        try:
-            while True:
-                room = max(0, _SHARDS_A_THREAD * self._threads() - running.count())
-                for games in itertools.islice(shards, room):
-                    running.add(self.client.submit(_play, self._packed, games, pure=False))
-                if running.is_empty():
-                    return
-                shard = next(running).result()
-                keep(shard)
-                played += len(shard.games)
-                show(played)
-        except (distributed.KilledWorker, distributed.CancelledError) as error:
-            raise InputError(f"The cluster failed: {error} Repeat the command to go on.") from error
-        finally:
-            self.client.cancel(list(running.futures))
+        with _failures_explained():
+            shards = split(self.plan, missing, self._threads())
+            try:
+                while True:
+                    room = max(0, _SHARDS_A_THREAD * self._threads() - running.count())
+                    for numbers in itertools.islice(shards, room):
+                        running.add(self.client.submit(_play, self._packed, numbers, pure=False))
+                    if running.is_empty():
+                        return
+                    shard = next(running).result()
+                    keep(shard)
+                    played += len(shard.games)
+                    show(played)
+            finally:
+                for future in list(running.futures):
+                    future.release()
 
     def _threads(self) -> int:
         return max(1, sum(self.client.nthreads().values()))
 
 
-def _unpack(packed: bytes) -> Plan:
-    stored, own_bots = pickle.loads(packed)
-    plan = _shared_plan(packed)
-    if plan.logic_version != plan.game.spec.logic_version:
+@contextmanager
+def _failures_explained() -> Iterator[None]:
+    try:
+        yield
+    except (
+        OSError,
+        distributed.CancelledError,
+        distributed.KilledWorker,
+        distributed.client.ClosedClientError,
+    ) as error:
         raise InputError(
-            f"It has version {plan.game.spec.logic_version} of the logic of {stored['game']}, "
-            f"and the client has version {plan.logic_version}."
+            f"The cluster failed. Stored games are kept: repeat the command to go on. {error}"
+        ) from error
+
+
+def _pack(plan: Plan) -> bytes:
+    """Users' bots travel with their code, since workers do not have the users' files."""
+    bots = [bot.own for bot in plan.bots]
+    with ExitStack() as stack:
+        for module in own_modules(bots):
+            if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            return pickle.dumps((plan.to_json(), cloudpickle.dumps(bots)))
+        except (TypeError, pickle.PicklingError) as error:
+            labels = ", ".join(dict.fromkeys(bot.label for bot in plan.bots if bot.is_own))
+            raise InputError(f"The bot {labels} cannot be sent to a cluster: {error}.") from None
+
+
+def _unpack(packed: bytes) -> Plan:
+    stored, bots = pickle.loads(packed)
+    if (version := games.spec_of(stored["game"]).logic_version) != stored["logic_version"]:
+        raise InputError(
+            f"A worker has version {version} of the logic of {stored['game']}, "
+            f"and the client has version {stored['logic_version']}."
         )
-    # Each shard gets its own copy of a Python bot, which need not be safe for threads.
-    pairs = zip(plan.bots, own_bots, strict=True)
-    bots = (replace(bot, own=own) if hasattr(own, "choose") else bot for bot, own in pairs)
-    return replace(plan, bots=tuple(bots))
-
-
-@functools.lru_cache(maxsize=8)
-def _shared_plan(packed: bytes) -> Plan:
-    stored, own_bots = pickle.loads(packed)
     plan = Plan.from_json(stored)
-    bots = (replace(bot, own=own) for bot, own in zip(plan.bots, own_bots, strict=True))
-    return replace(plan, bots=tuple(bots))
+    pairs = zip(plan.bots, pickle.loads(bots), strict=True)
+    return replace(plan, bots=tuple(replace(bot, own=own) for bot, own in pairs))
+
+
+_shared_plan = functools.lru_cache(maxsize=8)(_unpack)
 
 
 def _check(packed: bytes) -> None:
-    _unpack(packed)
+    _shared_plan(packed)
 
 
-def _play(packed: bytes, games: range) -> Shard | None:
-    return ShardJob(_unpack(packed), games).run()
+def _play(packed: bytes, numbers: range) -> Shard | None:
+    plan = _shared_plan(packed)
+    # Each shard gets its own copy of a Python bot, which need not be safe for threads.
+    pairs = zip(plan.bots, _unpack(packed).bots if plan.has_python else plan.bots, strict=True)
+    bots = tuple(copy if bot.kind == PYTHON else bot for bot, copy in pairs)
+    return ShardJob(replace(plan, bots=bots), numbers).run()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from codex_sim import games
-from codex_sim.batch.bots import Bot
+from codex_sim.batch.bots import PYTHON, Bot
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.machine import MOVES
@@ -47,6 +47,10 @@ class Plan:
         return list(dict.fromkeys(bot.label for bot in self.bots))
 
     @property
+    def has_python(self) -> bool:
+        return any(bot.kind == PYTHON for bot in self.bots)
+
+    @property
     def tables(self) -> tuple[str, ...]:
         return ALWAYS_RECORDED + self.details
 
@@ -81,9 +85,8 @@ class Plan:
         cards = CardSet.from_json(spec.card_tables, stored["cards"])
         game = Game(spec, spec.rules.model_validate(stored["rules"]), cards, stored["notice"])
         bots = tuple(Bot(**bot) for bot in stored["bots"])
-        return cls(
-            game, bots, int(stored["seed"]), tuple(stored["record"]), stored["logic_version"]
-        )
+        seed = whole_number("The seed", stored["seed"], 0, LARGEST_SEED)
+        return cls(game, bots, seed, tuple(map(str, stored["record"])), stored["logic_version"])
 
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()

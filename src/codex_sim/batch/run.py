@@ -118,6 +118,7 @@ class Run:
             moves = self.read(shard, MOVES, ["game", "action"])
             actions = moves["action"].to_numpy()[moves["game"].to_numpy() == game]
         else:
+            self.store.read(shard, "games")  # its checksum shows that this plan played it
             job = ShardJob(replace(self.plan, details=(MOVES,)), range(game, game + 1))
             rows = self.game.machine.rows
             actions = job.play(np.empty(1, rows["games"]), np.empty(self.players, rows["players"]))
@@ -133,8 +134,10 @@ class Run:
 def open_run(folder: PathLike) -> Run:
     """Open a run folder, finished or not."""
     folder = as_path(folder)
-    plan, planned, finished = store.read_manifest(folder)
-    run = Run(plan, planned, store.FolderStore(folder, plan), folder)
+    plan, planned, finished, settings = store.read_manifest(folder)
+    kept = store.FolderStore(folder, plan, settings)
+    kept.check_no_game_is_doubled()
+    run = Run(plan, planned, kept, folder)
     if finished and (missing := store.gaps(run.shards, planned)):
         raise store.damaged(
             f"{folder} lacks a file for games {missing[0][0]:,} to {missing[0][-1]:,}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from codex_sim.batch import parquet
 from codex_sim.batch.bots import PYTHON, Bot
-from codex_sim.batch.own_bots import BotError, summary
+from codex_sim.batch.own_bots import FAILURES, BotError, summary
 from codex_sim.batch.plan import Plan
 from codex_sim.engine.play import JOB
 from codex_sim.engine.random import STREAM, bot_key, game_key, restart
@@ -47,7 +47,7 @@ class ShardJob:
         self._state = blank(plan.game.spec.state)
         self._bots = self.machine.new_bots([bot.settings for bot in plan.bots], plan.players)
         self._streams = blanks(STREAM, plan.players)
-        self._job = self._new_job(games)
+        self._job = self._new_job()
 
     @property
     def played(self) -> int:
@@ -61,20 +61,19 @@ class ShardJob:
         plan, rows = self.plan, self.machine.rows
         games = np.empty(len(self.games), rows["games"])
         players = np.empty(len(self.games) * plan.players, rows["players"])
-        details: dict[str, list[Array]] = {name: [] for name in plan.details}
+        actions = []
         while (done := self.played) < len(self.games):
-            actions = self.play(games[done:], players[done * plan.players :])
+            actions.append(self.play(games[done:], players[done * plan.players :]))
             if self._bots[0]["cancelled"]:
                 return None
-            for name, pieces in details.items():
-                pieces.extend(self._trace(name, self.games[done : self.played], actions))
+        details = {name: list(self._trace(name, np.concatenate(actions))) for name in plan.details}
         tables = {"games": [games], "players": [players], **details}
         files = {name: parquet.encode(plan, name, pieces) for name, pieces in tables.items()}
         return Shard(self.games, files)
 
     def play(self, games: Array, players: Array) -> Array:
         """Play some more games into the first of these rows, and return their actions."""
-        if any(bot.kind == PYTHON for bot in self.plan.bots):
+        if self.plan.has_python:
             return self._play_one_in_python(games, players)
         choosers = [bot.chooser(self.plan.game).pointer for bot in self.plan.bots]
         actions = np.empty(_ROOM + self._job.most_decisions, Int)
@@ -88,7 +87,7 @@ class ShardJob:
             if (bot := self.plan.bots[self._state.player]).is_own:
                 raise self._bot_error(bot, f"raised {summary(error)}") from error
             raise
-        return actions[:kept]
+        return actions[:kept].copy()
 
     def _play_one_in_python(self, games: Array, players: Array) -> Array:
         plan, number = self.plan, int(self._job.next_game)
@@ -117,7 +116,7 @@ class ShardJob:
         view, actions = state.view(), state.legal_actions()
         try:
             answer = bot.own.choose(view, actions, generator)
-        except Exception as error:
+        except FAILURES as error:
             raise self._bot_error(bot, f"raised {summary(error)}") from error
         try:
             return state.checked(answer)
@@ -128,8 +127,8 @@ class ShardJob:
         where = f"In game {self._job.next_game} of seed {self.plan.seed}"
         return BotError(f"{where}, the bot {bot.label} {what}")
 
-    def _trace(self, table: str, games: range, actions: Array) -> Iterator[Array]:
-        job, most = self._new_job(games), self.machine.details[table].most_rows(self.setup)
+    def _trace(self, table: str, actions: Array) -> Iterator[Array]:
+        job, most = self._new_job(), self.machine.details[table].most_rows(self.setup)
         while job.next_game < job.stop_game:
             rows = np.zeros(_ROOM + most, self.machine.rows[table])
             trace = self.machine.trace(table)
@@ -137,10 +136,10 @@ class ShardJob:
             actions = actions[read:]
             yield rows[:written]
 
-    def _new_job(self, games: range) -> Record:
+    def _new_job(self) -> Record:
         job = blank(JOB)
         job.seed, job.players = self.plan.seed, self.plan.players
-        job.next_game, job.stop_game = games.start, games.stop
+        job.next_game, job.stop_game = self.games.start, self.games.stop
         job.keeps_actions = bool(self.plan.details)
         job.most_decisions = self.plan.game.spec.most_decisions(self.setup)
         return job
@@ -152,7 +151,7 @@ def compile_kernels(plan: Plan) -> None:
     for bot in plan.bots:
         if bot.kind != PYTHON:
             bot.chooser(plan.game)
-    if all(bot.kind != PYTHON for bot in plan.bots):
+    if not plan.has_python:
         _ = machine.play
     for table in plan.details:
         machine.trace(table)

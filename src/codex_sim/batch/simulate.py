@@ -64,18 +64,26 @@ def simulate(
 
 
 def _resume(folder: Path, plan: Plan, count: int) -> store.FolderStore:
-    if (folder / store.MANIFEST).exists():
-        stored, _, _ = store.read_manifest(folder)
-        if differences := list(plan.differences(stored)):
-            raise InputError(
-                f"{folder} holds another run: {'; '.join(differences)}. Choose another folder."
-            )
-    kept = store.FolderStore(folder, plan)
+    kept = _stored_games(folder, plan) or store.FolderStore(folder, plan, plan.to_json())
+    kept.discard_broken()
     if (shards := kept.shards()) and shards[-1].stop > count:
         raise InputError(
-            f"{folder} already holds games up to number {shards[-1].stop:,}, and a run never "
-            "shrinks. Ask for at least that many, or choose another folder."
+            f"{folder} is a run of at least {shards[-1].stop:,} games, and a run never shrinks. "
+            "Ask for at least that many, or choose another folder."
         )
-    kept.write_manifest(count, finished=False)
-    kept.discard_broken()
+    kept.write_manifest(count, finished=not store.gaps(shards, count))
     return kept
+
+
+def _stored_games(folder: Path, plan: Plan) -> store.FolderStore | None:
+    """A run that failed before it stored a game, as with a faulty bot, binds nothing."""
+    if not (folder / store.MANIFEST).exists():
+        return None
+    stored = store.read_manifest(folder)
+    if not stored.finished and not any(folder.rglob("*.parquet")):
+        return None
+    if differences := list(plan.differences(stored.plan)):
+        raise InputError(
+            f"{folder} holds another run: {'; '.join(differences)}. Choose another folder."
+        )
+    return store.FolderStore(folder, plan, stored.settings)

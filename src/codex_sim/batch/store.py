@@ -1,29 +1,51 @@
 """Where shards are kept: in memory, or in a run folder that survives any interruption.
 
 A shard's file is named for its games and its checksum, and appears by one rename. So the
-folder's listing is the whole record of what has been played, and damage shows on reading.
+folder's listing is the whole record of what has been played, and damage shows on reading. The
+checksum covers the run's settings too, so a shard of another run counts as damage.
 """
 
 import json
 import re
+import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import filelock
 
 from codex_sim import __version__
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import Shard
-from codex_sim.errors import InputError
+from codex_sim.engine.game import MOST_GAMES
+from codex_sim.errors import InputError, whole_number
 from codex_sim.files import DRAFT_SUFFIX, write_files, writing
 
 FORMAT = 1
 MANIFEST = "run.json"
 
+_HEAD = ("format", "written_by", "games", "finished")  # the rest of a manifest never changes
 _SHARD_NAME = re.compile(r"(\d{12})-(\d{12})-([0-9a-f]{8})\.parquet")
+
+
+class StrayFile(UserWarning):
+    """A table's folder holds a file that is no part of the run."""
+
+
+class Manifest(NamedTuple):
+    plan: Plan
+    games: int
+    finished: bool
+    settings: dict[str, Any]  # the plan as it was first stored, which the checksums cover
+
+
+class _File(NamedTuple):
+    games: range
+    table: str
+    path: Path
 
 
 class Store(Protocol):
@@ -50,65 +72,85 @@ class MemoryStore:
 
 
 class FolderStore:
-    def __init__(self, folder: Path, plan: Plan) -> None:
-        self.folder, self.plan = folder, plan
-        self._paths: dict[range, dict[str, Path]] = {}
+    def __init__(self, folder: Path, plan: Plan, settings: dict[str, Any]) -> None:
+        self.folder, self.plan, self._settings = folder, plan, settings
+        self._settings_sum = zlib.crc32(json.dumps(settings, sort_keys=True).encode())
+        self._files: dict[range, list[_File]] = {}
         for table in plan.tables:
-            for path in (folder / table).glob("*.parquet"):
-                if match := _SHARD_NAME.fullmatch(path.name):
-                    games = range(int(match[1]), int(match[2]) + 1)
-                    self._paths.setdefault(games, {})[table] = path
+            for path in sorted((folder / table).glob("[!._]*")):  # as Parquet readers do
+                match = _SHARD_NAME.fullmatch(path.name)
+                if match and (games := range(int(match[1]), int(match[2]) + 1)):
+                    self._files.setdefault(games, []).append(_File(games, table, path))
+                else:
+                    message = f"{path} is no part of this run. Move it, or pandas will read it too."
+                    warnings.warn(message, StrayFile, stacklevel=1)
 
     def shards(self) -> list[range]:
-        whole = (
-            games for games, paths in self._paths.items() if len(paths) == len(self.plan.tables)
-        )
+        """Those with exactly one file in each table."""
+        tables = sorted(self.plan.tables)
+        listed = self._files.items()
+        whole = (games for games, files in listed if sorted(f.table for f in files) == tables)
         return sorted(whole, key=lambda games: games.start)
 
     def read(self, games: range, table: str) -> bytes:
-        path = self._paths[games][table]
-        try:
-            data = path.read_bytes()
-        except OSError as error:
-            raise damaged(f"{path} cannot be read ({error.strerror})") from None
-        if path.name != _file_name(games, data):
-            raise damaged(f"{path} is cut short or altered")
-        return data
+        return self._read(next(file for file in self._files[games] if file.table == table))
 
     def add(self, shard: Shard) -> None:
-        paths = {
-            table: self.folder / table / _file_name(shard.games, data)
+        contents = {
+            _File(shard.games, table, self.folder / table / self._name(shard.games, data)): data
             for table, data in shard.files.items()
         }
-        write_files({path: shard.files[table] for table, path in paths.items()}, replace=True)
-        self._paths[shard.games] = paths
+        write_files({file.path: data for file, data in contents.items()}, replace=True)
+        self._files[shard.games] = list(contents)
+
+    def check_no_game_is_doubled(self) -> None:
+        files = (file for files in self._files.values() for file in files)
+        for one, other in pairwise(sorted(files, key=lambda file: (file.table, file.games.start))):
+            if one.table == other.table and other.games.start in one.games:
+                raise damaged(f"{one.path} and {other.path.name} both hold game {other.games[0]:,}")
 
     def discard_broken(self) -> None:
         """Remove what an interruption or damage left, so that those games are played again."""
-        whole = set(self.shards())
+        self._keep(self._is_intact)
+        wanted, stop = set(), 0
+        for games in self.shards():
+            if games.start >= stop:
+                wanted.add(games)
+                stop = games.stop
+        self._keep(lambda file: file.games in wanted)
         with writing(self.folder):
-            for games, paths in list(self._paths.items()):
-                if games not in whole or not self._is_intact(games):
-                    for path in paths.values():
-                        path.unlink(missing_ok=True)
-                    del self._paths[games]
-            for table in self.plan.tables:
+            for table in ("", *self.plan.tables):
                 for leftover in (self.folder / table).glob(f".*{DRAFT_SUFFIX}"):
-                    leftover.unlink()
+                    leftover.unlink(missing_ok=True)
 
     def write_manifest(self, games: int, finished: bool) -> None:
-        head = {"format": FORMAT, "written_by": __version__, "games": games, "finished": finished}
-        lines = (
-            f" {json.dumps(k)}: {json.dumps(v)}" for k, v in (head | self.plan.to_json()).items()
-        )
+        head = dict(zip(_HEAD, (FORMAT, __version__, games, finished), strict=True))
+        lines = (f" {json.dumps(k)}: {json.dumps(v)}" for k, v in (head | self._settings).items())
         text = "{\n" + ",\n".join(lines) + "\n}\n"
         write_files({self.folder / MANIFEST: text.encode()}, replace=True)
 
-    def _is_intact(self, games: range) -> bool:
-        return all(
-            path.name == _file_name(games, path.read_bytes())
-            for path in self._paths[games].values()
-        )
+    def _keep(self, wanted: Callable[[_File], bool]) -> None:
+        with writing(self.folder):
+            for files in self._files.values():
+                for file in [file for file in files if not wanted(file)]:
+                    file.path.unlink(missing_ok=True)
+                    files.remove(file)
+
+    def _is_intact(self, file: _File) -> bool:
+        return file.path.name == self._name(file.games, file.path.read_bytes())
+
+    def _read(self, file: _File) -> bytes:
+        try:
+            data = file.path.read_bytes()
+        except OSError as error:
+            raise damaged(f"{file.path} cannot be read ({error.strerror})") from None
+        if file.path.name != self._name(file.games, data):
+            raise damaged(f"{file.path} is cut short, altered, or not of the run in {MANIFEST}")
+        return data
+
+    def _name(self, games: range, data: bytes) -> str:
+        checksum = zlib.crc32(data, self._settings_sum)
+        return f"{games.start:012}-{games[-1]:012}-{checksum:08x}.parquet"
 
 
 def damaged(what: str) -> InputError:
@@ -121,8 +163,7 @@ def gaps(shards: list[range], games: int) -> list[range]:
     return [range(stop, start) for stop, start in zip(stops, starts, strict=True) if stop < start]
 
 
-def read_manifest(folder: Path) -> tuple[Plan, int, bool]:
-    """A stored run's plan, its number of games, and whether it was finished."""
+def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         raise InputError(
@@ -136,7 +177,9 @@ def read_manifest(folder: Path) -> tuple[Plan, int, bool]:
                 f"{folder} is a run of format {stored['format']}, from codex-sim "
                 f"{stored.get('written_by')}. This version reads format {FORMAT}: upgrade it."
             )
-        return Plan.from_json(stored), int(stored["games"]), bool(stored["finished"])
+        games = whole_number(f"The number of games in {path}", stored["games"], 1, MOST_GAMES)
+        settings = {name: value for name, value in stored.items() if name not in _HEAD}
+        return Manifest(Plan.from_json(settings), games, bool(stored["finished"]), settings)
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -161,7 +204,3 @@ def claimed(folder: Path, manifest: str = MANIFEST) -> Iterator[None]:
             ) from None
     with lock:
         yield
-
-
-def _file_name(games: range, data: bytes) -> str:
-    return f"{games.start:012}-{games[-1]:012}-{zlib.crc32(data):08x}.parquet"

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from codex_sim.batch.bots import PYTHON
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import Shard, ShardJob, compile_kernels, split
 from codex_sim.errors import whole_number
@@ -24,7 +23,7 @@ def worker_count(workers: int | None) -> int:
 class Threads:
     def __init__(self, plan: Plan, workers: int | None) -> None:
         self.plan, self.workers = plan, worker_count(workers)
-        if any(bot.kind == PYTHON for bot in plan.bots):
+        if plan.has_python:
             self.workers = 1  # it holds the GIL, and need not be safe for threads
 
     def prepare(self) -> None:

@@ -1,0 +1,219 @@
+"""A run folder through resuming, extending and every fault."""
+
+import errno
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import codex_sim as cs
+from codex_sim import games
+from codex_sim.batch import shards, store
+from codex_sim.batch.run import UnfinishedRun
+from tests.support import assert_same_tables, python
+
+
+def play(out=None, count=100, bots="steady,random", **options):
+    return cs.simulate("codex", count, bots, out=out, **{"workers": 1} | options)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def shard_file(folder, table="players"):
+    return sorted((folder / table).iterdir())[1]
+
+
+def assert_whole(folder, count=100):
+    unbroken = play(count=count)
+    assert_same_tables(cs.open_run(folder), unbroken)
+    for table in unbroken.tables:
+        pd.testing.assert_frame_equal(pd.read_parquet(folder / table), unbroken.table(table))
+
+
+@pytest.fixture(autouse=True)
+def small_shards(monkeypatch):
+    monkeypatch.setattr(shards, "_MOST_GAMES", 25)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return play(tmp_path / "run").folder
+
+
+def test_pandas_reads_words_and_whole_numbers(folder):
+    assert_whole(folder)
+    players = pd.read_parquet(folder / "players")
+    assert set(players["bot"]) == {"steady", "random"}
+    assert set(players["side"]) == {"corners", "centre"}
+    assert pd.api.types.is_integer_dtype(players["secret"])
+
+
+def test_a_finished_run_is_left_as_it_is_and_extends_to_an_unbroken_one(folder):
+    before = contents(folder)
+    play(folder)
+    assert contents(folder) == before
+    play(folder, 173, workers=3)
+    assert_whole(folder, 173)
+    with pytest.raises(cs.InputError, match="at least 173 games"):
+        play(folder, 172)
+    assert_whole(folder, 173)
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"seed": 5}, "the seed is 0 there and 5 here"),
+        ({"bots": "random,steady"}, "line-up is steady,random there and random,steady here"),
+        ({"rules": {"end_score": 25}}, "end_score is 20 there and 25 here"),
+        ({"rules": {"objectives.91.points": 4}}, r"the objectives differ \(id 91\)"),
+        ({"record": "moves"}, "what is recorded"),
+    ],
+)
+def test_other_settings_are_refused_by_name(folder, change, named):
+    before = contents(folder)
+    with pytest.raises(cs.InputError, match=named):
+        play(folder, 200, **change)
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "run.json", "games/a.parquet"])
+def test_a_folder_with_other_data_is_never_written_over(tmp_path, name):
+    file = tmp_path / name
+    file.parent.mkdir(exist_ok=True)
+    file.write_text('{"mine": 1}')
+    for out in tmp_path, file:
+        with pytest.raises(cs.InputError, match=r"other data|not a run's"):
+            play(out)
+    assert [data for data in contents(tmp_path).values() if data] == [b'{"mine": 1}']
+
+
+def test_a_folder_that_cannot_be_made(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(cs.InputError, match=r"Cannot write .*Not a directory"):
+        play(tmp_path / "file" / "run")
+
+
+def test_a_full_disk_leaves_an_unfinished_run_that_says_so_and_resumes(tmp_path, monkeypatch):
+    write, room = Path.write_bytes, iter(range(6))  # the manifest and two and a half shards
+
+    def fill(path, data):
+        if next(room, None) is None:
+            write(path, data[:10])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, data)
+
+    play()  # so that the kernel cache is written
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", fill)
+        with pytest.raises(cs.InputError, match="No space left on device"):
+            play(tmp_path)
+    run = cs.open_run(tmp_path)
+    assert len(pd.read_parquet(tmp_path / "games")) == run.games == 50
+    assert not list(tmp_path.rglob("*.part"))
+    for read in (lambda: run.table("games")), (lambda: cs.analysis.seats(run)):
+        with pytest.warns(UnfinishedRun, match="50 of 100 games"):
+            read()
+    with pytest.raises(cs.InputError, match="Game 99 has not been played"):
+        run.replay(99)
+    play(tmp_path)
+    assert_whole(tmp_path)
+
+
+def test_a_second_writer_is_refused_and_a_dead_one_is_not_in_the_way(folder):
+    with store.claimed(folder), pytest.raises(cs.InputError, match="Another process"):
+        play(folder, 200)
+    code = "import filelock, os, sys; held = filelock.FileLock(sys.argv[1]); held.acquire()"
+    python("-c", f"{code}; os._exit(0)", folder / ".lock")
+    assert play(folder, 200).games == 200
+
+
+def lose(folder):
+    shard_file(folder).unlink()
+
+
+def cut(folder):
+    shard_file(folder).write_bytes(shard_file(folder).read_bytes()[:-9])
+
+
+def alter(folder):
+    data = bytearray(shard_file(folder).read_bytes())
+    data[40] ^= 1
+    shard_file(folder).write_bytes(data)
+
+
+def add_another_seed(folder):
+    shutil.copy(shard_file(play(folder.with_name("other"), seed=9).folder), folder / "players")
+
+
+def swap_in_another_seed(folder):
+    lose(folder)
+    add_another_seed(folder)
+
+
+def add_the_same_games_split_otherwise(folder):
+    other = play(folder.with_name("other"), 60).folder
+    for table in "games", "players":
+        shutil.copy(shard_file(other, table), folder / table)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lose, cut, alter, swap_in_another_seed, add_another_seed, add_the_same_games_split_otherwise],
+)
+def test_damage_is_found_on_reading_and_mended_by_resuming(folder, damage):
+    damage(folder)
+    with pytest.raises(cs.InputError, match=r"(games 25 to 49|\d\d-0+\d\d-).* again"):
+        cs.open_run(folder).table("players")
+    play(folder)
+    assert_whole(folder)
+
+
+def test_a_stray_file_is_pointed_out_and_left_alone(folder):
+    stray = shutil.copy(shard_file(folder), folder / "players" / "copy.parquet")
+    with pytest.warns(store.StrayFile, match=r"copy\.parquet"):
+        assert_same_tables(play(folder, 150), play(count=150))
+    assert stray.exists()
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "run.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_a_newer_format_is_refused_by_name(folder):
+    edit_manifest(folder, format=2, written_by="9.1")
+    for use in cs.open_run, play:
+        with pytest.raises(cs.InputError, match=r"format 2, from codex-sim 9\.1"):
+            use(folder)
+
+
+@pytest.mark.parametrize("field", ["games", "seed", "rules", "cards", "bots", "record", "game"])
+@pytest.mark.parametrize("value", [None, float("inf"), [7]])
+def test_a_damaged_manifest_is_an_input_error(folder, field, value):
+    edit_manifest(folder, **{field: value})
+    with pytest.raises(cs.InputError):
+        cs.open_run(folder).table("games")
+
+
+def test_an_edited_manifest_does_not_vouch_for_the_games(folder):
+    edit_manifest(folder, seed=1)
+    run = cs.open_run(folder)
+    for use in (lambda: run.table("games")), (lambda: run.replay(0)):
+        with pytest.raises(cs.InputError, match="not of the run"):
+            use()
+
+
+def test_a_run_of_older_logic_is_analysed_but_not_extended_or_replayed(folder, monkeypatch):
+    spec, seats = games.spec_of("codex"), cs.analysis.seats(cs.open_run(folder))
+    newer = replace(spec, logic_version=spec.logic_version + 1)
+    monkeypatch.setattr(games, "spec_of", lambda _name: newer)
+    run = cs.open_run(folder)
+    pd.testing.assert_frame_equal(cs.analysis.seats(run), seats)
+    for use in (lambda: run.replay(0)), (lambda: play(folder, 200)):
+        with pytest.raises(cs.InputError, match=r"version .* logic"):
+            use()
