@@ -107,7 +107,12 @@ def most_disjoint(matches):
         first, *rest = left
         return max(best(tuple(rest)), 1 + best(tuple(m for m in rest if not m & first)))
 
-    return best(tuple(sorted(matches, key=sorted)))
+    chained, apart = [], sorted(matches, key=sorted)
+    while apart:  # neighbours are listed together, so that the same remainders come up again
+        touching = (match for earlier in chained for match in apart if match & earlier)
+        chained.append(next(touching, apart[0]))
+        apart.remove(chained[-1])
+    return best(tuple(chained))
 
 
 class Board:
@@ -179,6 +184,7 @@ class Player:
     side: str | None = None
     board: Board | None = None
     hand: list = field(default_factory=list)
+    opening_hand: list = field(default_factory=list)
     offered: list = field(default_factory=list)
     secret: int | None = None
     laid: list = field(default_factory=list)  # (card, face up, x, y)
@@ -190,9 +196,8 @@ class Deal:
     """All that chance decides."""
 
     market: list  # the resource slots, then the gold ones
-    decks: dict  # what is left after the market and the hands, top card first
+    decks: dict  # what is left after the market, top card first
     starters: list
-    hands: list
     common: list
     offered: list
 
@@ -207,15 +212,10 @@ def shuffled_deal(cards, rules, players, chance):
     resource, gold = (shuffled([c for c in cards.deck if cards.deck[c] == d]) for d in DECKS)
     objectives = shuffled(cards.objectives)
     market = take(resource, rules["market_size"]) + take(gold, rules["market_size"])
-    hands = [
-        take(resource, rules["hand_resource"]) + take(gold, rules["hand_gold"])
-        for _ in range(players)
-    ]
     return Deal(
         market,
         {"resource": list(resource), "gold": list(gold)},
         take(shuffled(cards.starters), players),
-        hands,
         take(objectives, rules["common_objectives"]),
         [take(objectives, rules["secret_choices"]) for _ in range(players)],
     )
@@ -242,8 +242,10 @@ class Game:
             _, player.side = yield seat, [("side", side) for side in SIDES]
             player.board = Board(self.cards.starters[player.starter][player.side])
         self.common = list(deal.common)
-        for player, hand, offered in zip(self.players, deal.hands, deal.offered, strict=True):
-            player.hand, player.offered = list(hand), list(offered)
+        for player, offered in zip(self.players, deal.offered, strict=True):
+            for deck in DECKS:
+                player.hand += [self.decks[deck].pop(0) for _ in range(self.rules[f"hand_{deck}"])]
+            player.opening_hand, player.offered = list(player.hand), list(offered)
         for seat, player in enumerate(self.players):
             _, player.secret = yield seat, [("keep", objective) for objective in player.offered]
         self.end_reason = yield from self._rounds()
