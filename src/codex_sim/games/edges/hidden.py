@@ -32,7 +32,7 @@ def copy(setup: Record, source: Record, target: Record) -> None:
 @kernel
 def _copy_board(old: Record, new: Record) -> None:
     new.cell_count, new.laid_count = old.cell_count, old.laid_count
-    copy_into(old.counts, new.counts)
+    copy_into(old.best, new.best)
     for block in range(0, old.cell_count, lanes.WIDTH):
         lanes.store(new.cells, block, lanes.load(old.cells, block))
         lanes.store(new.touches, block, lanes.load(old.touches, block))
@@ -40,10 +40,10 @@ def _copy_board(old: Record, new: Record) -> None:
         lanes.store(new.faces, block, lanes.load(old.faces, block))
     for order in range(old.laid_count):
         new.laid[order] = old.laid[order]
-    new.tallies[TABLE_LINE] = old.tallies[TABLE_LINE]
+    copy_into(old.tallies[TABLE_LINE], new.tallies[TABLE_LINE])
     for middle in (line_of(CENTRE, COLUMN), line_of(CENTRE, ROW)):
         for line in range(middle - old.laid_count, middle + old.laid_count + 1):
-            new.tallies[line] = old.tallies[line]
+            copy_into(old.tallies[line], new.tallies[line])
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The records that the kernels work on, and how cells, edges and tallies are packed."""
+"""The records that the kernels work on, and how cells and edges are packed."""
 
 import numpy as np
 
@@ -23,8 +23,6 @@ STEPS = (SPAN, 1, -SPAN, -1)  # to the neighbour beyond each edge
 EVERY_EDGE = (1 << EDGES * SYMBOLS) - 1
 TAKEN = EVERY_EDGE + 1
 
-# A tally holds a count of each symbol, so adding a card to a line is one addition.
-TALLY_BITS = 15
 TABLE_LINE = 2 * SPAN  # after the columns and the rows
 
 # An action's subject is a side, a card, or a source: a market slot, or DECK.
@@ -48,20 +46,17 @@ _MOST_LAID = MOST_CARDS + 1
 _CELL_SPACE = lanes.padded(_MOST_LAID + most_open(_MOST_LAID) + lanes.WIDTH)
 MOST_ACTIONS = SOURCES + max(held * most_open(_MOST_LAID - held) for held in range(_MOST_LAID))
 
+TALLY = record(of=(Int, SYMBOLS))  # how many edges show each symbol
+
 # A main card, or after those one side of a starter.
 FACE = record(
     edges=Int,
     points=Int,
-    tally=np.int64,
+    tally=TALLY,
     offers=(Int, EDGES),  # what the neighbour beyond each edge touches, as a bit of its own mask
 )
 
-OBJECTIVE = record(
-    symbol=Int,
-    scope=Int,
-    safe_lead=Int,  # `steady` gives up when this far behind, and relaxes when this far ahead
-    worth=Int,  # to `steady`, of each symbol until then
-)
+OBJECTIVE = record(symbol=Int, scope=Int)
 
 SETUP = record(
     players=Int,
@@ -94,13 +89,13 @@ SETUP = record(
 BOARD = record(
     cell_count=Int,
     laid_count=Int,
-    counts=(Int, MOST_GOALS),  # towards each objective of the game
+    best=(TALLY, len(cards.SCOPES)),  # the most of each symbol in any one line
     cells=(Int, _CELL_SPACE),
     touches=(Int, _CELL_SPACE),  # the neighbours' edges, and TAKEN
     anchors=(Int, _CELL_SPACE),  # those of them that a new card may attach to
     faces=(Int, _CELL_SPACE),  # of taken cells
     laid=(Int, _MOST_LAID),  # indices into those, in the order of play
-    tallies=(np.int64, TABLE_LINE + 1),  # valid up to `laid_count` lines from the middle
+    tallies=(TALLY, TABLE_LINE + 1),  # valid up to `laid_count` lines from the middle
 )
 
 PLAYER = record(
@@ -134,14 +129,8 @@ def position_of(cell: int) -> tuple[int, int]:
 @kernel
 def line_of(cell: int, scope: int) -> int:
     """Where a board keeps the tally of a cell's column, its row, or the whole table."""
-    if scope == TABLE:
-        return TABLE_LINE
-    return cell & SPAN - 1 if scope == COLUMN else SPAN + (cell >> _SPAN_BITS)
-
-
-@kernel
-def count_in(tally: int, symbol: int) -> int:
-    return tally >> TALLY_BITS * symbol & (1 << TALLY_BITS) - 1
+    column, row = cell & SPAN - 1, SPAN + (cell >> _SPAN_BITS)
+    return (scope == COLUMN) * column + (scope == ROW) * row + (scope == TABLE) * TABLE_LINE
 
 
 @kernel

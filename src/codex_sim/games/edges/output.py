@@ -55,7 +55,7 @@ def record_player(setup: Record, state: Record, seat: int, row: Record) -> None:
     row.objective_points = state.scores[seat] - row.card_points - row.hidden_points
     row.played = board.laid_count - 1
     for goal in range(setup.goal_count):
-        row.common_count[goal] = board.counts[goal]
+        row.common_count[goal] = scoring.count_of(setup, state, seat, goal)
         row.common_points[goal] = player.goal_points[goal]
     for slot in range(setup.hand_size):
         row.hand[slot] = setup.card_ids[player.opening_hand[slot]]

@@ -1,5 +1,6 @@
 """Objectives and hidden symbols."""
 
+from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import Record
 from codex_sim.games.edges.layout import (
@@ -7,52 +8,59 @@ from codex_sim.games.edges.layout import (
     COLUMN,
     EDGES,
     ROW,
+    TABLE,
     TABLE_LINE,
-    count_in,
     line_of,
 )
 from codex_sim.games.edges.placement import neighbours
 
+_SCOPES = TABLE + 1
+
 
 @kernel
-def clear_counts(setup: Record, board: Record) -> None:
-    board.tallies[TABLE_LINE] = 0
-    _clear_lines(board, 0)
-    for goal in range(setup.goal_count):
-        board.counts[goal] = 0
+def _clear(tally: Record) -> None:
+    lanes.store(tally.of, 0, lanes.whole(tally.of) & 0)
 
 
 @kernel
 def _clear_lines(board: Record, distance: int) -> None:
-    for middle in (line_of(CENTRE, COLUMN), line_of(CENTRE, ROW)):
-        board.tallies[middle - distance] = board.tallies[middle + distance] = 0
+    for scope in range(COLUMN, ROW + 1):
+        _clear(board.tallies[line_of(CENTRE, scope) - distance])
+        _clear(board.tallies[line_of(CENTRE, scope) + distance])
 
 
 @kernel
-def count_with(board: Record, goal: int, objective: Record, tally: int, cell: int) -> int:
-    """The board's count for an objective, were a card with this tally to lie on the cell."""
-    line = board.tallies[line_of(cell, objective.scope)] + tally
-    return max(board.counts[goal], count_in(line, objective.symbol))
+def clear_counts(board: Record) -> None:
+    _clear(board.tallies[TABLE_LINE])
+    _clear_lines(board, 0)
+    for scope in range(_SCOPES):
+        _clear(board.best[scope])
 
 
 @kernel
-def count_card(setup: Record, state: Record, board: Record, face: int, cell: int) -> None:
-    """Add the card that was just laid to the board's counts."""
-    tally = setup.faces[face].tally
-    for goal in range(setup.goal_count):
-        objective = setup.objectives[state.goals[goal]]
-        board.counts[goal] = count_with(board, goal, objective, tally, cell)
-    for line in (line_of(cell, COLUMN), line_of(cell, ROW), TABLE_LINE):
-        board.tallies[line] += tally
+def count_card(setup: Record, board: Record, face: int, cell: int) -> None:
+    """Add the card that was just laid to the board's tallies."""
+    for scope in range(_SCOPES):
+        line, best = board.tallies[line_of(cell, scope)].of, board.best[scope].of
+        tally = lanes.whole(line) + lanes.whole(setup.faces[face].tally.of)
+        lanes.store(line, 0, tally)
+        lanes.store(best, 0, lanes.maximum(tally, lanes.whole(best)))
     _clear_lines(board, board.laid_count)
+
+
+@kernel
+def count_of(setup: Record, state: Record, seat: int, goal: int) -> int:
+    """A seat's count for one of the game's objectives."""
+    objective = setup.objectives[state.goals[goal]]
+    return state.seats[seat].board.best[objective.scope].of[objective.symbol]
 
 
 @kernel
 def objective_points(setup: Record, state: Record, seat: int, goal: int) -> int:
     """Second place needs exactly one player ahead, so a tie for first leaves none."""
-    count, ahead = state.seats[seat].board.counts[goal], 0
+    count, ahead = count_of(setup, state, seat, goal), 0
     for other in range(setup.players):
-        ahead += state.seats[other].board.counts[goal] > count
+        ahead += count_of(setup, state, other, goal) > count
     return (count > 0) * ((ahead == 0) * setup.first_points + (ahead == 1) * setup.second_points)
 
 

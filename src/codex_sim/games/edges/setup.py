@@ -8,13 +8,11 @@ from codex_sim.games.edges.layout import (
     EDGES,
     EVERY_EDGE,
     SETUP,
-    TALLY_BITS,
     UNIT,
     edge_bit,
     starter_face,
 )
 from codex_sim.games.edges.rules import EdgesRules
-from codex_sim.games.edges.steady import weigh_objective
 
 
 def build(rules: EdgesRules, cards: CardSet, players: int) -> Record:
@@ -58,11 +56,10 @@ def _fill_cards(setup: Record, cards: CardSet) -> None:
 
     for target, objective in zip(setup.objectives, cards["objectives"], strict=False):
         target.symbol, target.scope = SYMBOLS.index(objective.symbol), SCOPES.index(objective.scope)
-        weigh_objective(setup, target)
 
 
 def _fill_face(face: Record, card: Edged) -> None:
     for edge, symbol in enumerate(map(SYMBOLS.index, card.edges)):
         face.edges |= edge_bit(edge, symbol)
         face.offers[edge] = edge_bit((edge + EDGES // 2) % EDGES, symbol)
-        face.tally += 1 << TALLY_BITS * symbol
+        face.tally.of[symbol] += 1

@@ -1,5 +1,6 @@
 """The two yardstick bots."""
 
+from codex_sim.engine import lanes
 from codex_sim.engine.actions import action_at, action_of
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import below
@@ -10,22 +11,27 @@ from codex_sim.games.edges.layout import DECK, DRAW, PLAY, SIDE, SIDES
 
 @kernel
 def choose_random(setup: Record, state: Record, bot: Record, stream: Record) -> int:
-    """Any legal action with equal odds. It counts them, and finds only the one that it picks."""
+    """Any legal action with equal odds, in one pass that lists none.
+
+    It starts with the draws. Each group of plays then replaces the kept group with odds of its
+    share of all actions so far.
+    """
     if turn.choosing_side(state):
         return action_of(SIDE, below(stream, SIDES))
     player, draws = state.seats[state.player], supply.draw_count(setup, state, state.player)
-    skipped = below(stream, draws + turn.count_plays(setup, player))
-    if skipped < draws:
-        return action_of(DRAW, supply.nth_source(state, skipped))
-    skipped -= draws
-    slot = 0
-    while True:
+    board, total = player.board, draws
+    kept_fits = kept_block = kept_card = 0
+    for slot in range(player.held):
         card = player.hand[slot]
-        count = placement.count_fitting(setup, player.board, card)
-        if skipped < count:
-            return action_at(PLAY, card, placement.nth_fitting(setup, player.board, card, skipped))
-        skipped -= count
-        slot += 1
+        for block in range(0, board.cell_count, lanes.WIDTH):
+            fits = placement.fitting(setup, board, block, card)
+            total += lanes.count_bits(fits)
+            if below(stream, total) < lanes.count_bits(fits):
+                kept_fits, kept_block, kept_card = fits, block, card
+    if not kept_fits:
+        return action_of(DRAW, supply.nth_source(state, below(stream, draws)))
+    lane = lanes.nth_bit(kept_fits, below(stream, lanes.count_bits(kept_fits)))
+    return action_at(PLAY, kept_card, board.cells[kept_block + lane])
 
 
 @kernel

@@ -16,49 +16,58 @@ from codex_sim.games.edges.layout import (
     SIDE,
     SIDES,
     STEPS,
-    TABLE,
     UNIT,
+    line_of,
     starter_face,
 )
 from codex_sim.games.edges.rules import MOST_GOALS
 
-SAFE_LEAD_ON_TABLE, SAFE_LEAD_IN_LINE = 6, 4
-LAST_STRETCH = 3  # once anyone is this near to `end_score`, a drawn card may never be played
-TURNS_TO_DRAW_AND_PLAY = 2
+# These were tuned against `greedy` on the stand-in set.
+_PLAY_PERCENT = 72  # of the best draw's value, from which a play is worth its turn
+_LAST_STRETCH = 3  # this near to the end, a drawn card may never be played
+_LEAST_REACH, _POINTS_PER_REACH, _FAR = 2, 4, 20
 
 _NO_MOVE = lanes.LOWEST
 
-
-def weigh_objective(setup: Record, objective: Record) -> None:
-    """Going from safely behind to safely ahead gains the stake, and takes it from a rival."""
-    stake = 2 * max(setup.first_points - setup.second_points, 0)
-    objective.safe_lead = SAFE_LEAD_ON_TABLE if objective.scope == TABLE else SAFE_LEAD_IN_LINE
-    objective.worth = UNIT * stake // (2 * objective.safe_lead)
+# For each objective, a count gains _WORTH a symbol on its way from _FLOOR to _CEILING.
+_FLOOR, _CEILING, _WORTH, _AIM_SPACE = range(0, 4 * MOST_GOALS, MOST_GOALS)
 
 
 @kernel
-def _find_rivals(setup: Record, state: Record, rivals: Array) -> None:
-    """The count to beat for each objective."""
+def _points_to_go(setup: Record, state: Record) -> int:
+    """Roughly how long the game will last, in the leader's card points."""
+    rounds_left = setup.max_rounds - state.rounds - 1
+    return max(min(setup.end_score - turn.leading_score(setup, state), rounds_left), 0)
+
+
+@kernel
+def _take_aim(setup: Record, state: Record, aims: Array) -> None:
+    """Symbols matter within reach of the best rival's count, and the reach shrinks to the end."""
+    to_go = min(_points_to_go(setup, state), _FAR)
+    stake = UNIT * max(setup.first_points - setup.second_points, 0)
     for goal in range(setup.goal_count):
-        best = 0
+        rival = 0
         for other in range(setup.players):
-            best = max(best, (other != state.player) * state.seats[other].board.counts[goal])
-        rivals[goal] = best
+            rival = max(
+                rival, (other != state.player) * scoring.count_of(setup, state, other, goal)
+            )
+        reach = _LEAST_REACH + to_go // _POINTS_PER_REACH
+        aims[_FLOOR + goal] = max(rival - reach, scoring.count_of(setup, state, state.player, goal))
+        aims[_CEILING + goal], aims[_WORTH + goal] = rival + reach, stake // reach
 
 
 @kernel
-def _progress(objective: Record, before: int, after: int, rival: int) -> int:
-    contested = min(after, rival + objective.safe_lead) - max(before, rival - objective.safe_lead)
-    return objective.worth * max(contested, 0)
+def _progress(aims: Array, goal: int, count: int) -> int:
+    return aims[_WORTH + goal] * max(min(count, aims[_CEILING + goal]) - aims[_FLOOR + goal], 0)
 
 
 @kernel
-def _objective_value(setup: Record, state: Record, rivals: Array, face: int, cell: int) -> int:
+def _objective_value(setup: Record, state: Record, aims: Array, face: int, cell: int) -> int:
     board, value = state.seats[state.player].board, 0
     for goal in range(setup.goal_count):
         objective = setup.objectives[state.goals[goal]]
-        count = scoring.count_with(board, goal, objective, setup.faces[face].tally, cell)
-        value += _progress(objective, board.counts[goal], count, rivals[goal])
+        line, added = board.tallies[line_of(cell, objective.scope)], setup.faces[face].tally
+        value += _progress(aims, goal, line.of[objective.symbol] + added.of[objective.symbol])
     return value
 
 
@@ -81,7 +90,7 @@ def _hidden_lost(setup: Record, state: Record, cell: int) -> int:
 
 @kernel
 def _best_cell(
-    setup: Record, state: Record, rivals: Array, card: int, hidden: int
+    setup: Record, state: Record, aims: Array, card: int, hidden: int
 ) -> tuple[int, int]:
     """A card's highest value and the cell that gives it. `hidden` is what its back is worth."""
     board, points = state.seats[state.player].board, UNIT * setup.faces[card].points
@@ -93,7 +102,7 @@ def _best_cell(
             fits &= fits - 1
             cell = board.cells[index]
             value = points + scoring.scores_hidden(setup, board, index) * hidden
-            value += _objective_value(setup, state, rivals, card, cell)
+            value += _objective_value(setup, state, aims, card, cell)
             if value > best:
                 value -= UNIT * _hidden_lost(setup, state, cell)
                 if value > best:
@@ -102,24 +111,23 @@ def _best_cell(
 
 
 @kernel
-def _play_of(setup: Record, state: Record, rivals: Array, card: int) -> tuple[int, int]:
+def _play_of(setup: Record, state: Record, aims: Array, card: int) -> tuple[int, int]:
     hidden = UNIT * scoring.hidden_on(setup, state, card)
-    value, cell = _best_cell(setup, state, rivals, card, hidden)
+    value, cell = _best_cell(setup, state, aims, card, hidden)
     return value, action_at(PLAY, card, cell)
 
 
 @kernel
-def _best_draw(setup: Record, state: Record, rivals: Array) -> tuple[int, int]:
+def _best_draw(setup: Record, state: Record, aims: Array) -> tuple[int, int]:
     """The deck is worth an average card with one edge of each symbol."""
     best, source = _NO_MOVE, DECK
     if supply.cards_left(setup, state):
         best = UNIT * setup.total_points // setup.card_count + setup.mean_hidden
         for goal in range(setup.goal_count):
-            count = state.seats[state.player].board.counts[goal]
-            best += _progress(setup.objectives[state.goals[goal]], count, count + 1, rivals[goal])
+            best += _progress(aims, goal, scoring.count_of(setup, state, state.player, goal) + 1)
     for slot in range(state.market_count):
         card = state.market[slot]
-        value, cell = _best_cell(setup, state, rivals, card, setup.mean_hidden)
+        value, cell = _best_cell(setup, state, aims, card, setup.mean_hidden)
         if cell == NOTHING:  # it may fit later
             value = (UNIT * setup.faces[card].points + setup.mean_hidden) // 2
         if value > best:
@@ -128,31 +136,30 @@ def _best_draw(setup: Record, state: Record, rivals: Array) -> tuple[int, int]:
 
 
 @kernel
-def _best_side(setup: Record, state: Record, rivals: Array, stream: Record) -> int:
+def _best_side(setup: Record, state: Record, aims: Array, stream: Record) -> int:
     starter, side = state.seats[state.player].starter, below(stream, SIDES)
-    value = _objective_value(setup, state, rivals, starter_face(starter, side), CENTRE)
-    other = _objective_value(setup, state, rivals, starter_face(starter, 1 - side), CENTRE)
+    value = _objective_value(setup, state, aims, starter_face(starter, side), CENTRE)
+    other = _objective_value(setup, state, aims, starter_face(starter, 1 - side), CENTRE)
     return action_of(SIDE, side if value >= other else 1 - side)
 
 
 @kernel
 def choose_steady(setup: Record, state: Record, bot: Record, stream: Record) -> int:
-    player, rivals = state.seats[state.player], lanes.scratch(MOST_GOALS)
-    _find_rivals(setup, state, rivals)
+    player, aims = state.seats[state.player], lanes.scratch(_AIM_SPACE)
+    _take_aim(setup, state, aims)
     if turn.choosing_side(state):
-        return _best_side(setup, state, rivals, stream)
+        return _best_side(setup, state, aims, stream)
 
     best, play = _NO_MOVE, NOTHING
     for slot in range(player.held):
-        value, action = _play_of(setup, state, rivals, player.hand[slot])
+        value, action = _play_of(setup, state, aims, player.hand[slot])
         if value > best:
             best, play = value, action
-    ending = turn.leading_score(setup, state) + LAST_STRETCH >= setup.end_score
-    ending |= state.rounds + 1 == setup.max_rounds
+    ending = _points_to_go(setup, state) <= _LAST_STRETCH
     if not supply.draw_count(setup, state, state.player) or (ending and best > 0):
         return play
-    drawn, draw = _best_draw(setup, state, rivals)
-    return play if TURNS_TO_DRAW_AND_PLAY * best >= drawn else draw
+    drawn, draw = _best_draw(setup, state, aims)
+    return play if 100 * best >= _PLAY_PERCENT * drawn else draw
 
 
 @kernel
@@ -160,10 +167,10 @@ def shortlist(setup: Record, state: Record, bot: Record, out: Array) -> int:
     """For `search`: every draw, and each card on the cell that `steady` likes best for it."""
     if turn.choosing_side(state):
         return turn.list_sides(out)
-    player, rivals = state.seats[state.player], lanes.scratch(MOST_GOALS)
-    _find_rivals(setup, state, rivals)
+    player, aims = state.seats[state.player], lanes.scratch(_AIM_SPACE)
+    _take_aim(setup, state, aims)
     count = turn.list_draws(setup, state, out)
     for slot in range(player.held):
-        value, out[count] = _play_of(setup, state, rivals, player.hand[slot])
+        value, out[count] = _play_of(setup, state, aims, player.hand[slot])
         count += value != _NO_MOVE
     return count

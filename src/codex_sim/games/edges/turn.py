@@ -41,7 +41,7 @@ def start(setup: Record, state: Record, key: int) -> None:
     for seat in range(setup.players):
         player = state.seats[seat]
         placement.clear(player.board)
-        scoring.clear_counts(setup, player.board)
+        scoring.clear_counts(player.board)
         player.starter, player.held, state.scores[seat] = starters[seat], 0, 0
         for slot in range(setup.hand_size):
             supply.draw(setup, state, seat, DECK)
@@ -113,7 +113,7 @@ def apply(setup: Record, state: Record, action: int) -> None:
             player.held = remove(player.hand, player.held, subject)
             state.scores[seat] += setup.faces[subject].points
         placement.lay(setup, player.board, subject, cell)
-        scoring.count_card(setup, state, player.board, subject, cell)
+        scoring.count_card(setup, player.board, subject, cell)
 
     if kind != SIDE:
         state.anyone_moved = True

@@ -5,7 +5,7 @@ from typing import Any
 from codex_sim.engine.actions import unpack
 from codex_sim.engine.records import Record
 from codex_sim.engine.state import State
-from codex_sim.games.edges import layout, supply, turn
+from codex_sim.games.edges import layout, scoring, supply, turn
 from codex_sim.games.edges.cards import EDGES, SIDES, SYMBOLS
 from codex_sim.games.edges.layout import DECK, DRAW, PLAY, SIDE, TAKEN, position_of
 
@@ -36,7 +36,10 @@ def player_seen(state: State, seat: int, own: bool) -> dict[str, Any]:
         "score": state.scores[seat],
         "starter": int(setup.starter_ids[player.starter]),
         "side": SIDES[layout.side_of(board.faces[0])] if board.laid_count else None,
-        "counts": board.counts[: setup.goal_count].tolist(),
+        "counts": [
+            int(scoring.count_of(setup, state.record, seat, goal))
+            for goal in range(setup.goal_count)
+        ],
         "hand": [
             card_seen(state, card, own) if own or state.record.from_market[card] else dict(_UNSEEN)
             for card in player.hand[: player.held]
