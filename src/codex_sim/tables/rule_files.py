@@ -63,13 +63,13 @@ def _parse(text: str) -> tuple[list[tuple[str, Any]], dict[str, int]]:
             line = ""
         elif header := _SECTION.fullmatch(line):
             section = f"{header[1]}."
-            line = f"[{_toml_key(header[1])}]"
+            line = ""  # keys are spelled out, since a rule and a table may have one name
         elif setting := _SETTING.fullmatch(line):
             key = tidy_key(section + setting[1])
             if key in lines:
                 raise UnusableFile(f"{key} is set twice, in lines {lines[key]} and {number}")
             lines[key] = number
-            line = f"{_toml_key(setting[1])} = {_toml_value(setting[2])}"
+            line = f"{_quoted(key)} = {_toml_value(setting[2])}"
         mended.append(line)
     try:
         document = tomllib.loads("\n".join(mended))
@@ -81,10 +81,6 @@ def _parse(text: str) -> tuple[list[tuple[str, Any]], dict[str, int]]:
             "Write one setting a line, such as: name = 25"
         ) from None
     return [(key, typed(key, value)) for key, value in flatten(document)], lines
-
-
-def _toml_key(key: str) -> str:
-    return ".".join(map(_quoted, tidy_key(key).split(".")))
 
 
 def _toml_value(text: str) -> str:
@@ -111,9 +107,12 @@ def _quoted(text: str) -> str:
 def write_rules(settings: Mapping[str, Any], path: PathLike, *, replace: bool = False) -> None:
     """Writes a rule file. Without `replace`, refuses to overwrite one that differs."""
     document: dict[str, Any] = {"format": FORMAT}
-    for key, value in flatten(settings):
+    flat = dict(flatten(settings))
+    for key, value in flat.items():
         # Rule parameters come first, then a section for each card.
         section, _, name = key.rpartition(".")
+        if key.partition(".")[0] in flat:  # TOML cannot give a section a parameter's name
+            section, name = "", key
         table = document
         for part in section.split(".") if section else ():
             table = table.setdefault(part, {})
