@@ -4,9 +4,9 @@ from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import shuffle
 from codex_sim.engine.records import Array, Record, copy_header, copy_into
-from codex_sim.games.edges import turn
+from codex_sim.games.edges import supply, turn
 from codex_sim.games.edges.cards import MOST_CARDS
-from codex_sim.games.edges.layout import CENTRE, COLUMN, ROW, TABLE_LINE, line_of
+from codex_sim.games.edges.layout import CENTRE, COLUMN, PAGE, ROW, TABLE_LINE, line_of
 
 
 @kernel
@@ -26,6 +26,8 @@ def copy(setup: Record, source: Record, target: Record) -> None:
         copy_into(old.opening_hand, new.opening_hand)
         for slot in range(old.held):
             new.hand[slot] = old.hand[slot]
+        for slot in range(old.held + 1):
+            new.plays_before[slot] = old.plays_before[slot]
         _copy_board(old.board, new.board)
 
 
@@ -33,7 +35,7 @@ def copy(setup: Record, source: Record, target: Record) -> None:
 def _copy_board(old: Record, new: Record) -> None:
     new.cell_count, new.laid_count = old.cell_count, old.laid_count
     copy_into(old.best, new.best)
-    for block in range(0, old.cell_count, lanes.WIDTH):
+    for block in range(0, old.cell_count + PAGE, lanes.WIDTH):
         lanes.store(new.cells, block, lanes.load(old.cells, block))
         lanes.store(new.touches, block, lanes.load(old.touches, block))
         lanes.store(new.anchors, block, lanes.load(old.anchors, block))
@@ -111,5 +113,7 @@ def _resample_fronts(setup: Record, state: Record, seat: int, stream: Record) ->
             if not state.from_market[player.hand[slot]]:
                 player.hand[slot], state.from_market[pool[taken]] = pool[taken], False
                 taken += 1
+        turn.count_plays(setup, player, 0)
     for index in range(state.top, setup.card_count):
         state.pile[index] = pool[taken + index - state.top]
+    supply.update_top(setup, state)

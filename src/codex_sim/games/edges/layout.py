@@ -34,6 +34,10 @@ SOURCES = LARGEST_MARKET + 1
 END_REASONS = ("end_score", "deck_empty", "stuck", "max_rounds")
 BY_SCORE, BY_DECK, STUCK, BY_ROUNDS = range(len(END_REASONS))
 
+# Cells are read a page at a time. Most boards fit one, so the processor can foresee each loop.
+BLOCKS_A_PAGE = 3
+PAGE = BLOCKS_A_PAGE * lanes.WIDTH
+
 UNIT = 64  # of the bots' values to a point
 
 
@@ -43,7 +47,7 @@ def most_open(laid: int) -> int:
 
 
 _MOST_LAID = MOST_CARDS + 1
-_CELL_SPACE = lanes.padded(_MOST_LAID + most_open(_MOST_LAID) + lanes.WIDTH)
+_CELL_SPACE = lanes.padded(_MOST_LAID + most_open(_MOST_LAID) + PAGE)
 MOST_ACTIONS = SOURCES + max(held * most_open(_MOST_LAID - held) for held in range(_MOST_LAID))
 
 TALLY = record(of=(Int, SYMBOLS))  # how many edges show each symbol
@@ -85,7 +89,7 @@ SETUP = record(
     objectives=(OBJECTIVE, MOST_OBJECTIVES),
 )
 
-# A board lists the cells that hold or touch a card. A block of zeros follows the last one.
+# A board lists the cells that hold or touch a card. A page of zeros follows the last one.
 BOARD = record(
     cell_count=Int,
     laid_count=Int,
@@ -105,6 +109,7 @@ PLAYER = record(
     goal_points=(Int, MOST_GOALS),
     opening_hand=(Int, LARGEST_DEAL),
     hand=(Int, MOST_CARDS),
+    plays_before=(Int, MOST_CARDS + 1),  # the legal plays of all earlier slots
     board=BOARD,
 )
 
@@ -112,7 +117,7 @@ STATE = state_record(
     anyone_moved=Int,
     top=Int,  # where the deck's top card is in `pile`
     market_count=Int,
-    market=(Int, SOURCES),
+    market=(Int, SOURCES),  # its last slot, DECK, holds the deck's top card
     goals=(Int, MOST_GOALS),
     pile=(Int, MOST_CARDS),
     backs=(Int, MOST_CARDS),  # whose hidden symbols each card has: its own, unless resampled

@@ -5,7 +5,7 @@ from codex_sim.engine.columns import AT_THE_END, Column, Detail
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import NOTHING, Array, Record
 from codex_sim.engine.topics import SOURCES
-from codex_sim.games.edges import placement, scoring, supply
+from codex_sim.games.edges import placement, scoring
 from codex_sim.games.edges.cards import SIDES
 from codex_sim.games.edges.layout import DECK, DRAW, KINDS, PLAY, position_of, side_of
 from codex_sim.games.edges.rules import LARGEST_DEAL, MOST_GOALS
@@ -23,7 +23,6 @@ PLAYER_COLUMNS = (
     Column("card_points"),
     Column("objective_points"),
     Column("hidden_points"),
-    Column("played"),
     _for_each_goal("common_count"),
     _for_each_goal("common_points"),
     Column("hand", repeats=LARGEST_DEAL, used=lambda setup: setup.hand_size),
@@ -53,7 +52,6 @@ def record_player(setup: Record, state: Record, seat: int, row: Record) -> None:
     row.starter, row.side = setup.starter_ids[player.starter], side_of(board.faces[0])
     row.card_points, row.hidden_points = player.card_points, state.tie_breaks[seat]
     row.objective_points = state.scores[seat] - row.card_points - row.hidden_points
-    row.played = board.laid_count - 1
     for goal in range(setup.goal_count):
         row.common_count[goal] = scoring.count_of(setup, state, seat, goal)
         row.common_points[goal] = player.goal_points[goal]
@@ -70,7 +68,7 @@ def record_move(setup: Record, state: Record, action: int, row: Record) -> None:
         row.card, row.points = setup.card_ids[subject], setup.faces[subject].points
         row.x, row.y = position_of(cell)
     elif kind == DRAW:
-        row.card, row.source = setup.card_ids[supply.card_at(state, subject)], subject == DECK
+        row.card, row.source = setup.card_ids[state.market[subject]], subject == DECK
     else:
         row["round"], row.side = 0, subject
 

@@ -1,6 +1,5 @@
 """The two yardstick bots."""
 
-from codex_sim.engine import lanes
 from codex_sim.engine.actions import action_at, action_of
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import below
@@ -11,27 +10,19 @@ from codex_sim.games.edges.layout import DECK, DRAW, PLAY, SIDE, SIDES
 
 @kernel
 def choose_random(setup: Record, state: Record, bot: Record, stream: Record) -> int:
-    """Any legal action with equal odds, in one pass that lists none.
-
-    It starts with the draws. Each group of plays then replaces the kept group with odds of its
-    share of all actions so far.
-    """
+    """Any legal action with equal odds. It finds only the one that it picks."""
     if turn.choosing_side(state):
         return action_of(SIDE, below(stream, SIDES))
-    player, draws = state.seats[state.player], supply.draw_count(setup, state, state.player)
-    board, total = player.board, draws
-    kept_fits = kept_block = kept_card = 0
-    for slot in range(player.held):
-        card = player.hand[slot]
-        for block in range(0, board.cell_count, lanes.WIDTH):
-            fits = placement.fitting(setup, board, block, card)
-            total += lanes.count_bits(fits)
-            if below(stream, total) < lanes.count_bits(fits):
-                kept_fits, kept_block, kept_card = fits, block, card
-    if not kept_fits:
-        return action_of(DRAW, supply.nth_source(state, below(stream, draws)))
-    lane = lanes.nth_bit(kept_fits, below(stream, lanes.count_bits(kept_fits)))
-    return action_at(PLAY, kept_card, board.cells[kept_block + lane])
+    player = state.seats[state.player]
+    plays = player.plays_before[player.held]
+    picked = below(stream, plays + supply.draw_count(setup, state, state.player))
+    if picked >= plays:
+        return action_of(DRAW, supply.nth_source(state, picked - plays))
+    slot = 0
+    for later in range(1, player.held):
+        slot += player.plays_before[later] <= picked
+    card, skipped = player.hand[slot], picked - player.plays_before[slot]
+    return action_at(PLAY, card, placement.nth_fitting(setup, player.board, card, skipped))
 
 
 @kernel
@@ -43,7 +34,7 @@ def choose_greedy(setup: Record, state: Record, bot: Record, stream: Record) -> 
     best, most, cells = NOTHING, NOTHING, 0
     for slot in range(player.held):
         card = player.hand[slot]
-        count = placement.count_fitting(setup, player.board, card)
+        count = player.plays_before[slot + 1] - player.plays_before[slot]
         if count and setup.faces[card].points > most:
             best, most, cells = card, setup.faces[card].points, count
     if cells:

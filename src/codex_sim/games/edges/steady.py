@@ -12,6 +12,7 @@ from codex_sim.games.edges.layout import (
     DECK,
     DRAW,
     EDGES,
+    PAGE,
     PLAY,
     SIDE,
     SIDES,
@@ -95,10 +96,10 @@ def _best_cell(
     """A card's highest value and the cell that gives it. `hidden` is what its back is worth."""
     board, points = state.seats[state.player].board, UNIT * setup.faces[card].points
     best, best_cell = _NO_MOVE, NOTHING
-    for block in range(0, board.cell_count, lanes.WIDTH):
-        fits = placement.fitting(setup, board, block, card)
+    for page in range(0, board.cell_count, PAGE):
+        fits = placement.fitting(setup, board, page, card)
         while fits:
-            index = block + lanes.lowest_bit(fits)
+            index = page + lanes.lowest_bit(fits)
             fits &= fits - 1
             cell = board.cells[index]
             value = points + scoring.scores_hidden(setup, board, index) * hidden

@@ -27,18 +27,21 @@ def nth_source(state: Record, skipped: int) -> int:
 
 
 @kernel
-def card_at(state: Record, source: int) -> int:
-    return state.pile[state.top] if source == DECK else state.market[source]
+def update_top(setup: Record, state: Record) -> None:
+    if cards_left(setup, state):
+        state.market[DECK] = state.pile[state.top]
 
 
 @kernel
 def draw(setup: Record, state: Record, seat: int, source: int) -> None:
-    player, card = state.seats[seat], card_at(state, source)
+    """Either way the deck gives up its top card: to the player, or to the market slot."""
+    player, card = state.seats[seat], state.market[source]
     player.hand[player.held] = card
     player.held += 1
     state.from_market[card] = source != DECK
     if cards_left(setup, state):
-        state.market[source] = state.pile[state.top]  # DECK is a spare slot, which saves a branch
+        state.market[source] = state.market[DECK]
         state.top += 1
+        update_top(setup, state)
     else:
         state.market_count = remove(state.market, state.market_count, card)

@@ -14,6 +14,7 @@ from codex_sim.games.edges.layout import (
     CENTRE,
     DECK,
     DRAW,
+    PAGE,
     PLAY,
     SIDE,
     SIDES,
@@ -32,6 +33,7 @@ def start(setup: Record, state: Record, key: int) -> None:
     state.top = state.market_count = setup.market_size
     for slot in range(setup.market_size):
         state.market[slot] = state.pile[slot]
+    supply.update_top(setup, state)
 
     goals, starters = lanes.scratch(MOST_OBJECTIVES), lanes.scratch(MOST_STARTERS)
     deal_order(goals, setup.objective_ids, 0, setup.objective_count, derive(key, OBJECTIVE_STREAM))
@@ -43,6 +45,7 @@ def start(setup: Record, state: Record, key: int) -> None:
         placement.clear(player.board)
         scoring.clear_counts(player.board)
         player.starter, player.held, state.scores[seat] = starters[seat], 0, 0
+        player.plays_before[0] = 0
         for slot in range(setup.hand_size):
             supply.draw(setup, state, seat, DECK)
             player.opening_hand[slot] = player.hand[slot]
@@ -75,11 +78,11 @@ def legal(setup: Record, state: Record, out: Array) -> int:
     player, count = state.seats[state.player], list_draws(setup, state, out)
     for slot in range(player.held):
         card = player.hand[slot]
-        for block in range(0, player.board.cell_count, lanes.WIDTH):
-            fits = placement.fitting(setup, player.board, block, card)
+        for page in range(0, player.board.cell_count, PAGE):
+            fits = placement.fitting(setup, player.board, page, card)
             while fits:
                 out[count] = action_at(
-                    PLAY, card, player.board.cells[block + lanes.lowest_bit(fits)]
+                    PLAY, card, player.board.cells[page + lanes.lowest_bit(fits)]
                 )
                 count += 1
                 fits &= fits - 1
@@ -87,16 +90,18 @@ def legal(setup: Record, state: Record, out: Array) -> int:
 
 
 @kernel
-def count_plays(setup: Record, player: Record) -> int:
-    count = 0
-    for slot in range(player.held):
+def count_plays(setup: Record, player: Record, first_slot: int) -> None:
+    """Bring `plays_before` up to date. Done right after a move, it overlaps the next turn."""
+    count = player.plays_before[first_slot]
+    for slot in range(first_slot, player.held):
         count += placement.count_fitting(setup, player.board, player.hand[slot])
-    return count
+        player.plays_before[slot + 1] = count
 
 
 @kernel
 def can_act(setup: Record, state: Record, seat: int) -> bool:
-    return supply.draw_count(setup, state, seat) > 0 or count_plays(setup, state.seats[seat]) > 0
+    player = state.seats[seat]
+    return supply.draw_count(setup, state, seat) + player.plays_before[player.held] > 0
 
 
 @kernel
@@ -106,6 +111,7 @@ def apply(setup: Record, state: Record, action: int) -> None:
     player = state.seats[seat]
     if kind == DRAW:
         supply.draw(setup, state, seat, subject)
+        count_plays(setup, player, player.held - 1)
     else:
         if kind == SIDE:
             subject, cell = starter_face(player.starter, subject), CENTRE
@@ -114,6 +120,7 @@ def apply(setup: Record, state: Record, action: int) -> None:
             state.scores[seat] += setup.faces[subject].points
         placement.lay(setup, player.board, subject, cell)
         scoring.count_card(setup, player.board, subject, cell)
+        count_plays(setup, player, 0)
 
     if kind != SIDE:
         state.anyone_moved = True
