@@ -1,0 +1,36 @@
+"""The example of "Add your own game". The conformance suite runs on it too."""
+
+import ast
+
+import pandas as pd
+
+from codex_sim import kit
+from tests.support import ROOT, command
+
+EXAMPLE = ROOT / "examples" / "game_tricks.py"
+
+
+def test_the_command_balances_a_plugin(tmp_path):
+    arguments = ("balance", "tricks", "--games", 500, "--set", "hand_size=4", "--out", tmp_path)
+    assert "Tricks" in command("--plugin", EXAMPLE, *arguments).stdout
+    players = pd.read_parquet(tmp_path / "players")
+    assert players.groupby("game")["score"].sum().tolist() == [1 + 2 + 3 + 4] * 500
+    # Thrifty players keep their best card for the last trick.
+    best = players.loc[players.groupby("game")["best_dealt"].idxmax()]
+    assert (best["score"] >= 4).all()
+    assert "The best card dealt" in (tmp_path / "report.html").read_text()
+
+
+def test_the_example_is_short_and_uses_only_public_names():
+    source = EXAMPLE.read_text()
+    assert len(source.splitlines()) < 150
+    nodes = list(ast.walk(ast.parse(source)))
+    assert {node.module for node in nodes if isinstance(node, ast.ImportFrom)} == {
+        "codex_sim",
+        "pydantic",
+    }
+
+
+def test_the_docs_name_all_of_the_kit():
+    page = (ROOT / "docs" / "own-game.md").read_text()
+    assert [name for name in kit.__all__ if f"`{name}" not in page] == []
