@@ -16,13 +16,13 @@ def card(id, edges, points=0, hidden=""):
     return Card(id=id, points=points, hidden=hidden, **dict(zip(EDGES, edges, strict=True)))
 
 
-def game_with(cards, starter_sides, objectives=(), **rules):
+def game_with(cards, starter_sides, aims=(), **rules):
     """`starter_sides` holds the edges of fronts and backs in turn."""
     starters = [
         Starter(id=1000 + at // 2, side=SIDES[at % 2], **dict(zip(EDGES, edges, strict=True)))
         for at, edges in enumerate(starter_sides)
     ]
-    goals = [Objective(id=2000 + at, symbol=s, scope=c) for at, (s, c) in enumerate(objectives)]
+    goals = [Objective(id=2000 + at, symbol=s, scope=c) for at, (s, c) in enumerate(aims)]
     starters.sort(key=lambda row: (row.id, row.side))
     tables = {"cards": tuple(cards), "starters": tuple(starters), "objectives": tuple(goals)}
     return cs.load("edges", {"objectives": len(goals)} | rules, CardSet(tables))

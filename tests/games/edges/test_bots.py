@@ -102,7 +102,7 @@ def steady_values(game, plain):
     return plays if (to_go <= 3 and best > 0) or 100 * best >= 72 * max(draws.values()) else draws
 
 
-@pytest.mark.parametrize(("settings", "players"), zip(SETTINGS, [2, 3, 4, 2], strict=True))
+@pytest.mark.parametrize(("settings", "players"), [*zip(SETTINGS, [2, 3, 4, 2], strict=True)])
 def test_steady_follows_its_values_and_is_on_the_shortlist(settings, players):
     for state, plain in turns(settings, players):
         values, chosen = steady_values(state.game, plain), decide(state, "steady")
