@@ -13,10 +13,12 @@ from codex_sim.engine.spec import Chooser, GameSpec
 
 MOST_ROLLOUTS = 10_000_000
 
-# A rollout is worth its win share plus its lead in points, which is the less noisy of the two.
-_PER_WIN_PART = 1
-_PER_POINT = 1
+# A rollout is worth its parts of the win plus its lead in points, which is the less noisy.
 _LARGEST_LEAD = 12
+_LEAST_WORTH, _MOST_WORTH = -_LARGEST_LEAD, WHOLE_WIN + _LARGEST_LEAD
+
+CERTAIN = 1 << 10  # as `bot.chance`
+_TO_THE_END = 0  # as a horizon
 
 
 def search_fields(spec: GameSpec) -> dict[str, Any]:
@@ -24,6 +26,8 @@ def search_fields(spec: GameSpec) -> dict[str, Any]:
     return {
         "rollouts": Int,
         "players": Int,
+        "chance": Int,  # of winning, as a bot with a horizon saw it at its latest decision
+        "horizon": Int,
         "streams": (STREAM, MOST_PLAYERS),
         "candidates": (Int, spec.most_actions),
         "worth": (np.int64, spec.most_actions),
@@ -32,7 +36,7 @@ def search_fields(spec: GameSpec) -> dict[str, Any]:
     }
 
 
-def _make_trials(spec: GameSpec) -> tuple[Callable[..., None], Callable[..., None]]:
+def _make_trials(spec: GameSpec) -> tuple[Callable[..., None], Callable[..., int]]:
     copy, resample, apply = spec.copy, spec.resample, spec.apply
     policy = list(spec.bots.values())[-1].choose
 
@@ -44,17 +48,26 @@ def _make_trials(spec: GameSpec) -> tuple[Callable[..., None], Callable[..., Non
         resample(setup, bot.world, state.player, bot.streams[0])
 
     @kernel
-    def roll_out(setup: Record, bot: Record, action: int, key: int) -> None:
-        """Play `bot.world` to its end in `bot.trial`. Every action meets the same luck."""
-        trial = bot.trial
+    def roll_out(setup: Record, bot: Record, action: int, key: int, horizon: int) -> int:
+        """Play `bot.world` on in `bot.trial`, and return the worth of that to its deciding player.
+
+        Every action meets the same luck. After `horizon` more of that player's decisions, the
+        policy's own view of its chances stands in for the end.
+        """
+        trial, searcher = bot.trial, bot.world.player
         copy(setup, bot.world, trial)
         for seat in range(bot.players):
             restart(bot.streams[seat], bot_key(key, seat))
+        decisions = 0
         while True:
             apply(setup, trial, action)
             if trial.player == NOBODY:
-                return
+                return CERTAIN * _outcome(trial, bot.players, searcher)
             action = policy(setup, trial, bot, bot.streams[trial.player])
+            if trial.player == searcher:
+                decisions += 1
+                if decisions == horizon:
+                    return CERTAIN * _LEAST_WORTH + bot.chance * (_MOST_WORTH - _LEAST_WORTH)
 
     return imagine, roll_out
 
@@ -65,7 +78,7 @@ def _outcome(state: Record, players: int, seat: int) -> int:
     for other in range(players):
         if other != seat:
             lead = min(lead, state.scores[seat] - state.scores[other])
-    return _PER_WIN_PART * win_parts(state, players, seat) + _PER_POINT * max(lead, -_LARGEST_LEAD)
+    return win_parts(state, players, seat) + max(lead, -_LARGEST_LEAD)
 
 
 @kernel
@@ -103,8 +116,9 @@ def make_search(spec: GameSpec) -> Chooser:
                 key = next_key(stream)
                 imagine(setup, state, bot, key)
                 for index in range(count):
-                    roll_out(setup, bot, bot.candidates[index], key)
-                    bot.worth[index] += _outcome(bot.trial, bot.players, state.player)
+                    bot.worth[index] += roll_out(
+                        setup, bot, bot.candidates[index], key, bot.horizon
+                    )
             _sort_best_first(bot.candidates, bot.worth, count)
             count = (count + 1) // 2
         return bot.candidates[0]
@@ -123,7 +137,7 @@ def make_appraise(spec: GameSpec) -> Callable[..., None]:
             world_key = derive(key, world)
             imagine(setup, state, bot, world_key)
             for index in range(len(actions)):
-                roll_out(setup, bot, actions[index], world_key)
+                roll_out(setup, bot, actions[index], world_key, _TO_THE_END)
                 shares[world, index] = win_parts(bot.trial, bot.players, state.player) / WHOLE_WIN
 
     return appraise

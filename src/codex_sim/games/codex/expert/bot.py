@@ -3,6 +3,8 @@
 from codex_sim.engine import lanes
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import Array, Record
+from codex_sim.engine.search import CERTAIN
+from codex_sim.games.codex.expert.network import chance_of
 from codex_sim.games.codex.expert.rating import rate_actions
 from codex_sim.games.codex.layout import unpack
 from codex_sim.games.codex.steady import in_tie_order, tie_order
@@ -33,6 +35,7 @@ def best_rated(notes: Record, order: int) -> tuple[int, int]:
 def choose(setup: Record, state: Record, bot: Record, stream: Record) -> int:
     rate_actions(setup, state, bot)
     batch, lane = best_rated(bot.notes, tie_order(stream.key))
+    bot.chance = CERTAIN * chance_of(bot.notes.batches[batch].values[lane])
     return bot.notes.batches[batch].actions[lane]
 
 

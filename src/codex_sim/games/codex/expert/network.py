@@ -1,5 +1,7 @@
 """The network: one hidden layer, in integers, for sixteen candidate actions at once."""
 
+import math
+
 import numpy as np
 
 from codex_sim.engine import lanes
@@ -50,3 +52,8 @@ def rate(weights: Array, biases: Array, outputs: Array, inputs: Array) -> Lanes:
             total = lanes.load(totals, unit * lanes.WIDTH) >> WEIGHT_BITS - HIDDEN_BITS
             rating += lanes.minimum(lanes.maximum(total, 0), LARGEST_HIDDEN) * outputs[first + unit]
     return rating
+
+
+@kernel
+def chance_of(rating: float) -> float:
+    return 0.5 + 0.5 * math.tanh(rating / (2 * RATING_SCALE))

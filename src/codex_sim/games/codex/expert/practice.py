@@ -1,7 +1,6 @@
 """Self-play: games of the expert against itself, turned into examples to learn from."""
 
 import functools
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -13,7 +12,7 @@ from codex_sim.engine.random import STREAM, below, next_key
 from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Array, Int, Record, record
 from codex_sim.games.codex import turn
 from codex_sim.games.codex.expert.bot import best_rated
-from codex_sim.games.codex.expert.network import INPUTS, LARGEST_INPUT, RATING_SCALE
+from codex_sim.games.codex.expert.network import INPUTS, LARGEST_INPUT, RATING_SCALE, chance_of
 from codex_sim.games.codex.expert.rating import rate_actions
 from codex_sim.games.codex.layout import KEEP, SETUP, STATE
 from codex_sim.games.codex.rules import MOST_ROUNDS
@@ -22,14 +21,9 @@ from codex_sim.games.codex.steady import tie_order
 EXAMPLE = record(inputs=(np.int8, INPUTS), network=Int, seat=Int, target=np.float32)
 MOST_A_GAME = 2 * MOST_PLAYERS * (MOST_ROUNDS + 1)
 
-_LAMBDA = 0.7  # how far a target leans on later decisions rather than on the next one
+_LAMBDA = 0.85  # how far a target leans on later decisions rather than on the next one
 _POINTS_A_LOGIT = 2.5  # a final lead, softened, teaches more than win or loss alone
-_EXPLORE_ONE_IN, _EXPLORE_SETUP_ONE_IN = 25, 3
-
-
-@kernel
-def _chance(logit: float) -> float:
-    return 1 / (1 + math.exp(-logit))
+_EXPLORE_ONE_IN, _EXPLORE_SETUP_ONE_IN = 40, 3
 
 
 @kernel
@@ -45,7 +39,7 @@ def _outcome(setup: Record, state: Record, seat: int) -> float:
     for other in range(setup.players):
         if other != seat:
             best_rival = max(best_rival, state.scores[other])
-    return _chance((state.scores[seat] - best_rival) / _POINTS_A_LOGIT)
+    return chance_of(RATING_SCALE * (state.scores[seat] - best_rival) / _POINTS_A_LOGIT)
 
 
 def _practise(
@@ -69,8 +63,8 @@ def _practise(
             for at in range(INPUTS):
                 example.inputs[at] = min(batch.inputs[at * lanes.WIDTH + lane], LARGEST_INPUT)
             example.network, example.seat = notes.network, state.player
-            values[count - first, 0] = _chance(notes.batches[best].values[best_lane] / RATING_SCALE)
-            values[count - first, 1] = _chance(batch.values[lane] / RATING_SCALE)
+            values[count - first, 0] = chance_of(notes.batches[best].values[best_lane])
+            values[count - first, 1] = chance_of(batch.values[lane])
             count += 1
             turn.apply(setup, state, batch.actions[lane])
 

@@ -19,6 +19,8 @@ from codex_sim.tables.files import MEGABYTE, UnusableFile, check_format, read_by
 FORMAT = 1
 BUILT_IN = data_folder("codex") / "expert.json"
 
+_HORIZON = 6  # own decisions, after which `search` trusts the network: three turns
+
 
 class Options(BotOptions):
     weights: str | None = None
@@ -60,6 +62,7 @@ def settings(options: Options) -> dict[str, Any]:
 def as_settings(networks: list[tuple[Array, Array, Array]]) -> dict[str, Any]:
     weights, biases, outputs = zip(*networks, strict=True)
     return {
+        "horizon": _HORIZON,
         "weights": [network.in_pairs(matrix).tolist() for matrix in weights],
         "biases": np.array(biases).tolist(),
         "outputs": np.array(outputs).tolist(),
