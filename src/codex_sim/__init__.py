@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from codex_sim import analysis
     from codex_sim.batch.run import open_run
     from codex_sim.batch.simulate import simulate
+    from codex_sim.environment import env
     from codex_sim.games import load, register
     from codex_sim.studies.advice import advise
     from codex_sim.studies.balance import balance
@@ -32,6 +33,7 @@ __all__ = [
     "analysis",
     "balance",
     "compare",
+    "env",
     "leave_out",
     "load",
     "objectives",
@@ -48,6 +50,7 @@ _HOMES = {
     "advise": "studies.advice",
     "train": "studies.train",
     "balance": "studies.balance",
+    "env": "environment",
     "load": "games",
     "open_run": "batch.run",
     "register": "games",

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -123,6 +124,14 @@ class Run:
             rows = self.game.machine.rows
             actions = job.play(np.empty(1, rows["games"]), np.empty(self.players, rows["players"]))
         return [int(action) for action in actions]
+
+    def _repr_html_(self) -> str:
+        notes = (repr(self)[1:-1], self.game.cards.describe(), self.game.notice)
+        text = "".join(f"<p>{escape(note)}</p>" for note in notes if note)
+        if not self.shards:
+            return text
+        rows = self.read(self.shards[0], "players").slice(0, 2 * self.players).to_pandas()
+        return f"{text}<p>Tables: {', '.join(self.tables)}. Its players begin:</p>{rows.to_html()}"
 
     def __repr__(self) -> str:
         count = f"{self.games:,}" + ("" if self.is_finished else f" of {self.planned:,}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from codex_sim import __version__
-from codex_sim.cli import playing, runs, studies
+from codex_sim.cli import cards, playing, runs, studies
 from codex_sim.cli.options import with_groups
 
 app = typer.Typer(
@@ -44,8 +44,14 @@ for command in (
     studies.tournament,
     runs.simulate,
     runs.report,
+    runs.replay,
     runs.rules,
     playing.advise,
     playing.train,
 ):
     app.command()(with_groups(command))
+
+cards_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(cards_app, name="cards", help="Export, check and draw a set of cards.")
+for action in (cards.export, cards.check, cards.show):
+    cards_app.command()(with_groups(action))

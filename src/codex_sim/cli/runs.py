@@ -1,6 +1,9 @@
 """The commands that play a run and report on it."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
 
 from codex_sim.cli.options import (
     GameName,
@@ -13,6 +16,7 @@ from codex_sim.cli.options import (
     Threshold,
 )
 from codex_sim.cli.output import print_json, print_summary, print_table
+from codex_sim.errors import whole_number
 
 if TYPE_CHECKING:
     from codex_sim.studies.balance import Balance
@@ -55,6 +59,23 @@ def report(run: RunFolder, threshold: Threshold = "2%", json: Json = False) -> N
     from codex_sim.studies.balance import balance_of
 
     _show(balance_of(run, threshold), json)
+
+
+def replay(
+    run: RunFolder,
+    number: Annotated[str, Argument(metavar="N", help="The game's number, from 0.")],
+    out: Annotated[
+        Path | None, Option(help="The page to write. Default: in the run's folder.")
+    ] = None,
+) -> None:
+    """Write a page that steps through one game of a run."""
+    from codex_sim.batch.run import open_run
+    from codex_sim.report.replay import replay_page
+
+    opened = open_run(run)
+    game = whole_number("The game number", number, 0, opened.planned - 1)
+    page = replay_page(opened, game)
+    print(page.headline, page.write(out or run / f"game-{game}.html"), sep="\n")
 
 
 def rules(game: GameName, json: Json = False) -> None:

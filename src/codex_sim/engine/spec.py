@@ -53,6 +53,11 @@ class Encoding:
     observe: Callable[["Game", dict[str, Any]], Array]  # a view as whole numbers, of one length
 
 
+def padded_rows(rows: Sequence[Sequence[int]], count: int, width: int) -> list[int]:
+    """For an observation: the rows one after another, and zeros for those short of `count`."""
+    return [number for row in rows for number in row] + [0] * int(width * (count - len(rows)))
+
+
 class PartlyKnown(Protocol):
     """A position as a player tells it, with gaps."""
 

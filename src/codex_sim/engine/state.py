@@ -2,6 +2,8 @@
 
 import functools
 import operator
+from html import escape
+from pprint import pformat
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -123,6 +125,23 @@ class State:
         return self.clone()
 
     __copy__ = __deepcopy__
+
+    def scene(self) -> list[tuple[str, str]]:
+        """The whole position as (title, SVG) panels. A game that draws none shows its views."""
+        if self.game.spec.scene:
+            return list(self.game.spec.scene(self))
+        views = {
+            f"Seat {seat} sees": pformat(self.view(seat), width=60) for seat in range(self.players)
+        }
+        return [(title, f"<pre>{escape(view)}</pre>") for title, view in views.items()]
+
+    def _repr_html_(self) -> str:
+        panels = "".join(
+            f'<div style="max-width: 420px"><b>{escape(title)}</b><br>{picture}</div>'
+            for title, picture in self.scene()
+        )
+        style = "display: flex; flex-wrap: wrap; gap: 16px; background: white; color: black"
+        return f'<p>{escape(repr(self)[1:-1])}</p><div style="{style}">{panels}</div>'
 
     def __repr__(self) -> str:
         now = "over" if self.is_over else f"round {self.rounds + 1}, seat {self.player} decides"

@@ -1,8 +1,11 @@
 """The little SVG that games need to draw their cards. All text is escaped here."""
 
+from collections.abc import Sequence
 from html import escape
 
 INK, PAPER, FAINT = "#22252a", "#fffdf7", "#b9b5aa"
+
+_GAP, _CAPTION, _CARDS_A_ROW = 6, 16, 4
 
 
 def tag(name: str, *children: str, **attributes: object) -> str:
@@ -40,8 +43,25 @@ def drawing(width: float, height: float, label: str, *children: str) -> str:
         width=width,
         height=height,
         role="img",
+        style="max-width: 100%; height: auto",
         font_family="system-ui, sans-serif",
     )
+
+
+def shelf(label: str, cards: Sequence[tuple[str, str]], width: float, height: float) -> str:
+    """A picture of cards of one size side by side. Each is its SVG and a caption."""
+    across, down = width + _GAP, height + _CAPTION
+    parts = [
+        moved(
+            at % _CARDS_A_ROW * across,
+            at // _CARDS_A_ROW * down,
+            shapes,
+            text(caption, width / 2, height + _CAPTION / 2, 10),
+        )
+        for at, (shapes, caption) in enumerate(cards)
+    ] or [text("no cards", width / 2, height / 2, 11)]
+    rows = max(-(-len(cards) // _CARDS_A_ROW), 1)
+    return drawing(_CARDS_A_ROW * across, rows * down, label, *parts)
 
 
 def _short(value: object) -> str:

@@ -13,10 +13,12 @@ from markupsafe import Markup
 from codex_sim import __version__
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
-from codex_sim.files import write_files
+from codex_sim.files import AlreadyThere, write_files, writing
 from codex_sim.studies.fields import as_text
 
 REPORT = "report.html"
+
+_GENERATOR, _HEAD_BYTES = b'<meta name="generator" content="codex-sim">', 200
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ class Page:
         return str(render("page.html", page=self, version=__version__))
 
     def write(self, path: Path) -> Path:
+        """A page replaces only another page of ours."""
+        with writing(path):
+            if path.exists() and _GENERATOR not in path.read_bytes()[:_HEAD_BYTES]:
+                raise AlreadyThere(f"{path} holds other data. Remove it, or choose another path.")
         write_files({path: self.html().encode()}, replace=True)
         return path
 

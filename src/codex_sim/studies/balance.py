@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +91,14 @@ class Balance:
                 frame["skill"] = list(map(verdicts.across_skill, frame["verdict"], other))
             frames.append(_labelled(level.run, frame))
         return pd.concat(frames, ignore_index=True)
+
+    def _repr_html_(self) -> str:
+        notes = (*(repr(run)[1:-1] for run in self.runs), self.run.game.notice)
+        tables = (
+            f"<h4>{escape(topic.title)}</h4>{self.verdicts(topic.name).to_html(max_rows=20)}"
+            for topic in filter(self.can_judge, self.topics)
+        )
+        return "".join([*(f"<p>{escape(note)}</p>" for note in notes), *tables])
 
     def __repr__(self) -> str:
         return f"<Balance of {self.run.game.name}: {', '.join(map(repr, self.runs))}>"

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections.abc import Callable
 from datetime import timedelta
 
 from codex_sim.batch.bots import default_bot
@@ -35,16 +36,10 @@ def train(game: str | Game, out: PathLike, seed: int | str = 0, progress: bool =
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
 
-    started = last_line = time.monotonic()
-
-    def show(done: float) -> None:
-        nonlocal last_line
-        if progress and time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
-            last_line = time.monotonic()
-            left = timedelta(seconds=round((last_line - started) * (1 - done) / done))
-            print(f"Training: {done:.0%} done, {left} left", file=sys.stderr)
-
-    stored = {**game.spec.train(game, seed, show), "trained_on": origin}
+    stored = {
+        **game.spec.train(game, seed, _reporter() if progress else lambda _done: None),
+        "trained_on": origin,
+    }
     write_files({path: json.dumps(stored, separators=(",", ":")).encode() + b"\n"})
     return bot
 
@@ -54,3 +49,18 @@ def _origin_of(path: PathLike) -> object:
         return json.loads(as_path(path).read_bytes())["trained_on"]
     except (OSError, ValueError, KeyError, TypeError):
         return None
+
+
+def _reporter() -> Callable[[float], None]:
+    lines: list[float] = []  # their times, from the first report on, so that compiling is left out
+
+    def show(done: float) -> None:
+        now = time.monotonic()
+        if not lines:
+            lines.append(now)
+        elif now - lines[-1] > _SECONDS_BETWEEN_LINES:
+            lines.append(now)
+            left = timedelta(seconds=round((now - lines[0]) * (1 - done) / done))
+            print(f"Training: {done:.0%} done, {left} left", file=sys.stderr)
+
+    return show

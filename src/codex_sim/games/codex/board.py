@@ -10,7 +10,7 @@ from codex_sim.engine.jit import Compiled
 from codex_sim.engine.records import blank
 from codex_sim.errors import IllegalMove, unknown, whole_number
 from codex_sim.games import load
-from codex_sim.games.codex import layout, objectives, placement, view
+from codex_sim.games.codex import layout, objectives, placement, scene, view
 from codex_sim.games.codex.cards import SIDES
 from codex_sim.games.codex.layout import BOARD, CENTRE, MOST_LAID, OBJECTIVE, SETUP
 from codex_sim.games.codex.setup import build_cards, index_of
@@ -72,6 +72,9 @@ class Board:
     def objective_points(self, objective: int) -> int:
         target = self._setup.objectives[index_of(self._setup, "objective", objective)]
         return int(compiled(objectives.objective_points)(self._board, target))
+
+    def _repr_svg_(self) -> str:
+        return scene.board(self.game.cards, self.starter, self.side, self.moves)
 
     def __repr__(self) -> str:
         return f"<Board: starter {self.starter} {self.side}, {len(self.moves)} cards>"

@@ -14,10 +14,12 @@ from codex_sim.games.codex import (
     turn,
     view,
 )
+from codex_sim.games.codex.encoding import ENCODING
 from codex_sim.games.codex.expert import bot as expert
 from codex_sim.games.codex.expert import training, weights, workspace
 from codex_sim.games.codex.pictures import picture
 from codex_sim.games.codex.position import read_position
+from codex_sim.games.codex.scene import scene
 from codex_sim.games.codex.simple_bots import choose_greedy, choose_random
 from codex_sim.games.codex.steady import choose_steady
 
@@ -64,4 +66,6 @@ SPEC = GameSpec(
     why_illegal=view.why_illegal,
     topics=topics.TOPICS,
     picture=picture,
+    scene=scene,
+    encoding=ENCODING,
 )

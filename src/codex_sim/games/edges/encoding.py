@@ -8,7 +8,7 @@ import numpy as np
 from codex_sim.engine.actions import unpack
 from codex_sim.engine.game import Game
 from codex_sim.engine.records import Array, Int, Record
-from codex_sim.engine.spec import Encoding
+from codex_sim.engine.spec import Encoding, padded_rows
 from codex_sim.engine.state import State
 from codex_sim.games.edges.cards import SCOPES, SYMBOLS
 from codex_sim.games.edges.layout import DECK, DRAW, EDGES, SIDE, SIDES, most_open
@@ -55,10 +55,6 @@ def _card(card: dict[str, Any]) -> list[int]:
     return [*_symbols(card["edges"] or [None] * EDGES), card["points"] or 0, hidden]
 
 
-def _padded(rows: Sequence[Sequence[int]], count: int, width: int) -> list[int]:
-    return [number for row in rows for number in row] + [0] * width * (count - len(rows))
-
-
 def _observe(game: Game, view: dict[str, Any]) -> Array:
     setup = game.setup(len(view["players"]))
     cards = int(setup.card_count)
@@ -69,17 +65,17 @@ def _observe(game: Game, view: dict[str, Any]) -> Array:
     numbers = [view["seat"], view["rounds"], view["deck"]]
     for goal in map(game.cards.by_id("objectives").__getitem__, view["common"]):
         numbers += [*_symbols([goal.symbol]), SCOPES.index(goal.scope) + 1]
-    numbers += _padded(list(map(_card, view["market"])), int(setup.market_size), _CARD_WIDTH)
+    numbers += padded_rows(list(map(_card, view["market"])), int(setup.market_size), _CARD_WIDTH)
     openings = [place(cell) + _symbols(cell["touches"]) for cell in view["players"][0]["open"]]
-    numbers += _padded(openings, _most_open(setup), _PLACE_WIDTH + EDGES)
+    numbers += padded_rows(openings, _most_open(setup), _PLACE_WIDTH + EDGES)
     for player in view["players"]:
         sides = {row.side: row for row in game.cards["starters"] if row.id == player["starter"]}
         up = {None: 0, "front": 1, "back": 2}[player["side"]]
         numbers += [player["score"], len(player["hand"]), *player["counts"], up]
         numbers += _symbols([*sides["front"].edges, *sides["back"].edges])
-        numbers += _padded(list(map(_card, player["hand"])), _most_held(setup), _CARD_WIDTH)
+        numbers += padded_rows(list(map(_card, player["hand"])), _most_held(setup), _CARD_WIDTH)
         laid = [place(card) + _card(card) for card in player["board"]]
-        numbers += _padded(laid, cards, _PLACE_WIDTH + _CARD_WIDTH)
+        numbers += padded_rows(laid, cards, _PLACE_WIDTH + _CARD_WIDTH)
     return np.array(numbers, Int)
 
 

@@ -10,14 +10,13 @@ from codex_sim.games.edges.cards import Card, Objective, Starter
 from codex_sim.games.edges.view import card_seen, player_seen
 
 SIZE = 72
-_MIDDLE, _INSET, _GAP, _CAPTION = SIZE / 2, 10, 6, 18
+_MIDDLE, _INSET = SIZE / 2, 10
 _EDGE_PLACES = (
     (_MIDDLE, _INSET),
     (SIZE - _INSET, _MIDDLE),
     (_MIDDLE, SIZE - _INSET),
     (_INSET, _MIDDLE),
 )
-_CARDS_A_ROW = 5
 _STARTER_TINT, _HIDDEN_TINT = "#eee8d5", "#e4e2dc"
 
 
@@ -71,19 +70,7 @@ def _objective(goal: Objective) -> str:
 
 
 def _shelf(title: str, cards: Sequence[tuple[str, str]]) -> tuple[str, str]:
-    """A panel of cards side by side, each with a caption."""
-    across, down = SIZE + _GAP, SIZE + _CAPTION
-    parts = [
-        svg.moved(
-            at % _CARDS_A_ROW * across,
-            at // _CARDS_A_ROW * down,
-            shapes,
-            svg.text(caption, _MIDDLE, SIZE + _CAPTION / 2, 10),
-        )
-        for at, (shapes, caption) in enumerate(cards)
-    ] or [svg.text("no cards", _MIDDLE, _MIDDLE, 11)]
-    rows = max(-(-len(cards) // _CARDS_A_ROW), 1)
-    return title, svg.drawing(_CARDS_A_ROW * across, rows * down, title, *parts)
+    return title, svg.shelf(title, cards, SIZE, SIZE)
 
 
 def _board(title: str, starter: Starter, laid: Sequence[dict[str, Any]]) -> tuple[str, str]:
