@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 
 from codex_sim.analysis import estimates, intervals, sums
 from codex_sim.analysis.rows import Part
-from codex_sim.analysis.topics import OVERALL, SEATS, narrowed
+from codex_sim.analysis.topics import OVERALL, SEATS, judged_only, narrowed
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
 from codex_sim.engine.records import Array
@@ -25,6 +25,7 @@ class Aim:
     """Level win rates within a topic, or a target for one of the game's means."""
 
     topic: Topic  # with one measure
+    game: Game
     target: float | None = None
 
     @classmethod
@@ -32,10 +33,10 @@ class Aim:
         """From `"objectives"`, `"seats"` or `"rounds=18"`."""
         name, equals, number = (part.strip() for part in str(text).lower().partition("="))
         name = name.removeprefix("level").strip(" -_")
-        levelled = {t.name: t for t in (SEATS, *game.spec.topics) if t.judged}
+        levelled = {topic.name: topic for topic in judged_only([SEATS, *game.spec.topics])}
         means = [measure.metric for measure in OVERALL.measures]
         if name in levelled and not equals:
-            return cls(narrowed(levelled[name], levelled[name].judged))
+            return cls(levelled[name], game)
         if name not in means:
             raise unknown(f"aim for {game.name}", text, [*levelled, *(f"{m}=N" for m in means)])
         try:
@@ -44,7 +45,7 @@ class Aim:
             target = math.nan
         if not math.isfinite(target):
             raise InputError(f"Give the aim a number, as in {name}=18, not {text!r}.")
-        return cls(narrowed(OVERALL, name), target)
+        return cls(narrowed(OVERALL, name), game, target)
 
     @property
     def measure(self) -> Measure:
@@ -57,7 +58,8 @@ class Aim:
 
     def sums_of(self, run: Run) -> Array:
         """A row for each card or seat."""
-        (total,) = estimates.sum_topics(run, [self.topic])
+        plain = replace(self.topic, measures=[replace(self.measure, peers=None)])
+        (total,) = estimates.sum_topics(run, [plain])
         listed = {*total, *estimates.expected_groups(run.game, self.topic.keys)}
         return sums.as_table(total, sorted(listed))
 
@@ -66,9 +68,20 @@ class Aim:
         gaps = []
         for table in tables:
             means, _ = intervals.mean_and_variance(table)
-            level = table[:, sums.Y].sum() / table[:, sums.N].sum()
-            gaps.append(np.nan_to_num(means - (level if self.target is None else self.target)))
+            aimed_at = self._level(table) if self.target is None else self.target
+            gaps.append(np.nan_to_num(means - aimed_at))
         return np.concatenate(gaps)
+
+    def _level(self, table: Array) -> Array:
+        """For each row, the mean of its peers; of all rows, if the measure has no peers."""
+        pools = np.zeros(len(table), int)
+        if peers := self.measure.peers:
+            keys = sorted(estimates.expected_groups(self.game, self.topic.keys))
+            pools = np.unique([peers(self.game, key) for key in keys], return_inverse=True)[1]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return (np.bincount(pools, table[:, sums.Y]) / np.bincount(pools, table[:, sums.N]))[
+                pools
+            ]
 
 
 def miss(gaps: Array) -> float:
@@ -102,6 +115,5 @@ def misses(aim: Aim, base: Sequence[Run], tuned: Sequence[Run]) -> pd.DataFrame:
 def _pseudo_values(aim: Aim, blocks: Array, sizes: Array) -> Array:
     """Their mean is the miss without most of what noise adds to it."""
     total, count = blocks.sum(axis=0), len(blocks)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        whole, *without = (miss(aim.gaps(np.split(t, sizes))) for t in (total, *(total - blocks)))
+    whole, *without = (miss(aim.gaps(np.split(t, sizes))) for t in (total, *(total - blocks)))
     return count * whole - (count - 1) * np.array(without)

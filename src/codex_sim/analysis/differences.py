@@ -15,14 +15,24 @@ from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 
+_RATE = "_rate"
+
 
 def comparable_topics(run: Run) -> list[Topic]:
-    """All but the histograms, whose means stand for them, and measures that are differences."""
-    topics = (
-        replace(topic, measures=[measure for measure in topic.measures if not measure.peers])
-        for topic in topics_of(run)
-    )
-    return [topic for topic in topics if topic.measures and topic.chart != "bars"]
+    """All but the histograms, whose means stand for them."""
+    return [_without_peers(topic) for topic in topics_of(run) if topic.chart != "bars"]
+
+
+def _without_peers(topic: Topic) -> Topic:
+    """The other side takes the place of a lead's peers, so the rate behind it is compared."""
+    measures = [
+        replace(m, metric=m.metric + _RATE, title=f"Win rate behind “{m.title}”", peers=None)
+        if m.peers
+        else m
+        for m in topic.measures
+    ]
+    judged = topic.compared + _RATE if topic.compared else topic.judged
+    return replace(topic, measures=measures, judged=judged, compared=None)
 
 
 def with_cards_of_both(base: Game, changed: Game) -> Game:

@@ -1,6 +1,7 @@
 """The topics that every game has, and finding a game's topics by name."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -91,9 +92,14 @@ def narrowed(topic: Topic, *metrics: str | None) -> Topic:
     return replace(topic, measures=[m for m in topic.measures if m.metric in metrics])
 
 
+def judged_only(topics: Iterable[Topic]) -> list[Topic]:
+    """The topics that get verdicts, each with only the win rate or lead that is judged."""
+    narrow = (narrowed(topic, topic.judged, topic.compared) for topic in topics)
+    return [topic for topic in narrow if topic.measures]
+
+
 def judged_topics(run: Run) -> list[Topic]:
-    """The topics that get verdicts, each with only the win rate that is judged."""
-    return [one for topic in topics_of(run) if (one := narrowed(topic, topic.judged)).measures]
+    return judged_only(topics_of(run))
 
 
 def topic_named(run: Run, name: str) -> Topic:

@@ -28,13 +28,18 @@ def print_summary(page: "Page", path: Path | None) -> None:
     """A report's first screen, and where the rest is."""
     width = min(shutil.get_terminal_size().columns, _WIDEST)
     for paragraph in (*page.notices, page.title, page.headline, page.basis):
-        print(textwrap.fill(paragraph, width))
+        print("\n".join(_lines(paragraph, width)))
     print()
     for finding in page.findings:
         text = f"{finding.subject}: {finding.text}"
-        print(textwrap.fill(text, width, initial_indent="- ", subsequent_indent="  "))
+        print("\n  ".join(_lines(f"- {text}", width - 2)))
     if path:
         print(f"\nReport: {path}")
+
+
+def _lines(text: str, width: int) -> list[str]:
+    """A path or a flag is never broken, so that it can be copied."""
+    return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
 
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -94,6 +94,9 @@ def compare(
         list[str] | None,
         Option(metavar="COLUMN|FILE.py:NAME", help="A metric of your own, to compare as well."),
     ] = None,
+    retrain: Annotated[
+        bool, Option("--retrain", help="First fit the game's learning bot to each side.")
+    ] = False,
 ) -> None:
     """Play a base and a changed game on the same deals, and report the differences.
 
@@ -104,8 +107,8 @@ def compare(
 
     game = setting.load()
     changed, metrics = change.load(game), dict(map(_metric, metric or ()))
-    arguments = studying.arguments(playing, "compare", game, changed.rules, changed.cards)
-    study = comparison(game, changed, metrics=metrics, **arguments)
+    arguments = studying.arguments(playing, "compare", game, changed.rules, changed.cards, retrain)
+    study = comparison(game, changed, metrics=metrics, retrain=retrain, **arguments)
     studying.show(study, compare_page(study))
 
 

@@ -12,6 +12,7 @@ from markupsafe import Markup
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
 WIDTH, HEIGHT = 300, 170
 SMALL_WIDTH, SMALL_HEIGHT = 190, 120
+_SHORT_LABEL = 12  # characters; three such fit side by side in a legend
 
 
 def as_svg(chart: Any) -> str:
@@ -48,7 +49,9 @@ def lines(
     """Estimates along a number, in a band from `low` to `high`; a line for each `series`."""
     base = alt.Chart(frame).encode(x=_along(along, along))
     if series:
-        base = base.encode(color=alt.Color(f"{series}:N", sort=None))
+        is_long = frame[series].astype(str).str.len().max() > _SHORT_LABEL
+        legend = alt.Legend(columns=1 if is_long else 3, symbolOpacity=1, labelLimit=WIDTH)
+        base = base.encode(color=alt.Color(f"{series}:N", sort=None, legend=legend))
     band = base.mark_area(opacity=0.18).encode(y=_up("low", unit, y_title, zero=False), y2="high")
     line = base.mark_line(point=len(frame) < 60).encode(y="estimate:Q")
     return figure(alt.layer(band, line).properties(title=title, width=WIDTH, height=HEIGHT))

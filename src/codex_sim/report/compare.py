@@ -16,7 +16,7 @@ from codex_sim.report import charts, words
 from codex_sim.report import study as common
 from codex_sim.report.intervals import ends_first, name_of
 from codex_sim.report.page import Finding, Page, Section, assignments, folded
-from codex_sim.studies.compare import SIDES, Comparison
+from codex_sim.studies.compare import ONE_SIDE, SIDES, Comparison
 
 _MOST_NAMED = 3
 
@@ -28,7 +28,7 @@ def compare_page(study: Comparison) -> Page:
     findings = [
         Finding("Base", f"{_side(study.game)}.", anchor="two-sides"),
         Finding("Changed", f"The base, with this changed: {change}.", anchor="two-sides"),
-        *(finding for topic in topics for finding in _on_topic(study, game, topic)),
+        *_on_topics(study, game, topics),
         *_on_pairing(study.frame),
     ]
     matters = f"{words.points(study.threshold)} of a rate, or {study.threshold:.3g} of a mean"
@@ -48,19 +48,23 @@ def _side(game: Game) -> str:
     return "; ".join(filter(None, [rules, game.cards.describe()]))
 
 
+def _leading(study: Comparison, topic: Topic) -> pd.DataFrame:
+    """The rows that speak for a topic: its first metric, or all if it has no keys."""
+    frame = rows_where(study.frame, topic=topic.name)
+    return rows_where(frame, metric=topic.measures[0].metric) if topic.keys else frame
+
+
 def _headline(study: Comparison, game: Game) -> str:
-    frame, moved = study.frame, common.moved(study.frame)
-    if (frame["verdict"] == UNSETTLED).all():
+    if study.frame["verdict"].isin([UNSETTLED, ONE_SIDE]).all():
         return "There are too few games to say."
-    if moved.empty:
-        unsettled = (frame["verdict"] == UNSETTLED).sum()
-        rest = f" There are too few games to say for {unsettled} of {len(frame)} metrics."
-        return "Nothing is shown to move by enough to matter." + rest * bool(unsettled)
-    titles = [topic.title.lower() for topic in study.topics if topic.name in set(moved["topic"])]
-    text = f"It moves {len(moved)} of {len(frame)} metrics, under: {words.listed(titles, 9)}."
-    for top in moved.dropna(subset="rank").nsmallest(1, "rank").itertuples():
+    moved = {topic.name: common.moved(_leading(study, topic)) for topic in study.topics}
+    titles = [topic.title.lower() for topic in study.topics if len(moved[topic.name])]
+    if not titles:
+        return "No leading metric is shown to move by enough to matter."
+    text = f"It makes a difference to {words.listed(titles, 9)}."
+    for top in common.moved(study.frame).dropna(subset="rank").nsmallest(1, "rank").itertuples():
         topic = next(topic for topic in study.topics if topic.name == top.topic)
-        text += f" The win rate that moves most: {_in_words(game, topic, top)}."
+        text += f" The top change in a win rate: {_in_words(game, topic, top)}."
     return text
 
 
@@ -72,21 +76,29 @@ def _in_words(game: Game, topic: Topic, row: Any) -> str:
     return f"{name} {old} → {new}, by {words.with_interval(row, row.unit, signed=True)}"
 
 
-def _on_topic(study: Comparison, game: Game, topic: Topic) -> Iterator[Finding]:
-    if topic.chart != "dots":
-        return
-    for players, frame in rows_where(study.frame, topic=topic.name).groupby("players"):
-        if topic.keys:
-            frame = rows_where(frame, metric=topic.judged or topic.measures[0].metric)
-        moved, unsettled = common.moved(frame), (frame["verdict"] == UNSETTLED).sum()
-        if topic.keys:
-            moved = moved.sort_values("estimate", key=abs, ascending=False)
-        named = [_in_words(game, topic, row) for row in moved.head(_MOST_NAMED).itertuples()]
-        sentences = [f"Moved, {len(moved)} of {len(frame)}: {'; '.join(named)}."] * bool(named)
-        sentences += [f"Too few games to say for {unsettled} of {len(frame)}."] * bool(unsettled)
-        text = " ".join(sentences) or "No change that matters."
-        subject = common.for_players(study, topic.title, players)
-        yield Finding(subject, text, common.tone_of(frame), topic.name)
+def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[Finding]:
+    """A finding for each topic that moves, and two for all the others."""
+    level, unsettled = [], []
+    for topic in topics:
+        frame = _leading(study, topic)
+        if open_rows := (frame["verdict"] == UNSETTLED).sum():
+            unsettled.append(f"{topic.title.lower()} ({open_rows} of {len(frame)})")
+        elif common.moved(frame).empty:
+            level.append(topic.title.lower())
+        for players, moved in common.moved(frame).groupby("players"):
+            ranked = (
+                moved.sort_values("estimate", key=abs, ascending=False) if topic.keys else moved
+            )
+            named = [_in_words(game, topic, row) for row in ranked.head(_MOST_NAMED).itertuples()]
+            more = [f"and {len(moved) - len(named)} more"] * (len(moved) > len(named))
+            subject = common.for_players(study, topic.title, players)
+            yield Finding(subject, f"{'; '.join(named + more)}.", "uneven", topic.name)
+    for subject, titles, tone in (
+        ("Level", level, "level"),
+        ("Too few games", unsettled, "unsettled"),
+    ):
+        if titles:
+            yield Finding(subject, f"{words.listed(titles, len(titles))}.", tone)
 
 
 def _on_pairing(frame: pd.DataFrame) -> Iterator[Finding]:
@@ -108,7 +120,7 @@ def _sides(study: Comparison) -> Section:
 
 
 def _section(study: Comparison, game: Game, topic: Topic) -> Section:
-    frame = rows_where(study.frame, topic=topic.name)
+    frame = rows_where(study.frame[study.frame["verdict"] != ONE_SIDE], topic=topic.name)
     if not topic.keys:
         return Section(topic.name, topic.title, [_means(study, topic, frame)], topic.note)
     blocks: list[Markup] = []

@@ -36,7 +36,8 @@ def objectives_page(study: Objectives) -> Page:
             "Tier list",
             _for_each(study, lambda frame: _tier_list(study, frame)),
             "How much more often a player wins who must keep this objective than one who must "
-            "keep an average one, on the same deal.",
+            "keep an average one, on the same deal. A card whose interval crosses the edge of "
+            "its tier may belong in the next.",
         ),
         Section(forced.name, "When forced on a player", _measures(study, forced)),
         Section(

@@ -76,7 +76,7 @@ def _findings(study: Tuning) -> Iterator[Finding]:
         text += f", and {words.with_interval(after, measure.unit)} for the best trial"
         text += f": {words.with_interval(gain, measure.unit, signed=True)}"
     if study.aim.target is None:
-        text += f". It is the standard deviation of the {measure.title.lower()}"
+        text += f". It is the standard deviation of: {measure.title.lower()}"
     yield Finding(_miss_name(study), f"{text}.")
     if study.written:
         flags = (f"--{'rules' if p.name == RULE_FILE else 'cards'} {p}" for p in study.written)
@@ -89,7 +89,7 @@ def _aim(study: Tuning) -> Iterator[Section]:
         return
     blocks: list[Markup] = []
     for each in common.by_players(rows_where(study.frame, topic=topic.name, metric=measure.metric)):
-        fair = Series("", each.frame, 1 / each.frame["players"].iloc[0])
+        fair = Series("", each.frame, 0 if measure.peers else 1 / each.frame["players"].iloc[0])
         series = [
             replace(fair, title=s.title(), frame=rows_where(each.frame, side=s)) for s in SIDES
         ]

@@ -135,7 +135,8 @@ def balance(
 
     def pilot(count: int) -> pd.DataFrame:
         quietly: dict[str, Any] = execution | {"progress": False}
-        runs = [simulate(loaded, count, p.bots, seed=pilot_seed(p.seed), **quietly) for p in plans]
+        quietly |= {"seed": pilot_seed(plans[0].seed), "record": record}
+        runs = [simulate(loaded, count, plan.bots, **quietly) for plan in plans]
         return stacked(f for run in runs for f in measure_topics(run, judged_topics(run)).values())
 
     games = Size.of(games, precision).games(plans, pilot)

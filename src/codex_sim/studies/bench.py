@@ -91,6 +91,10 @@ class Bench:
         self._workers, self._scheduler = worker_count(workers), scheduler
         self._last_line = time.monotonic()
 
+    def also_record(self, *tables: str) -> None:
+        given = self.record.split(",") if isinstance(self.record, str) else self.record or ()
+        self.record = [*given, *tables]
+
     def plans(self, bots: Any, game: Game | None = None) -> list[Plan]:
         """One for each player count."""
         game = game or self.game
@@ -100,7 +104,10 @@ class Bench:
     @contextmanager
     def opened(self, base: Plan, settings: Mapping[str, Any]) -> Iterator[None]:
         """Own the folder. Without `out` the runs lie in a temporary one, not in memory."""
-        settings = {"the player counts": self.player_counts[0] and self.player_counts, **settings}
+        settings = {
+            "the player counts": [n or base.players for n in self.player_counts],
+            **settings,
+        }
         with ExitStack() as stack:
             if self._scheduler is not None:
                 from codex_sim.batch.cluster import Cluster

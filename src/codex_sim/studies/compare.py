@@ -1,7 +1,8 @@
 """What would a change do? A base against changed rules or cards, on the same deals."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,19 @@ import pandas as pd
 from codex_sim.analysis.differences import comparable_topics, differences
 from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.own import own_topic
-from codex_sim.analysis.topics import judged_topics
+from codex_sim.analysis.topics import judged_only
 from codex_sim.analysis.verdicts import FEWEST_GAMES, judge_differences
+from codex_sim.batch.bots import as_bot, default_bot
+from codex_sim.batch.plan import Plan
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.games import load
 from codex_sim.studies.bench import Bench, Runs, Study, named, returning_frame, run_name
+from codex_sim.studies.train import train
 
 SIDES = BASE, CHANGED = "base", "changed"
+ONE_SIDE = "on one side only"  # the verdict on a card that the other side lacks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,16 +41,18 @@ def comparison(
     change_cards: Any = None,
     change_add_cards: Any = None,
     metrics: Mapping[str, Any] | None = None,
+    retrain: bool = False,
     **common: Any,
 ) -> Comparison:
     """Each metric's difference, changed minus base, with a paired interval and a verdict.
 
     `rules`, `cards` and `add_cards` make the base. On top of it, `change` (rules and card
     fields, or a loaded game), `change_cards` and `change_add_cards` make the changed side.
-    `metrics` maps names to columns or functions, as `analysis.estimate` takes them.
-    The other keywords are those of `balance`.
+    `metrics` maps names to columns or functions, as `analysis.estimate` takes them. `retrain`
+    first fits the game's learning bot to each side. The other keywords are those of `balance`.
     """
     bench = Bench("compare", game, games, **common)
+    bench.also_record(*bench.game.spec.balance_records)
     start, settings = (change, None) if isinstance(change, Game) else (bench.game, change)
     changed = load(start, settings, change_cards, change_add_cards)
     if changed.name != bench.game.name:
@@ -58,6 +65,8 @@ def comparison(
     bases = bench.plans(bots)
     plans = named(bases, BASE) | named(bench.plans(bots, changed), CHANGED)
     counts = [plan.players for plan in bases]
+    if retrain:
+        _check_retraining(bases[0])
     if metrics:  # a fault in one shows before the long runs
         own_topic(bench.play(bases[0], FEWEST_GAMES), metrics)
 
@@ -66,15 +75,39 @@ def comparison(
         return labelled(differences(base, other, topics), players=players)
 
     def win_rates(runs: Runs) -> pd.DataFrame:
-        return stacked(measured(runs, n, judged_topics(runs[run_name(n, BASE)])) for n in counts)
+        topics = judged_only(comparable_topics(next(iter(runs.values()))))
+        return stacked(measured(runs, players, topics) for players in counts)
 
-    with bench.opened(bases[0], {}):
+    with bench.opened(bases[0], {"retraining": bool(retrain)}):
+        if retrain:
+            plans = {name: _retrained(bench, plan, Path(name).name) for name, plan in plans.items()}
         runs = bench.play_all(plans, bench.games(plans, win_rates))
         first = runs[run_name(counts[0], BASE)]
         topics = [*([own_topic(first, metrics)] if metrics else []), *comparable_topics(first)]
         judged = (judge_differences(measured(runs, n, topics), bench.threshold) for n in counts)
         frame = stacked(_ranked(each, topics) for each in judged)
+    for topic in topics:
+        for key in (key for key in topic.keys if key.table):
+            old, new = (side.cards.by_id(str(key.table)).keys() for side in (bench.game, changed))
+            is_lone = (frame["topic"] == topic.name) & frame[key.name].isin(old ^ new)
+            frame.loc[is_lone, "verdict"] = ONE_SIDE
     return Comparison(changed=changed, topics=topics, **bench.result(frame, runs))
+
+
+def _check_retraining(plan: Plan) -> None:
+    spec = plan.game.spec
+    if spec.train is None:
+        raise InputError(f"{spec.name} has no bot that learns, so there is none to retrain.")
+    if all(bot.kind != default_bot(spec) for bot in plan.bots):
+        raise InputError(f"Only {default_bot(spec)} is retrained, and it does not play here.")
+
+
+def _retrained(bench: Bench, plan: Plan, side: str) -> Plan:
+    """Training keeps weights that are there already, so a side is trained once."""
+    weights = bench.folder / "weights" / f"{side}.json"
+    bot = as_bot(plan.game.spec, train(plan.game, weights, plan.seed, bench.progress))
+    bot = replace(bot, label=f"{bot.kind} (retrained)")  # no path, so that the folder may move
+    return replace(plan, bots=tuple(bot if old.kind == bot.kind else old for old in plan.bots))
 
 
 def _ranked(frame: pd.DataFrame, topics: list[Topic]) -> pd.DataFrame:

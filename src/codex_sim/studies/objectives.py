@@ -11,6 +11,7 @@ from codex_sim.analysis import verdicts
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.forced import EFFECT, measure_forced
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
+from codex_sim.analysis.verdicts import LEVELLED, STRONG, WEAK
 from codex_sim.batch.bots import Bot, as_bot, as_bots
 from codex_sim.batch.plan import Plan
 from codex_sim.engine.game import Game
@@ -20,7 +21,8 @@ from codex_sim.games import load
 from codex_sim.studies.bench import Bench, Runs, Study, named, returning_frame, run_name
 from codex_sim.studies.sizing import Size, default_games
 
-TIERS = "SABCD"
+_SIDES = {"S": STRONG, "A": STRONG, "B": LEVELLED, "C": WEAK, "D": WEAK}
+TIERS = list(_SIDES)
 TIER_STEPS = (3, 1, -1, -3)  # where each tier ends, in thresholds from the average
 _FREE = "free"  # the run in which players choose
 _FEWEST_TO_CONFIRM = 2 * verdicts.FEWEST_GAMES
@@ -139,11 +141,13 @@ def _tiers(effects: pd.DataFrame, threshold: float) -> pd.Series:
 def _confirmed(frame: pd.DataFrame, check: pd.DataFrame) -> pd.DataFrame:
     """Whether the stronger bot puts each objective on the same side of the average."""
     own, other = (rows_where(each, metric=EFFECT) for each in (frame, check))
-    sides = dict(
-        zip(TIERS, [*[verdicts.STRONG] * 2, verdicts.LEVELLED, *[verdicts.WEAK] * 2], strict=True)
+    first, second = (each["tier"].map(_SIDES).fillna(verdicts.UNSETTLED) for each in (own, other))
+    skill = pd.Series(map(verdicts.across_skill, first, second), own.index)
+    # Two estimates that agree may still fall on either side of a tier's edge.
+    overlap = (own["low"] <= other["high"].to_numpy()) & (own["high"] >= other["low"].to_numpy())
+    return frame.assign(
+        skill=skill.mask(overlap & (skill == verdicts.DEPENDS), verdicts.UNCONFIRMED)
     )
-    first, second = (each["tier"].map(sides).fillna(verdicts.UNSETTLED) for each in (own, other))
-    return frame.assign(skill=pd.Series(map(verdicts.across_skill, first, second), own.index))
 
 
 objectives = returning_frame(objectives_study)

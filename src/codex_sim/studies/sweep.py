@@ -40,6 +40,7 @@ def grid_study(
     The other keywords are those of `balance`.
     """
     bench = Bench("sweep", game, games, **common)
+    bench.also_record(*bench.game.spec.balance_records)
     fields = read_fields(bench.game, vary, "--vary")
     if (size := math.prod(len(field.values) for field in fields)) > MOST_VALUES:
         raise InputError(

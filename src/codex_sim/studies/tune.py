@@ -65,6 +65,7 @@ def tuning(
     """
     bench = Bench("tune", game, games, **common)
     goal, cost = Aim.of(bench.game, aim), verdicts.as_share("penalty", penalty)
+    bench.also_record(goal.measure.table)
     fields = [_with_base(field) for field in read_fields(bench.game, free, "--free")]
     trials = _FURTHER_TRIALS + _TRIALS_A_FIELD * len(fields) if trials is None else trials
     trials = whole_number("The number of trials", trials, len(fields) + 2, _MOST_TRIALS)

@@ -1,0 +1,105 @@
+"""How often does each kind of 95% interval hold the truth, and how often is a level set flagged?
+
+    python scripts/interval_coverage.py [REPEATS]
+
+Each repeat plays real games on a seed of its own. The truth is what the same code estimates from
+a run that is REFERENCE times as long, on another seed. Fails if a coverage is outside 93-97%.
+"""
+
+import sys
+from collections.abc import Iterator
+from itertools import permutations
+
+import pandas as pd
+
+import codex_sim as cs
+from codex_sim.analysis.aims import Aim, misses
+from codex_sim.analysis.differences import comparable_topics, differences
+from codex_sim.analysis.forced import measure_forced
+from codex_sim.analysis.ratings import measure_tournament
+from codex_sim.analysis.verdicts import STRONG, WEAK
+from codex_sim.engine.cards import CardSet
+from codex_sim.engine.game import Game
+
+GAMES = 1000
+REFERENCE = 400
+BOTS = ["random", "greedy", "steady"]
+
+
+def with_objectives(game: Game, rows: list) -> Game:
+    return cs.load(game, cards=CardSet({**game.cards.tables, "objectives": tuple(rows)}))
+
+
+def estimates(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each kind of interval, with some estimates of that kind."""
+
+    def play(game, bots="steady", count=games, **more):
+        return cs.simulate(game, count, bots, seed=seed, workers=1, **more)
+
+    def metrics(frame, *names):
+        return frame[frame["metric"].isin(names)]
+
+    printed = cs.load("codex")
+    base, longer = (play(cs.load(printed, {"end_score": end}), players=3) for end in (20, 23))
+    objectives = cs.analysis.objectives(base)
+    yield "A rate", metrics(objectives, "win_offered", "win_kept", "completion")
+    yield "A mean", metrics(objectives, "points", "common_points")
+    yield "A share of games", cs.analysis.length(base).query("11 <= rounds <= 14")
+    yield "A user's metric", cs.analysis.estimate(base, "card_points", by="side")
+    paired = differences(base, longer, comparable_topics(base))
+    yield "A paired difference of rates", metrics(paired, "win", "win_offered", "win_dealt")
+    yield "A paired difference of means", metrics(paired, "rounds", "score", "margin", "points")
+    drawn = cs.analysis.cards(play(cs.load(printed, {"max_rounds": 12}), "random", record="moves"))
+    yield "A blind draw's effect", metrics(drawn, "draw_effect")
+
+    ids = (87, 91, 95, 96, 99, 100)
+    few = with_objectives(printed, [row for row in printed.cards["objectives"] if row.id in ids])
+    runs = {card: play(cs.load(few, {"forced_objective": card})) for card in ids}
+    forced = measure_forced(printed.spec.topics[0], runs)
+    yield "A forced objective's effect", metrics(forced, "effect")
+    yield "Which of two to keep", metrics(forced, "keep_gain")
+    yield "A synergy", metrics(forced, "synergy")
+
+    short = cs.load(printed, {"max_rounds": 4})  # so that every bot wins some games
+    played = measure_tournament(BOTS, [play(short, pair) for pair in permutations(BOTS, 2)])
+    yield "A cross-table's cell", metrics(played, "ahead")
+    yield "A rating", metrics(played, "rating")
+
+    sides = [[play(cs.load(few, {"objectives.87.points": n}), count=4 * games)] for n in (2, 1)]
+    yield "The spread in `tune`", misses(Aim.of(few, "objectives"), *sides)
+
+
+def coverage(repeats: int, games: int = GAMES, reference: int = REFERENCE) -> pd.DataFrame:
+    truths = {kind: frame["estimate"].to_numpy() for kind, frame in estimates(games * reference, 0)}
+    held = [
+        (kind, is_held)
+        for seed in range(1, repeats + 1)
+        for kind, frame in estimates(games, seed)
+        for is_held in (frame["low"] <= truths[kind]) & (truths[kind] <= frame["high"])
+    ]
+    by_kind = pd.DataFrame(held, columns=["kind", "held"]).groupby("kind", sort=False)["held"]
+    return by_kind.agg(intervals="size", coverage="mean")
+
+
+def false_alarms(repeats: int, games: int = 2 * GAMES) -> float:
+    """The share of runs with sixteen equal objectives in which any is called strong or weak.
+
+    The threshold is next to nothing, so only the allowance for their number holds that down.
+    """
+    printed = cs.load("codex")
+    rows = printed.cards["objectives"]
+    same = with_objectives(printed, [rows[-1].model_copy(update={"id": row.id}) for row in rows])
+    flagged = 0
+    for seed in range(repeats):
+        found = cs.analysis.objectives(cs.simulate(same, games, "steady", seed=seed, workers=1))
+        judged = cs.analysis.judge(found[found["metric"] == "win_offered"], 0.5, threshold=1e-9)
+        flagged += judged["verdict"].isin([STRONG, WEAK]).any()
+    return flagged / repeats
+
+
+if __name__ == "__main__":
+    repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 800
+    table = coverage(repeats)
+    print(table.to_string(formatters={"coverage": "{:.1%}".format}), flush=True)
+    print(f"Runs with equal objectives that flag any: {false_alarms(2 * repeats):.1%}")
+    sys.exit(not table["coverage"].between(0.93, 0.97).all())

@@ -1,0 +1,89 @@
+"""Each study's command, and its report in a browser."""
+
+import json
+import sys
+
+import pytest
+
+from codex_sim import cli
+
+HOSTILE = "<img src=x onerror=alert(1)>[red]"
+
+STUDIES = {
+    "objectives": (["--confirm", "greedy"], "#tiers figure svg"),
+    "compare": (["--change", "objectives.99.points=6", "--players", "2,3"], "#objectives .track i"),
+    "sweep": (["--vary", "objectives.99.points=1:5:2"], "#objectives-99 .mark-area path"),
+    "tune": (["--aim", "objectives", "--free", "objectives.99.points=1:3"], "#objectives .track i"),
+    "leave-out": (["--table", "objectives", "--ids", "87,99"], "#rounds .track i"),
+    "tournament": (["--bots", "random,greedy,steady"], "#ratings .track i"),
+}
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    def run_command(study, game, *flags, code=0):
+        words = [study, game, "--workers", "1", "--out", str(tmp_path / study), *map(str, flags)]
+        monkeypatch.setattr(sys, "argv", ["codex-sim", *words])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        printed = capsys.readouterr()
+        assert stop.value.code == code, printed.err
+        return " ".join((printed.err if code else printed.out).split())
+
+    return run_command
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_the_report_draws_and_names_stay_text(study, run, open_page, tmp_path):
+    flags, drawn = STUDIES[study]
+    named = ["--set", f"objectives.99.name={HOSTILE}"]
+    printed = run(study, "codex", "--games", 1000, "--bots", "steady", *named, *flags)
+    for width in (1200, 390):
+        page = open_page(tmp_path / study / "report.html", width)
+        assert page.locator(drawn).first.is_visible()
+        assert page.locator("img").count() == 0
+    assert page.locator(".headline").inner_text() in printed
+    assert page.locator("pre").inner_text().startswith(f"codex-sim {study} codex")
+    assert "nan" not in page.locator("main").text_content().replace("−", " ").split()
+    if study != "tournament":
+        assert HOSTILE in page.locator("main").inner_text()
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("games", [1, 10])
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_handful_of_games_gives_no_verdict(study, games, run):
+    found = json.loads(
+        run(study, "codex", "--games", games, "--bots", "steady", "--json", *STUDIES[study][0])
+    )
+    assert {row.get("verdict") for row in found["estimates"]} <= {None, "too few games"}
+    assert not any(row.get("tier") for row in found["estimates"])
+    assert "too few games" in found["headline"] or study == "sweep"
+
+
+def test_compare_leaves_no_doubt_which_side_has_what(run, open_page, tmp_path):
+    (tmp_path / "own.py").write_text("def rich(run):\n    return run.table('players').score > 30")
+    flags = ["--set", "end_score=15", "--change-rules", "four-card", "--change", "cards.5.points=2"]
+    run(
+        "compare",
+        "codex",
+        "--games",
+        200,
+        "--bots",
+        "steady",
+        "--metric",
+        tmp_path / "own.py:rich",
+        *flags,
+    )
+    page = open_page(tmp_path / "compare" / "report.html")
+    rows = [row.split("\t") for row in page.locator("#two-sides tr").all_inner_texts()]
+    assert rows[:3] == [["", "Base", "Changed"], ["hand_gold", "1", "2"], ["end_score", "15", "21"]]
+    assert rows[3] == ["cards.5.points (fungi resource (none quill plant fungi))", "0", "2"]
+    assert "higher" in page.locator("#own tr", has_text="rich").inner_text()
+
+
+def test_bad_input_exits_with_2(run):
+    assert "Did you mean 'score'" in run(
+        "compare", "codex", "--bots", "steady", "--metric", "scor", code=2
+    )
+    assert "Unknown card '999'" in run("leave-out", "codex", "--ids", 999, code=2)

@@ -1,0 +1,85 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import codex_sim as cs
+from codex_sim.analysis.aims import Aim
+from codex_sim.analysis.frames import rows_where
+from codex_sim.studies.bench import Bench
+from codex_sim.studies.searching import Search
+
+STEADY = {"bots": "steady", "workers": 1}
+
+
+def test_the_search_finds_the_few_fields_that_matter():
+    best = np.array([2, 2, 5, 2, 0, 2, 2, 2, 4, 2, 2, 2])
+    search = Search([6] * len(best), (2,) * len(best), penalty=0.02)
+    search.run(lambda point: np.tanh((np.array(point) - best) / 4), trials=25, seed=0)
+    assert search.best() == tuple(best)
+
+
+def test_it_levels_objectives_and_writes_what_rules_and_cards_read(few, tmp_path):
+    broken = cs.load(few, {"objectives.95.points": 5, "end_score": 18})
+    free = {"objectives.*.points": range(2, 6)}
+    found = cs.tune(broken, "objectives", free, 3000, trials=14, out=tmp_path, seed=7, **STEADY)
+    change, miss = found.attrs["change"], rows_where(found, metric="miss").set_index("side")
+    assert change["objectives.95.points"] < 5
+    assert miss.loc["tuned", "estimate"] < miss.loc["base", "estimate"] / 2
+    confirmed = cs.open_run(tmp_path / "2-players/tuned")
+    assert (confirmed.seed, confirmed.games) == (8, 12_000)
+    assert cs.load(few, tmp_path / "tuned.toml").cards == cs.load(broken, change).cards
+    assert cs.load("codex", tmp_path / "tuned.toml", tmp_path / "tuned-cards") == confirmed.game
+
+
+def test_it_says_so_when_nothing_beats_the_base(tmp_path):
+    found = cs.tune("codex", "rounds=13.3", "end_score=12:28:8", 300, out=tmp_path, **STEADY)
+    assert found.attrs["change"] == {}
+    assert not list(tmp_path.glob("tuned*"))
+
+
+def test_a_lead_over_peers_is_levelled_among_its_peers():
+    run = cs.simulate("gnomes", 60, record="finds", workers=1)
+    aim, leads = Aim.of(run.game, "items"), cs.analysis.topic(run, "items")
+    expected = rows_where(leads, metric="lead_found")["estimate"].fillna(0)
+    assert aim.gaps([aim.sums_of(run)]) == pytest.approx(expected.to_numpy())
+
+
+def test_values_that_do_not_fit_together_are_passed_over():
+    free = ["end_score=20,25,30", "score_cap=none,22"]
+    assert cs.tune("codex", "rounds=17", free, 200, **STEADY).attrs["change"] == {"end_score": 30}
+
+
+def test_an_interrupted_search_goes_on_from_its_journal(tmp_path, monkeypatch):
+    def tuned(out):
+        return cs.tune("codex", "rounds=16", "end_score=10:40", 150, trials=8, out=out, **STEADY)
+
+    played, play = [], Bench.play
+
+    def counted(*arguments):
+        played.append(arguments)
+        if len(played) == 6:
+            raise KeyboardInterrupt
+        return play(*arguments)
+
+    whole = tuned(None)
+    monkeypatch.setattr(Bench, "play", counted)
+    with pytest.raises(KeyboardInterrupt):
+        tuned(tmp_path)
+    assert len(json.loads((tmp_path / "trials.json").read_text())["gaps"]) == 5
+    pd.testing.assert_frame_equal(tuned(tmp_path), whole)
+    assert len(played) == 6 + 3 + 2  # the other trials, and the two confirming runs
+
+
+@pytest.mark.parametrize(
+    ("aim", "message"),
+    [
+        ("objective", "Did you mean 'objectives'"),
+        ("rounds", "a number"),
+        ("rounds=nan", "a number"),
+    ],
+)
+def test_a_bad_aim_is_refused(aim, message):
+    with pytest.raises(cs.InputError, match=message):
+        cs.tune("codex", aim, "end_score=10:30", 10)
