@@ -98,7 +98,7 @@ def false_alarms(repeats: int, games: int = 2 * GAMES) -> float:
 
 
 if __name__ == "__main__":
-    repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 800
+    repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 400
     table = coverage(repeats)
     print(table.to_string(formatters={"coverage": "{:.1%}".format}), flush=True)
     print(f"Runs with equal objectives that flag any: {false_alarms(2 * repeats):.1%}")

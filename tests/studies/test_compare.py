@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 from pytest import approx
@@ -66,6 +68,25 @@ def test_a_card_that_one_side_lacks_has_no_difference():
     new = rows_where(found, objective=87, metric="win_offered").iloc[0]
     assert (new["name"], new["verdict"], new["n"]) == ("fungi diagonal", "on one side only", 0)
     assert pd.isna(new["estimate"]) and 0 < new["changed"] < 1
+
+
+def test_each_side_is_trained_once_and_only_the_learning_bot_is_replaced(tmp_path, monkeypatch):
+    spec, trained = cs.load("codex").spec, []
+
+    def quick_training(game, _seed, _progress):
+        trained.append(game.rules.end_score)
+        return json.loads((spec.data / "expert.json").read_text())
+
+    monkeypatch.setitem(vars(spec), "train", quick_training)
+    options = {"bots": "expert,steady", "retrain": True, "out": tmp_path, "workers": 1}
+    for games in (10, 20):
+        cs.compare("codex", {"end_score": 25}, games, **options)
+    assert trained == [20, 25]
+    assert sorted(path.name for path in (tmp_path / "weights").iterdir()) == [
+        "base.json",
+        "changed.json",
+    ]
+    assert cs.open_run(tmp_path / "2-players/changed").bots == ["expert (retrained)", "steady"]
 
 
 def test_retraining_needs_a_bot_that_learns():

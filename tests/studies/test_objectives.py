@@ -32,7 +32,7 @@ def test_equal_objectives_are_level_and_one_more_point_comes_first(few):
     ids = few.cards.by_id("objectives")
     same = {"kind": "symbols", "needs": "quill quill", "points": 2}
     equal = cs.load(few, {f"objectives.{n}.{k}": v for n in ids for k, v in same.items()})
-    level = rows_where(cs.objectives(equal, 200, "steady"), metric="effect")
+    level = rows_where(cs.objectives(equal, 300, "steady"), metric="effect")
     assert (level["estimate"].abs() < 1e-12).all()
     assert set(zip(level["tier"], level["verdict"], strict=True)) == {("B", "level")}
     planted = cs.objectives(equal, 1500, "steady", rules={"objectives.95.points": 3})

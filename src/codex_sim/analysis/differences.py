@@ -26,7 +26,7 @@ def comparable_topics(run: Run) -> list[Topic]:
 def _without_peers(topic: Topic) -> Topic:
     """The other side takes the place of a lead's peers, so the rate behind it is compared."""
     measures = [
-        replace(m, metric=m.metric + _RATE, title=f"Win rate behind “{m.title}”", peers=None)
+        replace(m, metric=m.metric + _RATE, title=f"{m.title} (the plain win rate)", peers=None)
         if m.peers
         else m
         for m in topic.measures

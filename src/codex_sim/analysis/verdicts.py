@@ -24,14 +24,17 @@ def judge(estimates: pd.DataFrame, fair: Any, threshold: Any = THRESHOLD) -> pd.
     "level": it lies within `threshold` of `fair`. Otherwise "too few games".
     """
     games, gap = estimates["n"].to_numpy(), estimates["estimate"] - fair
-    widening = t_quantile(games, 1 - (1 - LEVEL) / max(len(estimates), 1)) / t_quantile(games)
+    risk = (1 - LEVEL) / max(len(estimates), 1)
+    widening = t_quantile(games, 1 - risk) / t_quantile(games)
+    # A difference that never showed has no spread, but may just be too rare for these games.
+    would_have_shown = games * threshold >= -np.log(risk)
     low = gap - (estimates["estimate"] - estimates["low"]) * widening
     high = gap + (estimates["high"] - estimates["estimate"]) * widening
     cases = {
         UNSETTLED: games < FEWEST_GAMES,
         STRONG: (low > 0) & (gap >= threshold),
         WEAK: (high < 0) & (gap <= -threshold),
-        LEVELLED: (low > -threshold) & (high < threshold),
+        LEVELLED: (low > -threshold) & (high < threshold) & would_have_shown,
     }
     return estimates.assign(verdict=np.select(list(cases.values()), list(cases), UNSETTLED))
 

@@ -76,7 +76,7 @@ def _findings(study: Tuning) -> Iterator[Finding]:
         text += f", and {words.with_interval(after, measure.unit)} for the best trial"
         text += f": {words.with_interval(gain, measure.unit, signed=True)}"
     if study.aim.target is None:
-        text += f". It is the standard deviation of: {measure.title.lower()}"
+        text += f". It is the standard deviation of “{measure.title}”"
     yield Finding(_miss_name(study), f"{text}.")
     if study.written:
         flags = (f"--{'rules' if p.name == RULE_FILE else 'cards'} {p}" for p in study.written)
