@@ -50,7 +50,7 @@ class Cluster:
 
     def prepare(self) -> None:
         """Refuse the cluster at once if a worker would refuse its shards."""
-        with _failures_explained():
+        with _failures_explained(self.client):
             try:
                 self.client.wait_for_workers(1, timeout=_WORKER_SECONDS)
             except TimeoutError:
@@ -67,7 +67,7 @@ class Cluster:
     ) -> None:
         running = distributed.as_completed(loop=self.client.loop)
         played = 0
-        with _failures_explained():
+        with _failures_explained(self.client):
             shards = split(self.plan, missing, self._threads())
             try:
                 while True:
@@ -89,17 +89,17 @@ class Cluster:
 
 
 @contextmanager
-def _failures_explained() -> Iterator[None]:
+def _failures_explained(client: Any) -> Iterator[None]:
     try:
         yield
-    except (
-        OSError,
-        distributed.CancelledError,
-        distributed.KilledWorker,
-        distributed.client.ClosedClientError,
-    ) as error:
+    except (Exception, distributed.CancelledError) as error:
+        lost = client.status != "running"  # such a client fails in many ways
+        failures = (OSError, distributed.CancelledError, distributed.KilledWorker)
+        if not (lost or isinstance(error, failures)):
+            raise
+        cause = "The connection to its scheduler is lost." if lost else error
         raise InputError(
-            f"The cluster failed. Stored games are kept: repeat the command to go on. {error}"
+            f"The cluster failed. Stored games are kept: repeat the command to go on. {cause}"
         ) from error
 
 
