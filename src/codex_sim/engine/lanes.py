@@ -23,6 +23,20 @@ LOWEST = -(2**31)
 HIGHEST = 2**31 - 1
 
 
+class _Plain(np.ndarray):
+    """Lanes with the JIT off. They are values: after `a = b`, `a += 1` must leave `b` alone."""
+
+    def _make_new(self, _other: Any) -> Any:
+        return NotImplemented
+
+    __iadd__ = __isub__ = __imul__ = __iand__ = __ior__ = __ixor__ = _make_new
+    __ilshift__ = __irshift__ = _make_new
+
+
+def _plain(values: Any) -> Lanes:
+    return np.array(values, np.int32).view(_Plain)
+
+
 def padded(count: int) -> int:
     """The length of an array of `count` items that is read as whole blocks of lanes."""
     return -(-count // WIDTH) * WIDTH
@@ -31,13 +45,13 @@ def padded(count: int) -> int:
 @compiled_as(llvm.load)
 def load(array: Array, start: int) -> Lanes:
     """The WIDTH items from `start` on."""
-    return array[np.arange(start, start + WIDTH)].astype(np.int32)
+    return _plain(array[np.arange(start, start + WIDTH)])
 
 
 @compiled_as(llvm.whole)
 def whole(field: Array) -> Lanes:
     """All the items of a record's array field, however many."""
-    return field.astype(np.int32)
+    return _plain(field)
 
 
 @compiled_as(llvm.store)
@@ -54,24 +68,24 @@ def store_all(array: Array, rows: tuple[Lanes, ...]) -> None:
 @compiled_as(llvm.gather)
 def gather(table: Array, indices: Lanes) -> Lanes:
     """`table[indices]`, for a table of bytes with three more after the last one used."""
-    return table[indices].astype(np.int32)
+    return _plain(table[indices])
 
 
 @compiled_as(llvm.full)
 def full(value: int) -> Lanes:
     """WIDTH lanes of one value."""
-    return np.full(WIDTH, value, np.int32)
+    return _plain(np.full(WIDTH, value, np.int32))
 
 
 @compiled_as(llvm.numbers)
 def numbers(like: Lanes) -> Lanes:
     """0, 1, 2 and so on, in as many lanes as `like` has."""
-    return np.arange(len(like), dtype=np.int32)
+    return _plain(np.arange(len(like)))
 
 
 @compiled_as(llvm.where)
 def where(condition: Lanes, then: Lanes | int, otherwise: Lanes | int) -> Lanes:
-    return np.where(condition, then, otherwise).astype(np.int32)
+    return _plain(np.where(condition, then, otherwise))
 
 
 @compiled_as(llvm.elementwise("smax"))
