@@ -15,7 +15,7 @@ from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 
-_RATE = "_rate"
+_RATE, _RATE_TITLE = "_rate", "Win rate when chance gives it"
 
 
 def comparable_topics(run: Run) -> list[Topic]:
@@ -26,9 +26,7 @@ def comparable_topics(run: Run) -> list[Topic]:
 def _without_peers(topic: Topic) -> Topic:
     """The other side takes the place of a lead's peers, so the rate behind it is compared."""
     measures = [
-        replace(m, metric=m.metric + _RATE, title=f"{m.title} (the plain win rate)", peers=None)
-        if m.peers
-        else m
+        replace(m, metric=m.metric + _RATE, title=_RATE_TITLE, peers=None) if m.peers else m
         for m in topic.measures
     ]
     judged = topic.compared + _RATE if topic.compared else topic.judged

@@ -72,10 +72,11 @@ def bands(frame: pd.DataFrame, along: str, title: str, y_title: str, top: float)
 
 
 def _along(column: str, title: str) -> Any:
-    axis = alt.Axis(tickMinStep=1, grid=False, format="d")
+    only_whole = "datum.value % 1 ? '' : datum.label"  # a short axis has ticks in between
+    axis = alt.Axis(tickMinStep=1, grid=False, format="d", labelExpr=only_whole)
     return alt.X(f"{column}:Q", title=title, axis=axis, scale=alt.Scale(zero=False, nice=False))
 
 
 def _up(column: str, unit: str, title: str, zero: bool = True) -> Any:
-    axis = alt.Axis(format=".1~%" if unit == "share" else "~g", tickCount=5)
+    axis = alt.Axis(format=".1~%" if unit == "share" else ",~f", tickCount=5)
     return alt.Y(f"{column}:Q", title=title, axis=axis, scale=alt.Scale(zero=zero))

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from codex_sim.analysis.differences import with_cards_of_both
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.verdicts import UNSETTLED
+from codex_sim.analysis.verdicts import FEWEST_GAMES, UNSETTLED
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.report import charts, words
@@ -137,8 +137,8 @@ def _drawn(game: Game, topic: Topic, measure: Measure, frame: pd.DataFrame) -> l
     along, series = topic.keys[-1].name, topic.keys[0].name if len(topic.keys) > 1 else None
     columns = [*(key.name for key in topic.keys), "estimate", "low", "high"]
     figures = (
-        charts.lines(each.frame[columns].dropna(), along, each.title, measure.unit, title, series)
-        for each in common.by_players(frame)
+        charts.lines(each.frame[columns], along, each.title, measure.unit, title, series)
+        for each in common.by_players(frame[frame["n"] >= FEWEST_GAMES])
     )
     return [charts.side_by_side(figures)]
 

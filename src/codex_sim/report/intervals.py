@@ -154,7 +154,10 @@ def _rank_by(row: Any) -> float:
 
 
 def _cell(row: Any, axis: _Axis, unit: str, signed: bool) -> Mapping[str, Any] | None:
-    if row is None or math.isnan(row.estimate):
+    """Empty where the row does not apply, such as a third seat with two players."""
+    if row is None:
+        return {}
+    if math.isnan(row.estimate):
         return None
     low, high = (row.estimate if math.isnan(end) else end for end in (row.low, row.high))
     return {
