@@ -9,7 +9,7 @@ from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import below
 from codex_sim.engine.records import NOTHING, Int, Record, record
 from codex_sim.engine.spec import Chooser
-from codex_sim.errors import InputError
+from codex_sim.errors import InputError, unknown
 from codex_sim.games.codex import placement, supply, turn
 from codex_sim.games.codex.layout import (
     CENTRE,
@@ -66,6 +66,9 @@ def _compiled(function: Any) -> Any:
     plain = getattr(function, "py_func", function)
     try:
         return numba.njit(numba.float64(numba.from_dtype(MOVE)), boundscheck=True)(plain)
+    except KeyError as error:
+        hint = unknown("field of a move", error.args[0], MOVE.names or ())
+        raise InputError(f"Numba cannot compile the bot {plain.__name__}. {hint}") from None
     except (numba.core.errors.NumbaError, TypeError) as error:
         lines = [line for line in str(error).splitlines() if line and "pipeline" not in line]
         cause = " ".join(line.partition(" of type Record")[0] for line in lines[:3])

@@ -1,0 +1,30 @@
+"""Runs the parts of the benchmark, and prints each as a Markdown table."""
+
+import sys
+from collections.abc import Callable, Iterator
+
+from codex_sim.errors import unknown
+from scripts.measures import resources, speed, strength
+from scripts.measures.tools import Result
+
+PARTS: dict[str, Callable[[], Iterator[Result]]] = {
+    "codex": speed.codex,
+    "games": speed.other_games,
+    "workers": speed.workers,
+    "memory": resources.memory,
+    "startup": resources.startup,
+    "strength": strength.fast_bots,
+    "search": strength.search,
+}
+ON_REQUEST = {"scale": resources.scale, "cluster": resources.cluster}
+
+missed = 0
+for name in sys.argv[1:] or PARTS:
+    if not (part := (PARTS | ON_REQUEST).get(name)):
+        sys.exit(str(unknown("part", name, PARTS | ON_REQUEST)))
+    print(f"\n## {name}\n\n| Measure | Result | Target | |\n|---|---|---|---|", flush=True)
+    for row in part():
+        verdict = "" if row.met is None else "met" if row.met else "MISSED"
+        missed += verdict == "MISSED"
+        print(f"| {row.measure} | {row.result} | {row.target} | {verdict} |", flush=True)
+sys.exit(f"\n{missed} targets missed." if missed else 0)

@@ -1,0 +1,107 @@
+"""Memory, start-up and long runs, each through the command in a process of its own."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from scripts.measures.tools import Result, in_turn, our_rate
+
+_MILLION = 1_000_000
+
+
+def _command(*arguments: object, **environment: str) -> tuple[float, float]:
+    """Its seconds, and its peak memory in MB."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "codex_sim", *map(str, arguments)],
+        env=os.environ | environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"This failed: {process.args!r}")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024 / _MILLION
+
+
+def _simulate(
+    games: int, bot: str, folder: str | None = None, **environment: str
+) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as spare:
+        flags = ("--games", games, "--bots", bot, "--out", folder or spare)
+        return _command("simulate", "codex", *flags, **environment)
+
+
+def memory() -> Iterator[Result]:
+    _simulate(1, "steady")
+    with tempfile.TemporaryDirectory() as folder:
+        _, small = _simulate(_MILLION, "steady")
+        playing, large = _simulate(10 * _MILLION, "steady", folder)
+        _command("report", folder)
+        reporting, _ = _command("report", folder)
+        size = sum(file.stat().st_size for file in Path(folder).rglob("*.parquet")) / 10 / _MILLION
+    met = max(small, large) < min(500, 1.2 * min(small, large))
+    result = f"{small:.0f} and {large:.0f} MB"
+    yield Result("Peak memory at 1 and 10 million games", result, "500 MB, within 20%", met)
+    yield Result("Bytes a two-player game", f"{size:.1f}", "25", size <= 25)
+    result = f"{reporting / playing:.2f} ({reporting:.1f} s against {playing:.1f} s)"
+    measure = "Reporting on 10 million games, against playing them with steady"
+    yield Result(measure, result, "0.33", reporting <= playing / 3)
+
+
+def startup() -> Iterator[Result]:
+    for bot in ("steady", "expert"):
+        with tempfile.TemporaryDirectory() as cache:
+            first, _ = _simulate(1, bot, NUMBA_CACHE_DIR=cache)
+            (later,) = in_turn(
+                lambda bot=bot, cache=cache: _simulate(1, bot, NUMBA_CACHE_DIR=cache)[0]
+            )
+        yield Result(f"First game of {bot}, compiling", f"{first:.1f} s", "30 s", first < 30)
+        yield Result(f"First game of {bot}, later", f"{later:.2f} s", "2 s", later < 2)
+    (helping,) = in_turn(lambda: _command("--help")[0])
+    yield Result("--help", f"{helping:.2f} s", "0.4 s", helping < 0.4)
+
+
+def scale() -> Iterator[Result]:
+    """It needs 2 GB of disk. Times leave out the command's start-up."""
+    _simulate(1, "random")
+    (start,) = in_turn(lambda: _simulate(1, "random")[0])
+    (million,) = in_turn(lambda: _simulate(_MILLION, "random")[0])
+    ten_million, _ = _simulate(10 * _MILLION, "random")
+    with tempfile.TemporaryDirectory() as folder:
+        playing, peak = _simulate(100 * _MILLION, "random", folder)
+        reporting, report_peak = _command("report", folder)
+    each = [
+        (seconds - start) / n for seconds, n in ((million, 1), (ten_million, 10), (playing, 100))
+    ]
+    result = ", ".join(f"{microseconds:.2f}" for microseconds in each) + " µs"
+    yield Result(
+        "A game, at 1, 10 and 100 million", result, "within 20%", max(each) <= 1.2 * min(each)
+    )
+    for what, seconds, used in (("Playing", playing, peak), ("Reporting", reporting, report_peak)):
+        yield Result(f"{what} 100 million", f"{seconds:.0f} s, {used:.0f} MB", "1 GB", used < 1000)
+
+
+def cluster() -> Iterator[Result]:
+    from distributed import Client, LocalCluster
+
+    games, bots = 8 * _MILLION, ["steady"] * 2
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with LocalCluster(**options, dashboard_address=None) as workers, Client(workers) as client:
+        our_rate("codex", _MILLION, bots, scheduler=client)
+        local, remote = in_turn(
+            partial(our_rate, "codex", games, bots, workers=2),
+            partial(our_rate, "codex", games, bots, scheduler=client),
+            repeats=3,
+        )
+        before = time.process_time()
+        our_rate("codex", games, bots, scheduler=client)
+        client_seconds = time.process_time() - before
+    result = f"{remote / local:.0%} ({remote:,.0f} against {local:,.0f} games a second)"
+    yield Result("Two Dask workers against two threads", result, "85%", remote >= 0.85 * local)
+    yield Result("Client and scheduler, CPU a million games", f"{client_seconds / 8:.3f} s")

@@ -1,0 +1,172 @@
+"""Advice on states and on players' own accounts."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import codex_sim as cs
+from codex_sim.games import codex
+from codex_sim.games.codex.position import read_position
+from tests.support import ROOT, SAMPLES, command
+
+# Twelve cards and three objectives, so that at the end nothing is hidden that matters.
+SMALL = {"common_objectives": 1, "secret_choices": 1, "hand_gold": 0, "market_size": 1}
+
+
+def small_game():
+    cards = cs.load("codex").cards
+    kept = {"cards": (1, 2, 5, 8, 11, 12, 15, 18, 41, 47, 51, 57), "objectives": (87, 95, 96)}
+    tables = {
+        n: tuple(r for r in rows if r.id in kept.get(n, [r.id])) for n, rows in cards.tables.items()
+    }
+    return cs.load("codex", SMALL, type(cards)(tables))
+
+
+def solved(state, seat):
+    """The seat's win share if both play perfectly from here."""
+    if state.is_over:
+        return state.wins[seat]
+    shares = []
+    for action in state.legal_codes():
+        after = state.clone()
+        after.apply(action)
+        shares.append(solved(after, seat))
+        if shares[-1] == (state.player == seat):
+            break
+    return max(shares) if state.player == seat else min(shares)
+
+
+def test_it_finds_the_winning_move_of_endgames_solved_by_brute_force():
+    run, decisive = cs.simulate(small_game(), 40, "random", seed=1), 0
+    for state in (state for game in range(40) for state in run.replay(game)[-3:-1]):
+        truth = {}
+        if any(card["card"] is None for card in state.view()["players"][1]["hand"]):
+            continue  # the solution would use what the player cannot know
+        for action in state.legal_codes():
+            after = state.clone()
+            after.apply(action)
+            truth[action] = solved(after, state.player)
+        if min(truth.values()) < max(truth.values()) == 1:
+            decisive += 1
+            assert truth[cs.advise(state, rollouts=100)["action"][0]] == 1
+    assert decisive >= 8
+
+
+@pytest.mark.parametrize("game", ["codex", "gnomes", "edges"])
+def test_it_ranks_every_legal_action_and_repeats(game):
+    state = cs.simulate(game, 1, "steady", seed=2).replay(0)[8]
+    advice = cs.advise(state, rollouts=1500)
+    assert sorted(advice["action"]) == sorted(state.legal_codes())
+    assert advice["gap"][0] == 0
+    assert advice["estimate"].between(advice["low"], advice["high"]).all()
+    assert advice.equals(cs.advise(state.resampled(5), rollouts=1500))
+
+
+def test_equal_choices_are_too_close_to_call_and_unequal_ones_are_not():
+    def advice(points):
+        rules = {"objectives.96.needs": "fungi fungi fungi", "objectives.96.points": points}
+        return cs.advise(codex.Position(cs.load("codex", rules), offered=[95, 96]), rollouts=800)
+
+    assert advice(2)["verdict"].tolist() == ["too close to call"] * 2
+    assert advice(9)["verdict"].tolist() == ["best", "worse"]
+    assert str(advice(9)["action"][0]) == "keep objective 96"
+
+
+def account_of(view, rivals_known):
+    def told(seen):
+        def name(card):
+            return card["card"] or f"{card['kingdom']} {card['deck']}"
+
+        moves = [f"{name(c)} {c['face']} at {c['x']},{c['y']}" for c in seen["board"]]
+        return {k: seen[k] for k in ("starter", "side")} | {
+            "moves": moves,
+            "hand": list(map(name, seen["hand"])),
+        }
+
+    own, *rivals = view["players"]
+    return told(own) | {
+        "seat": view["seat"],
+        "secret": own["secret"],
+        "offered": view["offered"],
+        "common": view["common"],
+        "market": list(filter(None, view["market"])),
+        "decks": {name: deck["top"] for name, deck in view["decks"].items() if deck["top"]},
+        "rivals": [told(r) if rivals_known else {"score": r["score"]} for r in rivals],
+    }
+
+
+@given(st.integers(0, 10**6), st.integers(2, 4), st.booleans(), st.floats(0, 0.999))
+def test_a_sample_fits_the_account(seed, players, rivals_known, when):
+    states = cs.simulate("codex", 1, "steady", players=players, seed=seed).replay(0)[
+        2 * players : -1
+    ]
+    state = states[int(when * len(states))]
+    view = state.view()
+    sample = codex.Position(**account_of(view, rivals_known)).sample(seed)
+    seen = sample.view()
+    assert sorted(map(str, sample.legal_actions())) == sorted(map(str, state.legal_actions()))
+    assert (sample.scores, sample.rounds, seen["players"][0]) == (
+        state.scores,
+        state.rounds,
+        view["players"][0],
+    )
+    if rivals_known:
+        assert seen == view
+    own = [sample.view(seat)["players"][0] for seat in range(players)]
+    out = [card["card"] for each in own for card in each["hand"] + each["board"]]
+    out += filter(None, seen["market"])
+    assert len(set(out)) == len(out) == 80 - sum(deck["left"] for deck in seen["decks"].values())
+    while not sample.is_over:
+        sample.apply(sample.legal_codes()[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "number"),
+    [
+        ("Fungi Gold 5 points", 50),
+        ("plant gold per quill", 51),
+        ("fungi resource (fungi fungi none blank)", 2),
+        ("animal resource quills", 27),
+        ("insect gold per corner needs=fungi", 76),
+        ("fungi resource 1 nw=none", 10),
+    ],
+)
+def test_a_card_is_found_by_what_it_shows(name, number):
+    state = codex.Position(offered=["fungi diagonal", "2 quill"], hand=[name]).sample(0)
+    assert state.view()["players"][0]["hand"][0]["card"] == number
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"animal gold 5"', '"fungi gold 5"', r"line 10: fungi gold 5 .* named twice"),
+        ("down at -1,-1", "down at 3,3", r"line 7: .* 3,3 touches no card"),
+        ("fungi gold down", "plant gold 5 up", r"line 7: .* needs 5 plant"),
+        ('"animal gold 5"', '"animal gold 3"', r"line 10: .* could be 3 cards(.|\n)*67: animal"),
+        ("secret =", "secert =", "line 13: Unknown key 'secert'. Did you mean 'secret'"),
+        ("score = 1", "score = -1", "line 16: score must be a whole number from 0"),
+        ('"insect resource", ', '"insect", ', "line 17: 'insect' could be"),
+        ('side = "centre"', "side = centre", r"Invalid value \(at line 4"),
+        ("seat = 0", "format = 2", "format 2"),
+    ],
+)
+def test_an_impossible_position_is_refused_with_its_line(tmp_path, old, new, message):
+    text = (SAMPLES / "format-1" / "position.toml").read_text()
+    assert old in text
+    (tmp_path / "p.toml").write_text(text.replace(old, new), encoding="utf-16")
+    with pytest.raises(cs.InputError, match=message):
+        read_position(cs.load("codex"), tmp_path / "p.toml")
+
+
+def test_the_command_answers_which_objective_to_keep():
+    result = command("advise", "codex", ROOT / "examples/keep.toml", "--rollouts", "200", "--json")
+    actions = {row["action"] for row in json.loads(result.stdout)}
+    assert actions == {"keep objective fungi diagonal [87]", "keep objective 2 quill [102]"}
+
+
+@pytest.mark.parametrize("told", [{"starter": 85}, {"starter": 85, "players": 4, "seat": 3}])
+def test_a_starter_alone_asks_for_its_side(told):
+    advice = cs.advise(codex.Position(**told), rollouts=60)
+    assert {str(action).split()[-3] for action in advice["action"]} == {"corners", "centre"}
