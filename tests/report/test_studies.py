@@ -7,7 +7,7 @@ import pytest
 
 from codex_sim import cli
 
-HOSTILE = "<img src=x onerror=alert(1)>[red]"
+HOSTILE = "<script>alert(1)</script><img src=x>[red]"
 
 STUDIES = {
     "objectives": (["--confirm", "greedy"], "#tiers figure svg"),
@@ -41,7 +41,7 @@ def test_the_report_draws_and_names_stay_text(study, run, open_page, tmp_path):
     for width in (1200, 390):
         page = open_page(tmp_path / study / "report.html", width)
         assert page.locator(drawn).first.is_visible()
-        assert page.locator("img").count() == 0
+        assert page.locator("img, script").count() == 0
     assert page.locator(".headline").inner_text() in printed
     assert page.locator("pre").inner_text().startswith(f"codex-sim {study} codex")
     assert "nan" not in page.locator("main").text_content().replace("−", " ").split()
@@ -80,6 +80,14 @@ def test_compare_leaves_no_doubt_which_side_has_what(run, open_page, tmp_path):
     assert rows[:3] == [["", "Base", "Changed"], ["hand_gold", "1", "2"], ["end_score", "15", "21"]]
     assert rows[3] == ["cards.5.points (fungi resource (none quill plant fungi))", "0", "2"]
     assert "higher" in page.locator("#own tr", has_text="rich").inner_text()
+
+
+def test_names_stay_text_in_the_legend_of_a_sweep(run, open_page, tmp_path):
+    varied = ["--vary", "end_score=10,12", "--vary", f"cards.5.name=plain,{HOSTILE}"]
+    run("sweep", "edges", "--games", 100, "--bots", "steady", *varied)
+    page = open_page(tmp_path / "sweep" / "report.html")
+    assert "<script>" in page.locator(".role-legend").first.text_content()
+    assert page.locator("img, script").count() == 0
 
 
 def test_bad_input_exits_with_2(run):

@@ -10,16 +10,21 @@ from codex_sim.engine.game import Game
 from codex_sim.report import words
 from codex_sim.studies.advice import BEST, CLOSE
 
+# A number is an id after one of these verbs or after its table's noun. Any other is an amount.
+_CARD_VERBS = ("draw", "place", "play")
+_WORD_AND_NUMBER = re.compile(r"(\w+) (\d+)(?=,? |$)")
+
 
 def in_words(game: Game, action: object) -> str:
     """An action's text with the name of the card whose id it gives, since cards show no id."""
-    text = str(action)
-    if match := re.search(r"(?<= )\d+(?= |$)", text):
-        own = [table for table in game.cards.tables if table.removesuffix("s") in text]
-        names = game.cards.names(own[0] if own else next(iter(game.cards.tables)))
-        if name := names.get(int(match[0])):
-            return f"{text[: match.start()]}{name} [{match[0]}]{text[match.end() :]}"
-    return text
+
+    def named(match: re.Match[str]) -> str:
+        word, number = match.groups()
+        table = "cards" if word in _CARD_VERBS else f"{word}s"
+        name = game.cards.names(table).get(int(number)) if table in game.cards.tables else None
+        return f"{word} {name} [{number}]" if name else match[0]
+
+    return _WORD_AND_NUMBER.sub(named, str(action))
 
 
 def advice_sentence(ranked: pd.DataFrame) -> str:
