@@ -2,9 +2,7 @@
 
 import functools
 import inspect
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -25,11 +23,10 @@ from codex_sim.files import PathLike, as_path
 from codex_sim.games import load
 from codex_sim.studies import manifest
 from codex_sim.studies.sizing import Size, pilot_seed, player_counts
+from codex_sim.ticker import SECONDS_BETWEEN_LINES, Ticker
 
 Arguments = ParamSpec("Arguments")
 Runs = Mapping[str, Run]  # by the name of each run's folder
-
-_SECONDS_BETWEEN_LINES = 10  # and the length of a run that shows its own progress
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +86,7 @@ class Bench:
         self.out = None if out is None else as_path(out)
         self.seed, self.record, self.progress = seed, record, progress
         self._workers, self._scheduler = worker_count(workers), scheduler
-        self._last_line = time.monotonic()
+        self._ticker = Ticker()
 
     def also_record(self, *tables: str) -> None:
         given = self.record.split(",") if isinstance(self.record, str) else self.record or ()
@@ -137,7 +134,7 @@ class Bench:
         return runs
 
     def play(self, plan: Plan, games: int, folder: Path | None = None) -> Run:
-        is_long = plan.microseconds * games / self._workers > _SECONDS_BETWEEN_LINES * 1e6
+        is_long = plan.microseconds * games / self._workers > SECONDS_BETWEEN_LINES * 1e6
         return simulate(
             plan.game,
             games,
@@ -151,11 +148,8 @@ class Bench:
         )
 
     def tell(self, text: str, always: bool = False) -> None:
-        if self.progress and (
-            always or time.monotonic() > self._last_line + _SECONDS_BETWEEN_LINES
-        ):
-            print(f"{self.study}: {text}", file=sys.stderr)
-            self._last_line = time.monotonic()
+        if self.progress:
+            self._ticker.tell(f"{self.study}: {text}", always)
 
     def result(self, frame: pd.DataFrame, runs: Runs) -> dict[str, Any]:
         """The fields of a Study."""

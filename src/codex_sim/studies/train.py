@@ -1,7 +1,7 @@
 """Training a game's learned bot for a set of cards and rules."""
 
+import functools
 import json
-import sys
 import time
 from collections.abc import Callable
 from datetime import timedelta
@@ -12,8 +12,7 @@ from codex_sim.engine.random import LARGEST_SEED
 from codex_sim.errors import InputError, whole_number
 from codex_sim.files import PathLike, as_path, write_files, writing
 from codex_sim.games import load
-
-_SECONDS_BETWEEN_LINES = 15
+from codex_sim.ticker import Ticker
 
 
 def train(game: str | Game, out: PathLike, seed: int | str = 0, progress: bool = False) -> str:
@@ -52,15 +51,12 @@ def _origin_of(path: PathLike) -> object:
 
 
 def _reporter() -> Callable[[float], None]:
-    lines: list[float] = []  # their times, from the first report on, so that compiling is left out
+    ticker = functools.cache(Ticker)  # made at the first report, so that compiling is left out
 
     def show(done: float) -> None:
-        now = time.monotonic()
-        if not lines:
-            lines.append(now)
-        elif now - lines[-1] > _SECONDS_BETWEEN_LINES:
-            lines.append(now)
-            left = timedelta(seconds=round((now - lines[0]) * (1 - done) / done))
-            print(f"Training: {done:.0%} done, {left} left", file=sys.stderr)
+        started = ticker().started
+        if done:
+            left = timedelta(seconds=round((time.monotonic() - started) * (1 - done) / done))
+            ticker().tell(f"Training: {done:.0%} done, {left} left")
 
     return show
