@@ -69,10 +69,10 @@ def replay(
     ] = None,
 ) -> None:
     """Write a page that steps through one game of a run."""
-    from codex_sim.batch.run import open_run
     from codex_sim.report.replay import replay_page
+    from codex_sim.studies.manifest import open_single_run
 
-    opened = open_run(run)
+    opened = open_single_run(run)
     game = whole_number("The game number", number, 0, opened.planned - 1)
     page = replay_page(opened, game)
     print(page.headline, page.write(out or run / f"game-{game}.html"), sep="\n")

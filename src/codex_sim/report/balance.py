@@ -36,18 +36,25 @@ _HOW_TO_READ_BANDS = (
 def balance_page(study: Balance) -> Page:
     run, found = study.run, findings.findings(study)
     counts = words.listed([str(level.run.players) for level in study.levels])
-    basis = f"{run.games:,} games for {counts} players, played by {' and '.join(run.plan.labels)}"
+    fewest, most = (end(each.games for each in study.runs) for end in (min, max))
+    games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+    basis = f"{games} games for {counts} players, played by {' and '.join(run.plan.labels)}"
     if study.weaker:
-        basis += f", and as many by the weaker {next(iter(study.weaker.values())).run.bots[0]}"
+        weaker = next(iter(study.weaker.values())).run.bots[0]
+        basis += f", and {'as many ' * (fewest == most)}by the weaker {weaker}"
+    notices = notices_of(study.runs)
+    if study.unplayed:
+        missing = words.listed([folder.name for folder in study.unplayed], len(study.unplayed))
+        notices.append(f"This study is unfinished: it lacks the games of {missing}.")
     return Page(
         title=f"Is {run.game.spec.title} balanced?",
-        headline=findings.headline(found),
+        headline=findings.headline(study, found),
         basis=f"{basis}. Brackets hold 95% intervals.",
         findings=found,
         sections=[*_new_cards(study), *(_section(study, topic) for topic in study.topics)],
         facts=[*facts_of(study.runs), ("A difference that matters", words.points(study.threshold))],
         command=_command(study),
-        notices=notices_of(study.runs),
+        notices=notices,
     )
 
 
@@ -70,6 +77,8 @@ def _command(study: Balance) -> str:
     flags += ["--players", ",".join(str(level.run.players) for level in study.levels)]
     if not study.weaker:
         flags += ["--bots", ",".join(run.bots if len(run.plan.labels) > 1 else run.plan.labels)]
+    if recorded := [t for t in run.plan.details if t not in run.game.spec.balance_records]:
+        flags += ["--record", ",".join(recorded)]
     for assignment in assignments(run.game.rules.changes()):
         flags += ["--set", assignment]
     if _has_own_cards(study):

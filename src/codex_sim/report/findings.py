@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from codex_sim.analysis.topics import SEATS
 from codex_sim.analysis.verdicts import DEPENDS, HOLDS, STRONG, UNCONFIRMED, UNSETTLED, WEAK
 from codex_sim.engine.topics import Topic
 from codex_sim.report import words
@@ -19,12 +20,12 @@ def findings(study: Balance) -> list[Finding]:
         if study.can_judge(topic):
             for players, frame in study.verdicts(topic.name).groupby("players"):
                 found.append(_on_topic(study, topic, frame, int(str(players))))
-        elif topic.name == "seats":
+        elif topic.name == SEATS.name:
             found += [_on_mixed_seats(level) for level in study.levels]
     return found + [_on_length(study, level) for level in study.levels]
 
 
-def headline(found: list[Finding]) -> str:
+def headline(study: Balance, found: list[Finding]) -> str:
     def subjects(tone: str) -> list[str]:
         named = (finding.subject.split(",")[0].lower() for finding in found if finding.tone == tone)
         return list(dict.fromkeys(named))
@@ -37,7 +38,11 @@ def headline(found: list[Finding]) -> str:
         f"{words.listed(level, 9).capitalize()} are level." if level else "",
         f"There are too few games to say for {words.listed(unsettled, 9)}." if unsettled else "",
     ]
-    return ("Yes. " if level and not uneven + unsettled else "") + " ".join(filter(None, sentences))
+    if not study.can_judge(SEATS):
+        sentences.append("Seats are not judged, since different bots sit in them.")
+    elif level and not uneven + unsettled:
+        sentences.insert(0, "Yes.")
+    return " ".join(filter(None, sentences))
 
 
 def _subject(study: Balance, title: str, players: int) -> str:
@@ -52,10 +57,9 @@ def _on_topic(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -
     fair = fair if topic.judged else "the mean of its peers"
     if strong or weak:
         kinds = [f"{count} too {kind}" for count, kind in ((strong, STRONG), (weak, WEAK)) if count]
-        tone, opening = (
-            "uneven",
-            f"{' and '.join(kinds)}, of {len(frame)}: {threshold} or more from {fair}.",
-        )
+        tone = "uneven"
+        opening = f"{' and '.join(kinds)}, of {len(frame)}: {threshold} or more from {fair}."
+        opening += f" Too few games to say for {unsettled} more." * bool(unsettled)
     elif unsettled:
         tone, opening = "unsettled", f"Too few games to say for {unsettled} of {len(frame)}."
     else:
@@ -69,11 +73,11 @@ def _on_topic(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -
 def _extremes(study: Balance, topic: Topic, frame: pd.DataFrame) -> str:
     def named(row: Any) -> str:
         name = name_of(study.run.game, topic.keys, row)
-        return f"{words.with_interval(row, 'share', signed=not topic.judged)} for {name}"
+        return f"{name}, at {words.with_interval(row, 'share', signed=not topic.judged)}"
 
     ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
     title = next(m.title for m in topic.measures if m.metric in (topic.judged, topic.compared))
-    return f"{title} runs from {named(ranked[0])} to {named(ranked[-1])}."
+    return f"{title} is highest for {named(ranked[-1])}, and lowest for {named(ranked[0])}."
 
 
 def _on_skill(study: Balance, frame: pd.DataFrame, players: int) -> Iterator[str]:
@@ -91,7 +95,7 @@ def _on_skill(study: Balance, frame: pd.DataFrame, players: int) -> Iterator[str
         }[skill.iloc[0]]
         return
     says = {
-        HOLDS: "at both skill levels",
+        HOLDS: "confirmed",
         DEPENDS: "dependent on skill",
         UNCONFIRMED: "unconfirmed",
     }

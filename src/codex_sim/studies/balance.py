@@ -1,6 +1,6 @@
 """The main job: is this game balanced? At each player count, and at two levels of skill."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -22,9 +22,11 @@ from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.files import PathLike, as_path
 from codex_sim.games import load
+from codex_sim.studies import manifest
 from codex_sim.studies.sizing import Size, pilot_seed, player_counts
 
 FURTHER_RUNS = "also"  # the folder, inside the first run's, that holds the others
+_LATEST = f"{FURTHER_RUNS}/runs.json"  # names those of them that the latest command asked for
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Balance:
     levels: list[Level]  # one for each player count
     weaker: Mapping[int, Level]  # by player count, where a weaker line-up played too
     threshold: float
+    unplayed: Sequence[Path] = ()  # the further runs that an interruption left without a game
 
     @property
     def run(self) -> Run:
@@ -145,29 +148,40 @@ def balance(
         weaker = list(spec.bots)[-2]
         plans += [Plan.of(loaded, line_up(spec, weaker, p.players), seed, record) for p in plans]
 
-    levels = []
-    for index, plan in enumerate(plans):
-        folder = None if out is None else as_path(out)
-        if folder and index:
-            folder = folder / FURTHER_RUNS / f"{plan.players}-players{'-weaker' * (index >= main)}"
-        run = simulate(loaded, games, plan.bots, seed=seed, out=folder, record=record, **execution)
-        levels.append(Level.of(run))
+    def play(plan: Plan, folder: Path | None) -> Level:
+        return Level.of(
+            simulate(loaded, games, plan.bots, seed=seed, out=folder, record=record, **execution)
+        )
+
+    folder = None if out is None else as_path(out)
+    further = {
+        f"{plan.players}-players{'-weaker' * (index >= main)}": plan
+        for index, plan in enumerate(plans[1:], 1)
+    }
+    levels = [play(plans[0], folder)]
+    if folder and (further or (folder / _LATEST).exists()):
+        manifest.write_json(folder / _LATEST, {"runs": list(further)})
+    levels += [play(plan, folder and folder / FURTHER_RUNS / n) for n, plan in further.items()]
     return Balance(levels[:main], {level.run.players: level for level in levels[main:]}, threshold)
 
 
 def balance_of(run: Run | PathLike, threshold: float | str = verdicts.THRESHOLD) -> Balance:
-    """The balance of a run that has been played, with any further runs in its folder."""
-    run = run if isinstance(run, Run) else open_run(run)
+    """The balance of a run that has been played, with the further runs of its latest command."""
+    run = run if isinstance(run, Run) else manifest.open_single_run(run)
     folders: list[Path] = []
-    if run.folder:
-        folders = [path.parent for path in sorted(run.folder.glob(f"{FURTHER_RUNS}/*/{MANIFEST}"))]
-    runs = [run, *(other for other in map(open_run, folders) if other.games)]
-    levels = [Level.of(each) for each in runs]
+    if run.folder and (run.folder / _LATEST).exists():
+        home = run.folder / FURTHER_RUNS
+        listed = manifest.read_json(run.folder / _LATEST, runs=lambda ns: [home / n for n in ns])
+        folders = listed["runs"]
+    begun = (open_run(folder) for folder in folders if (folder / MANIFEST).exists())
+    played = {other.folder: other for other in begun if other.games}
+    levels = [Level.of(each) for each in (run, *played.values())]
     main = [level for level in levels if level.run.plan.labels == run.plan.labels]
     weaker = {
         level.run.players: level for level in levels if level.run.plan.labels != run.plan.labels
     }
-    return Balance(main, weaker, verdicts.as_share("threshold", threshold))
+    unplayed = [folder for folder in folders if folder not in played]
+    return Balance(main, weaker, verdicts.as_share("threshold", threshold), unplayed)
 
 
 def _labelled(run: Run, frame: pd.DataFrame) -> pd.DataFrame:

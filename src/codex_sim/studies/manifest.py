@@ -8,8 +8,9 @@ from typing import Any
 from codex_sim import __version__
 from codex_sim.batch import store
 from codex_sim.batch.plan import Plan
+from codex_sim.batch.run import Run, open_run
 from codex_sim.errors import InputError
-from codex_sim.files import write_files
+from codex_sim.files import PathLike, as_path, write_files
 
 FORMAT = 1
 NAME = "study.json"
@@ -37,6 +38,18 @@ def check_run(folder: Path, plan: Plan) -> None:
     """Refuse a run of other settings before any of its fellows is played or extended."""
     if (folder / store.MANIFEST).exists():
         _refuse(folder, list(plan.differences(store.read_manifest(folder)[0])))
+
+
+def open_single_run(folder: PathLike) -> Run:
+    """As `open_run`, but someone who names a study's folder is told what to do."""
+    folder = as_path(folder)
+    if (folder / NAME).is_file():
+        inside = min(folder.rglob(store.MANIFEST), default=None)
+        raise InputError(
+            f"{folder} is a study, not a run. Repeat the study's command to write its report"
+            + (f", or name one of its runs, such as {inside.parent}." if inside else ".")
+        )
+    return open_run(folder)
 
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
