@@ -90,6 +90,12 @@ def test_names_stay_text_in_the_legend_of_a_sweep(run, open_page, tmp_path):
     assert page.locator("img, script").count() == 0
 
 
+def test_compare_does_not_blame_an_item_for_a_seat(run):
+    printed = run("compare", "gnomes", "--games", 300, "--change", "max_rounds=1")
+    assert "The top change in a win rate: seat" in printed
+    assert "The seats' win rates moved too" in printed
+
+
 def test_bad_input_exits_with_2(run):
     assert "Did you mean 'score'" in run(
         "compare", "codex", "--bots", "steady", "--metric", "scor", code=2

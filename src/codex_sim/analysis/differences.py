@@ -16,6 +16,10 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 
 _RATE, _RATE_TITLE = "_rate", "Win rate when chance gives it"
+_RATE_NOTE = (
+    "This is the win rate of the player to whom chance gives it. It also moves with whatever moves "
+    "all its peers, such as the advantage of the seat that usually finds them."
+)
 
 
 def comparable_topics(run: Run) -> list[Topic]:
@@ -30,7 +34,13 @@ def _without_peers(topic: Topic) -> Topic:
         for m in topic.measures
     ]
     judged = topic.compared + _RATE if topic.compared else topic.judged
-    return replace(topic, measures=measures, judged=judged, compared=None)
+    note = _RATE_NOTE if topic.compared else topic.note
+    return replace(topic, measures=measures, judged=judged, compared=None, note=note)
+
+
+def moves_with_seats(differences: pd.DataFrame) -> pd.Series:
+    """Which ranked rows are the rate behind a lead, which a seat's advantage carries along."""
+    return differences["rank"].notna() & differences["metric"].str.endswith(_RATE)
 
 
 def with_cards_of_both(base: Game, changed: Game) -> Game:

@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from codex_sim.analysis.differences import with_cards_of_both
+from codex_sim.analysis.differences import moves_with_seats, with_cards_of_both
 from codex_sim.analysis.frames import rows_where
+from codex_sim.analysis.topics import SEATS
 from codex_sim.analysis.verdicts import FEWEST_GAMES, UNSETTLED
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
@@ -62,7 +63,10 @@ def _headline(study: Comparison, game: Game) -> str:
     if not titles:
         return "No leading metric is shown to move by enough to matter."
     text = f"It makes a difference to {words.listed(titles, 9)}."
-    for top in common.moved(study.frame).dropna(subset="rank").nsmallest(1, "rank").itertuples():
+    ranked = common.moved(study.frame).dropna(subset="rank")
+    if len(moved[SEATS.name]):
+        ranked = ranked[~moves_with_seats(ranked)]
+    for top in ranked.nsmallest(1, "rank").itertuples():
         topic = next(topic for topic in study.topics if topic.name == top.topic)
         text += f" The top change in a win rate: {_in_words(game, topic, top)}."
     return text
@@ -79,6 +83,7 @@ def _in_words(game: Game, topic: Topic, row: Any) -> str:
 def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[Finding]:
     """A finding for each topic that moves, and two for all the others."""
     level, unsettled = [], []
+    seats_moved = len(common.moved(rows_where(study.frame, topic=SEATS.name, metric=SEATS.judged)))
     for topic in topics:
         frame = _leading(study, topic)
         if open_rows := (frame["verdict"] == UNSETTLED).sum():
@@ -92,7 +97,10 @@ def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[F
             named = [_in_words(game, topic, row) for row in ranked.head(_MOST_NAMED).itertuples()]
             more = [f"and {len(moved) - len(named)} more"] * (len(moved) > len(named))
             subject = common.for_players(study, topic.title, players)
-            yield Finding(subject, f"{'; '.join(named + more)}.", "uneven", topic.name)
+            text = f"{'; '.join(named + more)}."
+            if seats_moved and moves_with_seats(moved).any():
+                text += " The seats' win rates moved too, which may be the cause."
+            yield Finding(subject, text, "uneven", topic.name)
     for subject, titles, tone in (
         ("Level", level, "level"),
         ("Too few games", unsettled, "unsettled"),

@@ -23,6 +23,7 @@ from codex_sim.errors import InputError
 from codex_sim.files import PathLike, as_path
 from codex_sim.games import load
 from codex_sim.studies import manifest
+from codex_sim.studies.bench import with_tables
 from codex_sim.studies.sizing import Size, pilot_seed, player_counts
 
 FURTHER_RUNS = "also"  # the folder, inside the first run's, that holds the others
@@ -133,7 +134,7 @@ def balance(
         verdicts.as_share("threshold", threshold),
     )
     spec = loaded.spec
-    record = [*(record.split(",") if isinstance(record, str) else record), *spec.balance_records]
+    record = with_tables(record, *spec.balance_records)
     plans = [Plan.of(loaded, line_up(spec, bots, n), seed, record) for n in player_counts(players)]
 
     def pilot(count: int) -> pd.DataFrame:

@@ -89,8 +89,7 @@ class Bench:
         self._ticker = Ticker()
 
     def also_record(self, *tables: str) -> None:
-        given = self.record.split(",") if isinstance(self.record, str) else self.record or ()
-        self.record = [*given, *tables]
+        self.record = with_tables(self.record, *tables)
 
     def plans(self, bots: Any, game: Game | None = None) -> list[Plan]:
         """One for each player count."""
@@ -155,6 +154,11 @@ class Bench:
         """The fields of a Study."""
         settled = {"game": self.game, "folder": self.out, "threshold": self.threshold}
         return {"frame": frame, "runs": runs, **settled}
+
+
+def with_tables(record: Any, *tables: str) -> list[str]:
+    """What the user asked to record, and these too."""
+    return [*(record.split(",") if isinstance(record, str) else record or ()), *tables]
 
 
 def named(plans: list[Plan], name: str) -> dict[str, Plan]:
