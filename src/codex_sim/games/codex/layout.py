@@ -4,8 +4,6 @@ import numpy as np
 
 from codex_sim.engine import lanes
 from codex_sim.engine.actions import action_at
-from codex_sim.engine.actions import action_of as action_of
-from codex_sim.engine.actions import unpack as unpack
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import MOST_PLAYERS, Int, record, state_record
 from codex_sim.games.codex import cards

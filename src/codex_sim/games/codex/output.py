@@ -1,5 +1,6 @@
 """The columns that Codex adds to a run's tables."""
 
+from codex_sim.engine.actions import unpack
 from codex_sim.engine.columns import AT_THE_END, Column, Detail
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import NOTHING, Array, Record
@@ -15,7 +16,6 @@ from codex_sim.games.codex.layout import (
     card_of,
     is_front,
     position_of,
-    unpack,
 )
 from codex_sim.games.codex.rules import LARGEST_HAND, MOST_CHOICES, MOST_COMMON
 

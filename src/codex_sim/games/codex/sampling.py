@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterable
 from typing import Any
 
+from codex_sim.engine.actions import unpack
 from codex_sim.engine.machine import Machine
 from codex_sim.engine.random import STREAM, restart
 from codex_sim.engine.records import NOTHING, Record, blank
@@ -136,7 +137,7 @@ class Sampler:
 
     def _build_board(self, seat: int, told: SeatAccount, cards: list[int]) -> None:
         player, lay = self._record.seats[seat], compiled(placement.lay)
-        side = SIDES.index(told.side) if told.side else layout.unpack(self._choose(seat, SIDE))[1]
+        side = SIDES.index(told.side) if told.side else unpack(self._choose(seat, SIDE))[1]
         lay(self._setup, player.board, layout.starter_face(player.starter, side), CENTRE)
         for card, (_, face_up, x, y) in zip(cards, told.moves, strict=True):
             lay(
@@ -161,13 +162,13 @@ class Sampler:
         for _ in range(missing):
             if not player.held or not player.board.open_count:
                 break
-            _, face, cell = layout.unpack(self._choose(seat, PLACE))
+            _, face, cell = unpack(self._choose(seat, PLACE))
             points = compiled(placement.lay)(self._setup, player.board, face, cell)
             record.scores[seat] = min(record.scores[seat] + points, self._setup.end_score - 1)
             hand.remove(layout.card_of(face))
             player.held, player.hand[: len(hand)] = len(hand), hand
             if record.available:
-                source = layout.unpack(self._choose(seat, DRAW))[1]
+                source = unpack(self._choose(seat, DRAW))[1]
                 hand.append(int(supply.take(self._setup, record, source, seat)))
                 self._unseen = [card for card in self._unseen if self._index[card.id] != hand[-1]]
                 player.held, player.hand[: len(hand)] = len(hand), hand

@@ -5,6 +5,7 @@ from typing import Any
 import numba
 
 from codex_sim.engine import lanes
+from codex_sim.engine.actions import unpack
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import below
 from codex_sim.engine.records import NOTHING, Int, Record, record
@@ -23,7 +24,6 @@ from codex_sim.games.codex.layout import (
     front_of,
     is_front,
     position_of,
-    unpack,
 )
 from codex_sim.games.codex.simple_bots import toss_for_setup
 

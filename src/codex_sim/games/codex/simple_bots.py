@@ -1,6 +1,7 @@
 """The `random` and `greedy` bots. They are yardsticks, so the odds of each choice are frozen."""
 
 from codex_sim.engine import lanes
+from codex_sim.engine.actions import action_of
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import below, next_key, pick, pick_again
 from codex_sim.engine.records import Record
@@ -11,7 +12,6 @@ from codex_sim.games.codex.layout import (
     MOST_OPEN,
     PLACE,
     SIDE,
-    action_of,
     back_of,
     front_of,
     placing,

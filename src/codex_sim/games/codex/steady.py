@@ -4,6 +4,7 @@ It values sixteen open positions at once, so a turn has almost no branch to misp
 """
 
 from codex_sim.engine import lanes
+from codex_sim.engine.actions import action_of
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.lanes import Lanes
 from codex_sim.engine.random import derive, pick
@@ -22,7 +23,6 @@ from codex_sim.games.codex.layout import (
     ROW,
     ROW_BITS,
     SYMBOLS,
-    action_of,
     back_of,
     front_of,
     placing,

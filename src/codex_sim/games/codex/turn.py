@@ -1,6 +1,7 @@
 """The course of a game: the deal, the legal actions, a turn, and the end."""
 
 from codex_sim.engine import lanes
+from codex_sim.engine.actions import action_of, unpack
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import deal_order, derive, pick
 from codex_sim.engine.records import NOBODY, NOTHING, Array, Record, remove
@@ -20,12 +21,10 @@ from codex_sim.games.codex.layout import (
     PLACE,
     SIDE,
     STUCK,
-    action_of,
     card_of,
     is_front,
     placing,
     starter_face,
-    unpack,
 )
 from codex_sim.games.codex.objectives import objective_points
 

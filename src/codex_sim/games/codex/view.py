@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from codex_sim.engine.actions import unpack
 from codex_sim.engine.records import NOTHING, Record
 from codex_sim.engine.state import State
 from codex_sim.games.codex import layout, supply
@@ -84,7 +85,7 @@ def open_positions(board: Record) -> list[tuple[int, int]]:
 
 def describe(state: State, action: int) -> str:
     setup = state.setup
-    kind, subject, cell = layout.unpack(action)
+    kind, subject, cell = unpack(action)
     if kind == PLACE:
         x, y = position_of(cell)
         card = setup["card_ids"][layout.card_of(subject)]
@@ -100,7 +101,7 @@ def describe(state: State, action: int) -> str:
 
 
 def why_illegal(state: State, action: int) -> str:
-    kind, subject, cell = layout.unpack(action)
+    kind, subject, cell = unpack(action)
     phase, player = state.record.phase, state.record.seats[state.player]
     if not 0 <= cell < layout.CELLS or (cell and kind != PLACE):
         return "that number is no action of this game"

@@ -1,12 +1,12 @@
 """The expert's choice, and the few actions that it offers to `search`."""
 
 from codex_sim.engine import lanes
+from codex_sim.engine.actions import unpack
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.records import Array, Record
 from codex_sim.engine.search import CERTAIN
 from codex_sim.games.codex.expert.network import chance_of
 from codex_sim.games.codex.expert.rating import rate_actions
-from codex_sim.games.codex.layout import unpack
 from codex_sim.games.codex.steady import in_tie_order, tie_order
 
 _SHORTLIST = 8

@@ -1,6 +1,7 @@
 """Rating every legal action: the position after it is described, and the network judges that."""
 
 from codex_sim.engine import lanes
+from codex_sim.engine.actions import action_of
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.lanes import WIDTH, Lanes
 from codex_sim.engine.records import NOTHING, Record, copy_into
@@ -21,7 +22,6 @@ from codex_sim.games.codex.layout import (
     PLACE,
     SIDE,
     SYMBOLS,
-    action_of,
     card_of,
     front_of,
     placing,
