@@ -160,7 +160,7 @@ def balance(
         for index, plan in enumerate(plans[1:], 1)
     }
     levels = [play(plans[0], folder)]
-    if folder and (further or (folder / _LATEST).exists()):
+    if folder and (further or (folder / FURTHER_RUNS).exists()):
         manifest.write_json(folder / _LATEST, {"runs": list(further)})
     levels += [play(plan, folder and folder / FURTHER_RUNS / n) for n, plan in further.items()]
     return Balance(levels[:main], {level.run.players: level for level in levels[main:]}, threshold)
@@ -169,11 +169,7 @@ def balance(
 def balance_of(run: Run | PathLike, threshold: float | str = verdicts.THRESHOLD) -> Balance:
     """The balance of a run that has been played, with the further runs of its latest command."""
     run = run if isinstance(run, Run) else manifest.open_single_run(run)
-    folders: list[Path] = []
-    if run.folder and (run.folder / _LATEST).exists():
-        home = run.folder / FURTHER_RUNS
-        listed = manifest.read_json(run.folder / _LATEST, runs=lambda ns: [home / n for n in ns])
-        folders = listed["runs"]
+    folders = _further_folders(run.folder) if run.folder else []
     begun = (open_run(folder) for folder in folders if (folder / MANIFEST).exists())
     played = {other.folder: other for other in begun if other.games}
     levels = [Level.of(each) for each in (run, *played.values())]
@@ -183,6 +179,15 @@ def balance_of(run: Run | PathLike, threshold: float | str = verdicts.THRESHOLD)
     }
     unplayed = [folder for folder in folders if folder not in played]
     return Balance(main, weaker, verdicts.as_share("threshold", threshold), unplayed)
+
+
+def _further_folders(folder: Path) -> list[Path]:
+    """Those that are listed; in a folder that has no list, all."""
+    home = folder / FURTHER_RUNS
+    if not (folder / _LATEST).exists():
+        return [path.parent for path in sorted(home.glob(f"*/{MANIFEST}"))]
+    listed = manifest.read_json(folder / _LATEST, runs=lambda names: [home / n for n in names])
+    return list(listed["runs"])
 
 
 def _labelled(run: Run, frame: pd.DataFrame) -> pd.DataFrame:
