@@ -8,7 +8,7 @@ import numpy as np
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.play import WHOLE_WIN, win_parts
 from codex_sim.engine.random import STREAM, bot_key, derive, next_key, restart
-from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Array, Int, Record
+from codex_sim.engine.records import MOST_PLAYERS, NOBODY, NOTHING, Array, Int, Record
 from codex_sim.engine.spec import Chooser, GameSpec
 
 MOST_ROLLOUTS = 10_000_000
@@ -18,6 +18,8 @@ _LARGEST_LEAD = 12
 _LEAST_WORTH, _MOST_WORTH = -_LARGEST_LEAD, WHOLE_WIN + _LARGEST_LEAD
 
 CERTAIN = 1 << 10  # as `bot.chance`
+# In summed worth, so that it settles a close call and fades beside many rollouts' evidence.
+_HEAD_START = 100 * CERTAIN
 _TO_THE_END = 0  # as a horizon
 
 
@@ -36,9 +38,34 @@ def search_fields(spec: GameSpec) -> dict[str, Any]:
     }
 
 
+@kernel
+def _leave_luck(setup: Record, world: Record, trial: Record, action: int) -> None:
+    pass
+
+
+@kernel
+def _no_favourite(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+    return NOTHING
+
+
+def _make_policy(spec: GameSpec) -> Chooser:
+    """Who decides in a rollout."""
+    last_bot, own_policy = list(spec.bots.values())[-1].choose, spec.own_policy
+    if own_policy is None:
+        return last_bot
+
+    @kernel
+    def policy(setup: Record, trial: Record, bot: Record, stream: Record) -> int:
+        if trial.player == bot.world.player:
+            return own_policy(setup, trial, bot, stream)
+        return last_bot(setup, trial, bot, stream)
+
+    return policy
+
+
 def _make_trials(spec: GameSpec) -> tuple[Callable[..., None], Callable[..., int]]:
     copy, resample, apply = spec.copy, spec.resample, spec.apply
-    policy = list(spec.bots.values())[-1].choose
+    policy, pair_luck = _make_policy(spec), spec.pair_luck or _leave_luck
 
     @kernel
     def imagine(setup: Record, state: Record, bot: Record, key: int) -> None:
@@ -60,6 +87,7 @@ def _make_trials(spec: GameSpec) -> tuple[Callable[..., None], Callable[..., int
             restart(bot.streams[seat], bot_key(key, seat))
         decisions = 0
         while True:
+            pair_luck(setup, bot.world, trial, action)
             apply(setup, trial, action)
             if trial.player == NOBODY:
                 return CERTAIN * _outcome(trial, bot.players, searcher)
@@ -100,6 +128,7 @@ def make_search(spec: GameSpec) -> Chooser:
         return legal(setup, state, out)
 
     shortlist = spec.shortlist or every_action
+    favourite_of = spec.own_policy or _no_favourite
 
     def search(setup: Record, state: Record, bot: Record, stream: Record) -> int:
         """Split the budget between stages. Each tries all candidates, then drops the worse half."""
@@ -107,8 +136,9 @@ def make_search(spec: GameSpec) -> Chooser:
         stages = 0
         while 1 << stages < count:
             stages += 1
+        favourite = favourite_of(setup, state, bot, stream)
         for index in range(count):
-            bot.worth[index] = 0
+            bot.worth[index] = _HEAD_START * (bot.candidates[index] == favourite)
         while count > 1:
             for _ in range(max(1, bot.rollouts // (stages * count))):
                 if bot.cancelled:

@@ -117,6 +117,12 @@ class GameSpec:
     bot_fields: Mapping[str, Any] = field(default_factory=dict)  # of the `bot` record
     # (setup, state, bot, out) -> count: the actions worth searching, if not all legal ones.
     shortlist: Callable[[Record, Record, Record, Array], int] | None = None
+    # The searcher's own play in rollouts, if a kernel beats the last bot, which plays its rivals.
+    # Its choice must be on the shortlist, where it starts ahead of the others.
+    own_policy: Chooser | None = None
+    # (setup, world, trial, action), before each action of a rollout `trial` that began as `world`:
+    # rearranges what nobody has seen, so that all candidates meet like luck. The odds must stay.
+    pair_luck: Callable[[Record, Record, Record, int], None] | None = None
     rollouts: int = 1000  # that `search` spends on a decision by default
 
     # (game, seed, progress) -> the last bot's weights, as JSON; progress takes the share done.

@@ -10,6 +10,7 @@ from scipy import stats
 import codex_sim as cs
 from codex_sim.engine.random import STREAM, restart
 from codex_sim.engine.records import blank
+from codex_sim.games.edges.cards import EDGES
 from tests.games.edges import twin
 from tests.games.edges.lockstep import meaning, steps
 
@@ -59,8 +60,9 @@ def test_greedy_takes_the_most_points(settings):
         assert legal[meaning(state, decide(state, "greedy"))] == max(legal.values())
 
 
-def steady_values(game, plain):
-    """The actions that `steady` picks the best of."""
+def best_of(game, plain, patient=False):
+    """The actions, with their values, that `steady` or the searcher's policy picks the best of."""
+    point, pair = (96, 7) if patient else (UNIT, 0)
     rules, player = plain.rules, plain.players[plain.seat]
     board, rivals = player.board, [p.board for p in plain.players if p is not player]
     to_go = rules["end_score"] - max(p.points for p in plain.players)
@@ -74,19 +76,36 @@ def steady_values(game, plain):
             rival = max(twin.count(other, goal) for other in rivals)
             gained = range(twin.count(board, goal) + 1, count_after(goal) + 1)
             symbols += sum(rival - reach < count <= rival + reach for count in gained)
-        return symbols * (UNIT * (rules["first_points"] - rules["second_points"]) // reach)
+        return symbols * (point * (rules["first_points"] - rules["second_points"]) // reach)
 
     def worth(card, cell, hidden):
         bare, marked = (board | {cell: card | {"hidden": back}} for back in ("", "leaf"))
         before, after, with_own = (twin.hidden_points(b, rules) for b in (board, bare, marked))
         points = UNIT * (card["points"] + after - before) + (with_own - after) * hidden
-        return points + progress(lambda goal: twin.count(bare, goal))
+        return points + progress(lambda goal: twin.count(bare, goal)) + pair * pairs(card, cell)
+
+    def shown(card, goal):
+        return sum(card[edge] == goal["symbol"] for edge in EDGES)
+
+    def pairs(card, cell):
+        total = 0
+        for goal in plain.objectives:
+            axis = {"column": 0, "row": 1}.get(goal["scope"])
+            rival = max(twin.count(other, goal) for other in rivals)
+            if axis is not None and twin.count(board, goal) < rival + reach:
+                old = sum(shown(laid, goal) for at, laid in board.items() if at[axis] == cell[axis])
+                total += shown(card, goal) * min(old, 4)
+        return total
 
     def draw_worth(action):
         if action == ("deck",):
-            average = int(UNIT * mean(game, lambda card: card["points"])) + mean_hidden
+            average = int(UNIT * mean(game, lambda card: card["points"]))
+            average += 0 if patient else mean_hidden
             return average + progress(lambda goal: twin.count(board, goal) + 1)
         card = plain.market[action[1]]
+        if patient:
+            gain = progress(lambda goal: twin.count(board, goal) + shown(card, goal))
+            return UNIT * card["points"] + gain
         values = [worth(card, cell, mean_hidden) for cell in twin.cells_for(board, card, rules)]
         return max(values, default=(UNIT * card["points"] + mean_hidden) // 2)
 
@@ -99,13 +118,24 @@ def steady_values(game, plain):
     if not (plays and draws):
         return plays or draws
     best = max(plays.values())
+    if patient:
+        haste = 54 * max(2 * len({card for _, card, *_ in plays}) - to_go, 0)
+        return plays if not to_go or 47 * best // 100 + haste >= max(draws.values()) else draws
     return plays if (to_go <= 3 and best > 0) or 100 * best >= 72 * max(draws.values()) else draws
 
 
 @pytest.mark.parametrize(("settings", "players"), [*zip(SETTINGS, [2, 3, 4, 2], strict=True)])
-def test_steady_follows_its_values_and_is_on_the_shortlist(settings, players):
+def test_steady_follows_its_values(settings, players):
     for state, plain in turns(settings, players):
-        values, chosen = steady_values(state.game, plain), decide(state, "steady")
+        values = best_of(state.game, plain)
+        assert values[meaning(state, decide(state, "steady"))] == max(values.values())
+
+
+@pytest.mark.parametrize(("settings", "players"), [*zip(SETTINGS, [2, 3, 4, 2], strict=True)])
+def test_the_searchers_policy_follows_its_values_and_is_on_the_shortlist(settings, players):
+    for state, plain in turns(settings, players):
+        values = best_of(state.game, plain, patient=True)
+        chosen = state.game.spec.own_policy(state.setup, state.record, None, None)
         assert values[meaning(state, chosen)] == max(values.values())
         out = np.zeros(state.game.spec.most_actions, np.int32)
         listed = out[: state.game.spec.shortlist(state.setup, state.record, None, out)].tolist()

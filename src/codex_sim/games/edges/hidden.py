@@ -1,12 +1,13 @@
 """Copying a game, and dealing again what one seat has not seen."""
 
 from codex_sim.engine import lanes
+from codex_sim.engine.actions import unpack
 from codex_sim.engine.jit import kernel
 from codex_sim.engine.random import shuffle
 from codex_sim.engine.records import Array, Record, copy_header, copy_into
 from codex_sim.games.edges import supply, turn
 from codex_sim.games.edges.cards import MOST_CARDS
-from codex_sim.games.edges.layout import CENTRE, COLUMN, PAGE, ROW, TABLE_LINE, line_of
+from codex_sim.games.edges.layout import CENTRE, COLUMN, DRAW, PAGE, ROW, TABLE_LINE, line_of
 
 
 @kernel
@@ -117,3 +118,34 @@ def _resample_fronts(setup: Record, state: Record, seat: int, stream: Record) ->
     for index in range(state.top, setup.card_count):
         state.pile[index] = pool[taken + index - state.top]
     supply.update_top(setup, state)
+
+
+@kernel
+def _cards_gained(player: Record) -> int:
+    """The start card counts whether or not it is laid yet."""
+    return player.held + max(player.board.laid_count, 1)
+
+
+@kernel
+def pair_luck(setup: Record, world: Record, trial: Record, action: int) -> None:
+    """Give a seat's nth draw the same new front and the same back in every rollout of a world.
+
+    Otherwise one draw more or less hands all later cards to other seats, and that luck drowns
+    the difference between two candidates. Unseen cards are picked by place, so the odds stay.
+    """
+    kind, source, _ = unpack(action)
+    if kind != DRAW:
+        return
+    seat = trial.player
+    draws = _cards_gained(trial.seats[seat]) - _cards_gained(world.seats[seat])
+    place = world.top + draws * setup.players + seat
+    if place >= setup.card_count:
+        return
+    due = world.pile[place]
+    for index in range(trial.top, setup.card_count):
+        if trial.pile[index] == due:
+            trial.pile[index], trial.pile[trial.top] = trial.pile[trial.top], due
+            supply.update_top(setup, trial)
+            taken = trial.market[source]
+            trial.backs[taken], trial.backs[due] = trial.backs[due], trial.backs[taken]
+            return

@@ -2,7 +2,18 @@
 
 from codex_sim.engine.spec import BotSpec, GameSpec
 from codex_sim.games import data_folder
-from codex_sim.games.edges import cards, hidden, layout, output, pictures, rules, steady, turn, view
+from codex_sim.games.edges import (
+    cards,
+    hidden,
+    layout,
+    output,
+    patient,
+    pictures,
+    rules,
+    steady,
+    turn,
+    view,
+)
 from codex_sim.games.edges.encoding import ENCODING
 from codex_sim.games.edges.setup import build
 from codex_sim.games.edges.simple_bots import choose_greedy, choose_random
@@ -11,7 +22,7 @@ from codex_sim.games.edges.topics import TOPICS
 SPEC = GameSpec(
     name="edges",
     title="Edge-matching Codex",
-    logic_version=1,
+    logic_version=2,
     rules=rules.EdgesRules,
     presets=rules.PRESETS,
     card_tables=cards.TABLES,
@@ -42,7 +53,10 @@ SPEC = GameSpec(
         "greedy": BotSpec(choose_greedy, microseconds=2),
         "steady": BotSpec(steady.choose_steady, microseconds=5),
     },
-    shortlist=steady.shortlist,
+    shortlist=patient.shortlist,
+    own_policy=patient.choose_patient,
+    pair_luck=hidden.pair_luck,
+    rollouts=1500,
     view=view.view,
     describe=view.describe,
     why_illegal=view.why_illegal,

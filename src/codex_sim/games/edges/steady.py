@@ -17,6 +17,7 @@ from codex_sim.games.edges.layout import (
     SIDE,
     SIDES,
     STEPS,
+    TABLE,
     UNIT,
     line_of,
     starter_face,
@@ -28,24 +29,29 @@ _PLAY_PERCENT = 72  # of the best draw's value, from which a play is worth its t
 _LAST_STRETCH = 3  # this near to the end, a drawn card may never be played
 _LEAST_REACH, _POINTS_PER_REACH, _FAR = 2, 4, 20
 
-_NO_MOVE = lanes.LOWEST
+NO_MOVE = lanes.LOWEST
 
 # For each objective, a count gains _WORTH a symbol on its way from _FLOOR to _CEILING.
-_FLOOR, _CEILING, _WORTH, _AIM_SPACE = range(0, 4 * MOST_GOALS, MOST_GOALS)
+_FLOOR, _CEILING, _WORTH, _PAIR, AIM_SPACE = range(0, 5 * MOST_GOALS, MOST_GOALS)
+_LONG_LINE = 4  # symbols, beyond which a line is no more promising
 
 
 @kernel
-def _points_to_go(setup: Record, state: Record) -> int:
+def points_to_go(setup: Record, state: Record) -> int:
     """Roughly how long the game will last, in the leader's card points."""
     rounds_left = setup.max_rounds - state.rounds - 1
     return max(min(setup.end_score - turn.leading_score(setup, state), rounds_left), 0)
 
 
 @kernel
-def _take_aim(setup: Record, state: Record, aims: Array) -> None:
-    """Symbols matter within reach of the best rival's count, and the reach shrinks to the end."""
-    to_go = min(_points_to_go(setup, state), _FAR)
-    stake = UNIT * max(setup.first_points - setup.second_points, 0)
+def take_aim(setup: Record, state: Record, aims: Array, point: int, pair: int) -> None:
+    """Symbols matter within reach of the best rival's count, and the reach shrinks to the end.
+
+    `point` is the value put on a point from an objective. `pair` is that on each pair of a new
+    and an old symbol in a contested column or row, which may become the best one later.
+    """
+    to_go = min(points_to_go(setup, state), _FAR)
+    stake = point * max(setup.first_points - setup.second_points, 0)
     for goal in range(setup.goal_count):
         rival = 0
         for other in range(setup.players):
@@ -55,10 +61,12 @@ def _take_aim(setup: Record, state: Record, aims: Array) -> None:
         reach = _LEAST_REACH + to_go // _POINTS_PER_REACH
         aims[_FLOOR + goal] = max(rival - reach, scoring.count_of(setup, state, state.player, goal))
         aims[_CEILING + goal], aims[_WORTH + goal] = rival + reach, stake // reach
+        is_line = setup.objectives[state.goals[goal]].scope != TABLE
+        aims[_PAIR + goal] = pair * (is_line and aims[_FLOOR + goal] < aims[_CEILING + goal])
 
 
 @kernel
-def _progress(aims: Array, goal: int, count: int) -> int:
+def progress(aims: Array, goal: int, count: int) -> int:
     return aims[_WORTH + goal] * max(min(count, aims[_CEILING + goal]) - aims[_FLOOR + goal], 0)
 
 
@@ -68,7 +76,8 @@ def _objective_value(setup: Record, state: Record, aims: Array, face: int, cell:
     for goal in range(setup.goal_count):
         objective = setup.objectives[state.goals[goal]]
         line, added = board.tallies[line_of(cell, objective.scope)], setup.faces[face].tally
-        value += _progress(aims, goal, line.of[objective.symbol] + added.of[objective.symbol])
+        old, new = line.of[objective.symbol], added.of[objective.symbol]
+        value += progress(aims, goal, old + new) + aims[_PAIR + goal] * new * min(old, _LONG_LINE)
     return value
 
 
@@ -95,7 +104,7 @@ def _best_cell(
 ) -> tuple[int, int]:
     """A card's highest value and the cell that gives it. `hidden` is what its back is worth."""
     board, points = state.seats[state.player].board, UNIT * setup.faces[card].points
-    best, best_cell = _NO_MOVE, NOTHING
+    best, best_cell = NO_MOVE, NOTHING
     for page in range(0, board.cell_count, PAGE):
         fits = placement.fitting(setup, board, page, card)
         while fits:
@@ -112,20 +121,39 @@ def _best_cell(
 
 
 @kernel
-def _play_of(setup: Record, state: Record, aims: Array, card: int) -> tuple[int, int]:
+def play_of(setup: Record, state: Record, aims: Array, card: int) -> tuple[int, int]:
     hidden = UNIT * scoring.hidden_on(setup, state, card)
     value, cell = _best_cell(setup, state, aims, card, hidden)
     return value, action_at(PLAY, card, cell)
 
 
 @kernel
+def best_play(setup: Record, state: Record, aims: Array) -> tuple[int, int, int]:
+    """The highest value of a play, that play, and how many cards of the hand fit anywhere."""
+    player = state.seats[state.player]
+    best, play, playable = NO_MOVE, NOTHING, 0
+    for slot in range(player.held):
+        value, action = play_of(setup, state, aims, player.hand[slot])
+        playable += value != NO_MOVE
+        if value > best:
+            best, play = value, action
+    return best, play, playable
+
+
+@kernel
+def deck_value(setup: Record, state: Record, aims: Array) -> int:
+    """The front of an average card, with one edge of each symbol."""
+    value = UNIT * setup.total_points // setup.card_count
+    for goal in range(setup.goal_count):
+        value += progress(aims, goal, scoring.count_of(setup, state, state.player, goal) + 1)
+    return value
+
+
+@kernel
 def _best_draw(setup: Record, state: Record, aims: Array) -> tuple[int, int]:
-    """The deck is worth an average card with one edge of each symbol."""
-    best, source = _NO_MOVE, DECK
+    best, source = NO_MOVE, DECK
     if supply.cards_left(setup, state):
-        best = UNIT * setup.total_points // setup.card_count + setup.mean_hidden
-        for goal in range(setup.goal_count):
-            best += _progress(aims, goal, scoring.count_of(setup, state, state.player, goal) + 1)
+        best = deck_value(setup, state, aims) + setup.mean_hidden
     for slot in range(state.market_count):
         card = state.market[slot]
         value, cell = _best_cell(setup, state, aims, card, setup.mean_hidden)
@@ -137,7 +165,7 @@ def _best_draw(setup: Record, state: Record, aims: Array) -> tuple[int, int]:
 
 
 @kernel
-def _best_side(setup: Record, state: Record, aims: Array, stream: Record) -> int:
+def best_side(setup: Record, state: Record, aims: Array, stream: Record) -> int:
     starter, side = state.seats[state.player].starter, below(stream, SIDES)
     value = _objective_value(setup, state, aims, starter_face(starter, side), CENTRE)
     other = _objective_value(setup, state, aims, starter_face(starter, 1 - side), CENTRE)
@@ -146,32 +174,14 @@ def _best_side(setup: Record, state: Record, aims: Array, stream: Record) -> int
 
 @kernel
 def choose_steady(setup: Record, state: Record, bot: Record, stream: Record) -> int:
-    player, aims = state.seats[state.player], lanes.scratch(_AIM_SPACE)
-    _take_aim(setup, state, aims)
+    aims = lanes.scratch(AIM_SPACE)
+    take_aim(setup, state, aims, UNIT, 0)
     if turn.choosing_side(state):
-        return _best_side(setup, state, aims, stream)
+        return best_side(setup, state, aims, stream)
 
-    best, play = _NO_MOVE, NOTHING
-    for slot in range(player.held):
-        value, action = _play_of(setup, state, aims, player.hand[slot])
-        if value > best:
-            best, play = value, action
-    ending = _points_to_go(setup, state) <= _LAST_STRETCH
+    best, play, _ = best_play(setup, state, aims)
+    ending = points_to_go(setup, state) <= _LAST_STRETCH
     if not supply.draw_count(setup, state, state.player) or (ending and best > 0):
         return play
     drawn, draw = _best_draw(setup, state, aims)
     return play if 100 * best >= _PLAY_PERCENT * drawn else draw
-
-
-@kernel
-def shortlist(setup: Record, state: Record, bot: Record, out: Array) -> int:
-    """For `search`: every draw, and each card on the cell that `steady` likes best for it."""
-    if turn.choosing_side(state):
-        return turn.list_sides(out)
-    player, aims = state.seats[state.player], lanes.scratch(_AIM_SPACE)
-    _take_aim(setup, state, aims)
-    count = turn.list_draws(setup, state, out)
-    for slot in range(player.held):
-        value, out[count] = _play_of(setup, state, aims, player.hand[slot])
-        count += value != _NO_MOVE
-    return count
