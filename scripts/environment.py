@@ -13,22 +13,23 @@ FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def ensure(extras: str = "") -> None:
+def ensure(*extras: str) -> None:
     """Install the project with these extras, unless that was done for this `pyproject.toml`."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs on whatever Python the user has)
         sys.exit(f"codex-sim needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = FOLDER / f"installed-{extras}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    stamps = [FOLDER / f"installed-{part}" for part in ("core", *extras)]
+    if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
         return
     print(f"Installing codex-sim into {FOLDER}. This happens once.", file=sys.stderr)
     if not any(FOLDER.glob("installed-*")) or not PYTHON.exists():
         venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
-    project = f"{ROOT}[{extras}]" if extras else str(ROOT)
+    project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
     install = [PYTHON, "-m", "pip", "install", "-qq", "--disable-pip-version-check", "-e", project]
     if subprocess.call(install, stdout=sys.stderr):
         sys.exit("The installation failed. Mend what pip reports above, and try again.")
-    stamp.write_text(wanted)
+    for stamp in stamps:
+        stamp.write_text(wanted)
 
 
 def run(*arguments: str) -> NoReturn:
