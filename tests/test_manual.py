@@ -1,7 +1,6 @@
 """The code in the manual runs, and its links lead somewhere. Only the numbers of games shrink."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -18,8 +17,9 @@ FEW = 300
 
 # It runs in a process of its own, since a page may register a game or change folder.
 PRELUDE = f"""
-import codex_sim as cs
+import sys
 from codex_sim.studies import sizing
+sys.path.append("examples")
 sizing._ROUND_NUMBERS[:] = [{FEW}]
 """
 
@@ -34,7 +34,7 @@ def fewer_games(code):
 
 
 def run(arguments, folder):
-    result = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, env=os.environ)
+    result = subprocess.run(arguments, cwd=folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout
 

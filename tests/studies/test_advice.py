@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import codex_sim as cs
@@ -92,12 +92,14 @@ def account_of(view, rivals_known):
         "offered": view["offered"],
         "common": view["common"],
         "market": list(filter(None, view["market"])),
-        "decks": {name: deck["top"] for name, deck in view["decks"].items() if deck["top"]},
+        "decks": {name: deck["top"] or "empty" for name, deck in view["decks"].items()},
         "rivals": [told(r) if rivals_known else {"score": r["score"]} for r in rivals],
     }
 
 
 @given(st.integers(0, 10**6), st.integers(2, 4), st.booleans(), st.floats(0, 0.999))
+@example(315, 4, False, 0.875)  # the gold deck has run out, and the market is short
+@example(1, 4, False, 0.875)
 def test_a_sample_fits_the_account(seed, players, rivals_known, when):
     states = cs.simulate("codex", 1, "steady", players=players, seed=seed).replay(0)[
         2 * players : -1
@@ -150,6 +152,7 @@ def test_a_card_is_found_by_what_it_shows(name, number):
         ('"insect resource", ', '"insect", ', "line 17: 'insect' could be"),
         ('side = "centre"', "side = centre", r"Invalid value \(at line 4"),
         ("seat = 0", "format = 2", "format 2"),
+        ("seat = 0", 'decks = { gold = "empty" }', "cards of the gold deck .* it is not empty"),
     ],
 )
 def test_an_impossible_position_is_refused_with_its_line(tmp_path, old, new, message):

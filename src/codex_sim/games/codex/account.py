@@ -18,6 +18,7 @@ Place = tuple[str | int, ...]  # of a value in the account, such as ("rivals", 0
 _SEAT_KEYS = ("starter", "side", "moves", "hand", "score")
 _OWN_KEYS = ("players", "seat", "secret", "offered", "common", "market", "decks", "turns_left")
 _MOST_SCORE = 1000
+_EMPTY = "empty"  # in place of the kingdom on top of a deck
 _MOVE = re.compile(
     r"(?:place )?(.+?) ?(?:face )?(up|down|u|d) ?(?:at|@)? ?\(?(-?\d+) ?[,: ] ?(-?\d+)\)?"
 )
@@ -67,7 +68,7 @@ class Account:
         self.common = self._list(told, (), "common", rules.common_objectives, self._objective)
         self.offered = self._list(told, (), "offered", rules.secret_choices, self._objective)
         self.secret = self._secret(told)
-        self.tops = self._tops(told.get("decks", {}))
+        self.tops, self.empty = self._decks(told.get("decks", {}))
         self._check_backs()
 
     @contextmanager
@@ -149,16 +150,19 @@ class Account:
                 self.offered.append(self._objective(secret, ("secret",)))
         return secret
 
-    def _tops(self, told: Any) -> dict[str, Back]:
+    def _decks(self, told: Any) -> tuple[dict[str, Back], list[str]]:
+        """The backs on top of the decks, and the decks that are empty."""
         self._check_keys(("decks",), told, DECKS)
-        for deck, kingdom in told.items():
-            with self.at("decks", deck):
-                if str(kingdom).strip().lower() not in KINGDOMS:
-                    raise unknown("kingdom", kingdom, KINGDOMS)
-        return {
-            deck: self._card_or_back(f"{deck} {kingdom}", ("decks", deck))
-            for deck, kingdom in told.items()
-        }
+        tops, empty = {}, []
+        for deck, top in told.items():
+            if (word := str(top).strip().lower()) == _EMPTY:
+                empty.append(deck)
+            elif word in KINGDOMS:
+                tops[deck] = self._card_or_back(f"{deck} {word}", ("decks", deck))
+            else:
+                with self.at("decks", deck):
+                    raise unknown("kingdom", top, (*KINGDOMS, _EMPTY))
+        return tops, empty
 
     def _seat(self, told: Mapping[str, Any], place: Place) -> SeatAccount:
         seat, rules = SeatAccount(), self.game.rules

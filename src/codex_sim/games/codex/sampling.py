@@ -48,6 +48,7 @@ class Sampler:
         }
         hands = {seat: list(map(self._take, told.hand)) for seat, told in self._told.items()}
         tops = {deck: self._take(back) for deck, back in account.tops.items()}
+        still_in_decks = self._take_the_other_deck()
         self._record.seen_by[:] = 0
         self._deal_objectives()
         starters = self._shuffled("starters", account.game.cards.by_id("starters").values())
@@ -64,6 +65,7 @@ class Sampler:
                 self._play_on(seat, told)
         for seat in self._told if timing.phase != SIDE else ():
             self._fill_hand(seat, hands[seat])
+        self._unseen += still_in_decks
         self._lay_out(account.market, tops)
         named = [self._index[number] for table, number in account.named if table == "cards"]
         self._record.seen_by[named] |= 1 << self._own
@@ -81,6 +83,14 @@ class Sampler:
             card = self._chance.choice(alike)
             self._unseen.remove(card)
         return self._index[card.id]
+
+    def _take_the_other_deck(self) -> list[Card]:
+        """Beside an empty deck, leave unseen only as many cards as the rivals must have."""
+        empty = self._account.empty
+        left = len(self._unseen) - self._timing.cards_untold(self._own) if empty else 0
+        deck = [card for card in self._unseen if card.deck not in empty][: max(left, 0)]
+        self._unseen = [card for card in self._unseen if card not in deck]
+        return deck
 
     def _deal_objectives(self) -> None:
         account, setup = self._account, self._setup
@@ -104,14 +114,14 @@ class Sampler:
         """Make the market and the decks out of these cards and the unseen ones."""
         setup, record, size = self._setup, self._record, int(self._setup.market_size)
         strays = [card for deck in DECKS for card in [c for c in market if c.deck == deck][size:]]
-        record.available = 0
+        is_whole = market and (self._timing.phase == DRAW or self._account.empty)
         for number, deck in enumerate(DECKS):
             shown = [card for card in market if card.deck == deck][:size]
             while strays and len(shown) < size:  # refilled from the other deck
                 shown.append(strays.pop())
             pile = [self._index[card.id] for card in self._unseen if card.deck == deck]
             slots = [self._index[card.id] for card in shown]
-            while pile and len(slots) < size and (self._timing.phase != DRAW or not market):
+            while pile and len(slots) < size and not is_whole:
                 slots.append(pile.pop())
             pile = [tops[deck], *pile] if deck in tops else pile
             end = setup.deck_starts[number + 1]
@@ -178,18 +188,15 @@ class Sampler:
         player.held = 0
 
     def _fill_hand(self, seat: int, known: list[int]) -> list[int]:
-        """Unknown cards follow the opening deal. The player's own hand in play is as told."""
+        """Unknown cards follow the opening deal if they can. The own hand in play is as told."""
         setup, hand = self._setup, list(known)
         is_told = seat == self._own and self._timing.phase >= PLACE
-        for number, deck in [] if is_told else enumerate(DECKS):
-            wanted = setup.dealt[number] - sum(
-                supply.deck_of(setup, card) == number for card in hand
-            )
-            for card in [c for c in self._unseen if c.deck == deck][
-                : max(0, min(wanted, setup.hand_size - len(hand)))
-            ]:
-                self._unseen.remove(card)
-                hand.append(self._index[card.id])
+        while not is_told and len(hand) < setup.hand_size and self._unseen:
+            held = [supply.deck_of(setup, card) for card in hand]
+            short = [deck for n, deck in enumerate(DECKS) if held.count(n) < setup.dealt[n]]
+            card = next((c for c in self._unseen if c.deck in short), self._unseen[0])
+            self._unseen.remove(card)
+            hand.append(self._index[card.id])
         player = self._record.seats[seat]
         player.held, player.hand[: len(hand)] = len(hand), hand
         self._record.seen_by[hand] = 1 << seat

@@ -15,11 +15,37 @@ class Timing:
         self.rounds = len(self._own.moves) - (self.phase == DRAW)  # that are finished
         self.seats = self._possible_seats()
         self.last_round = self._last_round()
+        self._check_empty_decks()
 
     def moves_made(self, seat: int, rival: int) -> int:
         """By the rival so many places after a player in `seat`."""
         moves_earlier = seat + rival >= self._account.players
         return self.rounds + (moves_earlier and self.phase >= PLACE)
+
+    def cards_untold(self, seat: int) -> int:
+        """That the rivals of a player in `seat` have laid or hold, beyond the account."""
+        rules = self._account.game.rules
+        full = rules.hand_resource + rules.hand_gold
+        return sum(
+            self.moves_made(seat, index) - len(rival.moves) + full - len(rival.hand)
+            for index, rival in enumerate(self._account.seats[1:], 1)
+        )
+
+    def _check_empty_decks(self) -> None:
+        account, game = self._account, self._account.game
+        unnamed = sum(
+            card.deck in account.empty and ("cards", card.id) not in account.named
+            for card in game.cards["cards"]
+        )
+        unnamed -= sum(back.deck in account.empty for back, _ in account.backs)
+        room = max(map(self.cards_untold, self.seats))
+        room += 0 if account.market else len(account.empty) * game.rules.market_size
+        with account.at("decks"):
+            if unnamed > room:
+                raise InputError(
+                    f"{unnamed} cards of the {' and '.join(account.empty)} deck are not named, "
+                    f"and only {room} can be with the rivals or in the market, so it is not empty"
+                )
 
     def _phase(self) -> int:
         account, own, rules = self._account, self._own, self._account.game.rules
@@ -40,7 +66,8 @@ class Timing:
             full = rules.hand_resource + rules.hand_gold
             # Once every card has been drawn, hands shrink and nobody draws.
             drawable = len(account.game.cards["cards"]) - account.players * (full + len(own.moves))
-            if len(own.hand) == full or (own.hand and drawable < 0 and not account.market):
+            all_drawn = drawable < 0 or len(account.empty) == len(DECKS)
+            if len(own.hand) == full or (own.hand and all_drawn and not account.market):
                 return PLACE
             if len(own.hand) < full - 1 or not own.moves:
                 raise InputError(
@@ -48,8 +75,12 @@ class Timing:
                 )
         slots = len(DECKS) * rules.market_size
         with account.at("market"):
-            if len(account.market) < slots and drawable > 2 * slots + account.players + full:
-                raise InputError(f"with a card to draw, name all {slots} cards of the market")
+            may_be_short = account.empty or drawable < slots + account.players
+            if len(account.market) < slots and not may_be_short:
+                raise InputError(
+                    f"with a card to draw, name all {slots} cards of the market, "
+                    'or say which deck has run out, as in decks = { gold = "empty" }'
+                )
         return DRAW
 
     def _possible_seats(self) -> list[int]:
