@@ -1,32 +1,39 @@
 """Memory, start-up and long runs, each through the command in a process of its own."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from scripts.measures.tools import Result, in_turn, our_rate
+from scripts.measures.tools import Result, in_turn, our_rate, ratio
 
 _MILLION = 1_000_000
+_REPEATS = 7
+
+# Linux starts a child's peak memory at its parent's, so the parent must be a small process.
+_WATCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def _command(*arguments: object, **environment: str) -> tuple[float, float]:
     """Its seconds, and its peak memory in MB."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "codex_sim", *map(str, arguments)],
-        env=os.environ | environment,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"This failed: {process.args!r}")
-    return time.perf_counter() - started, usage.ru_maxrss * 1024 / _MILLION
+    command = [sys.executable, "-m", "codex_sim", *map(str, arguments)]
+    watched = [sys.executable, "-c", _WATCHER, *command]
+    seconds, kibibytes = subprocess.check_output(watched, env=os.environ | environment).split()
+    return float(seconds), int(kibibytes) * 1024 / _MILLION
+
+
+def _median_seconds(command: Callable[[], tuple[float, float]]) -> float:
+    return statistics.median(command()[0] for _ in range(_REPEATS))
 
 
 def _simulate(
@@ -58,20 +65,17 @@ def startup() -> Iterator[Result]:
     for bot in ("steady", "expert"):
         with tempfile.TemporaryDirectory() as cache:
             first, _ = _simulate(1, bot, NUMBA_CACHE_DIR=cache)
-            (later,) = in_turn(
-                lambda bot=bot, cache=cache: _simulate(1, bot, NUMBA_CACHE_DIR=cache)[0]
-            )
+            later = _median_seconds(partial(_simulate, 1, bot, NUMBA_CACHE_DIR=cache))
         yield Result(f"First game of {bot}, compiling", f"{first:.1f} s", "30 s", first < 30)
         yield Result(f"First game of {bot}, later", f"{later:.2f} s", "2 s", later < 2)
-    (helping,) = in_turn(lambda: _command("--help")[0])
+    helping = _median_seconds(partial(_command, "--help"))
     yield Result("--help", f"{helping:.2f} s", "0.4 s", helping < 0.4)
 
 
 def scale() -> Iterator[Result]:
     """It needs 2 GB of disk. Times leave out the command's start-up."""
     _simulate(1, "random")
-    (start,) = in_turn(lambda: _simulate(1, "random")[0])
-    (million,) = in_turn(lambda: _simulate(_MILLION, "random")[0])
+    start, million = (_median_seconds(partial(_simulate, n, "random")) for n in (1, _MILLION))
     ten_million, _ = _simulate(10 * _MILLION, "random")
     with tempfile.TemporaryDirectory() as folder:
         playing, peak = _simulate(100 * _MILLION, "random", folder)
@@ -102,6 +106,5 @@ def cluster() -> Iterator[Result]:
         before = time.process_time()
         our_rate("codex", games, bots, scheduler=client)
         client_seconds = time.process_time() - before
-    result = f"{remote / local:.0%} ({remote:,.0f} against {local:,.0f} games a second)"
-    yield Result("Two Dask workers against two threads", result, "85%", remote >= 0.85 * local)
+    yield ratio("Two Dask workers against two threads", remote, local, 0.85, "games a second")
     yield Result("Client and scheduler, CPU a million games", f"{client_seconds / 8:.3f} s")

@@ -5,8 +5,18 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 import codex_sim as cs
-from scripts.measures.tools import Result, baseline_rate, in_turn, our_rate, pinned, start_baseline
+from scripts.measures.tools import (
+    Result,
+    baseline_rate,
+    in_turn,
+    our_rate,
+    pinned,
+    ratio,
+    start_baseline,
+)
 
 _GAMES = 262_144
 _TWIN_SECONDS = 2
@@ -30,8 +40,7 @@ def codex() -> Iterator[Result]:
                 partial(our_rate, "codex", games, bots),
                 partial(baseline_rate, their_games, their_bots),
             )
-        result = f"{ours / theirs:.2f}× ({ours:,.0f} against {theirs:,.0f} games a second)"
-        yield Result(",".join(bots), result, f"{least}×", ours / theirs >= least)
+        yield ratio(",".join(bots), ours, theirs, least, "games a second")
 
 
 def other_games() -> Iterator[Result]:
@@ -39,17 +48,15 @@ def other_games() -> Iterator[Result]:
     with pinned(1):
         rates = in_turn(*(partial(our_rate, name, _games_of(name), bots) for name in names))
         twins = [_twin_rate(name) for name in names]
-    decisions = [rate * _decisions(name) for name, rate in zip(names, rates, strict=True)]
-    for name, rate, twin, made in zip(names, rates, twins, decisions, strict=True):
-        result = f"{rate / twin:,.0f}× ({rate:,.0f} games a second)"
+    for name, rate, twin in zip(names, map(np.median, rates), twins, strict=True):
+        result = f"{rate / twin:,.0f}×; {rate:,.0f} games a second"
         yield Result(f"{name} random against its twin", result, "100×", rate >= 100 * twin)
-        result = f"{made / 1e6:.1f} million, {made / decisions[0]:.2f} of codex"
-        target, met = {
-            "codex": ("", None),
-            "gnomes": ("5 million, or 0.5", made >= min(5e6, decisions[0] / 2)),
-            "edges": ("0.5", made >= decisions[0] / 2),
-        }[name]
-        yield Result(f"{name} random, decisions a second", result, target, met)
+    codex, gnomes, edges = (
+        rate * _decisions(name) / 1e6 for name, rate in zip(names, rates, strict=True)
+    )
+    made = np.median(gnomes)
+    yield Result("gnomes random, decisions a second", f"{made:.1f} million", "5 million", made >= 5)
+    yield ratio("edges random against codex", edges, codex, 0.5, "million decisions a second")
 
 
 def workers() -> Iterator[Result]:
@@ -66,11 +73,8 @@ def workers() -> Iterator[Result]:
             *(partial(our_rate, "codex", 2 * _GAMES * n, bots, workers=n) for n in (1, 2)),
             *(partial(processes, n) for n in (1, 2)),
         )
-    gain, their_gain = two / one, their_two / their_one
-    result = f"{gain / their_gain:.0%} ({gain:.2f}× against {their_gain:.2f}×)"
-    yield Result(
-        "Gain of two workers, against the baseline's", result, "90%", gain >= 0.9 * their_gain
-    )
+    gains = 100 * two / one, 100 * their_two / their_one
+    yield ratio("Gain of two workers, against the baseline's", *gains, 0.9, "percent of one")
 
 
 def _decisions(name: str, games: int = 2000) -> float:

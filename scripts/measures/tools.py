@@ -3,7 +3,6 @@
 import functools
 import json
 import os
-import statistics
 import subprocess
 import tempfile
 import time
@@ -13,10 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import codex_sim as cs
+from codex_sim.engine.records import Array
 
 ROOT = Path(__file__).resolve().parents[2]
-REPEATS = 7
+REPEATS = 15
 
 _BUILD = tempfile.TemporaryDirectory()
 
@@ -56,10 +58,17 @@ def our_rate(game: str, games: int, bots: Sequence[str], **options: Any) -> floa
         return games / (time.perf_counter() - started)
 
 
-def in_turn(*measures: Callable[[], float], repeats: int = REPEATS) -> list[float]:
-    """Each one's median. They take turns, so that all meet the same noise."""
-    rounds = [[measure() for measure in measures] for _ in range(repeats)]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+def in_turn(*measures: Callable[[], float], repeats: int = REPEATS) -> list[Array]:
+    """Each one's figure in every round. They take turns, so that all meet the same noise."""
+    return list(np.transpose([[measure() for measure in measures] for _ in range(repeats)]))
+
+
+def ratio(measure: str, ours: Array, theirs: Array, least: float, unit: str) -> Result:
+    """The median of the rounds' ratios, with the middle half of them."""
+    low, median, high = np.percentile(ours / theirs, [25, 50, 75])
+    rates = f"{np.median(ours):,.0f} against {np.median(theirs):,.0f} {unit}"
+    result = f"{median:.2f}× ({low:.2f} to {high:.2f}); {rates}"
+    return Result(measure, result, f"{least}×", bool(median >= least))
 
 
 @contextmanager

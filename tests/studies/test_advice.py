@@ -152,7 +152,7 @@ def test_a_card_is_found_by_what_it_shows(name, number):
         ('"insect resource", ', '"insect", ', "line 17: 'insect' could be"),
         ('side = "centre"', "side = centre", r"Invalid value \(at line 4"),
         ("seat = 0", "format = 2", "format 2"),
-        ("seat = 0", 'decks = { gold = "empty" }', "cards of the gold deck .* it is not empty"),
+        ('gold = "plant"', 'gold = "empty"', "line 11: .* gold deck .* it is not empty"),
     ],
 )
 def test_an_impossible_position_is_refused_with_its_line(tmp_path, old, new, message):

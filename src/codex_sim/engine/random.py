@@ -20,6 +20,7 @@ STREAM = record(
 _GOLDEN, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _LOW_32 = 2**32 - 1
 _INDEX = LARGEST_PILE - 1
+_LOT_SPACE = LARGEST_PILE + 1
 
 
 def derive(key: int, number: int) -> int:
@@ -99,15 +100,17 @@ def deal_order(pile: Array, ids: Array, start: int, stop: int, key: int) -> None
     or changing a card leaves the others in the same order, and two card sets meet the same deals.
     """
     count = stop - start
-    lots = lanes.scratch(LARGEST_PILE)
+    lots = lanes.scratch(_LOT_SPACE)
     ranks = lanes.scratch(LARGEST_PILE)
     for index in range(count):
         lots[index] = derive(key, ids[start + index]) >> 32 & ~_INDEX | index  # no two alike
+    lots[count] = lanes.HIGHEST
     for block in range(0, count, lanes.WIDTH):
         own = lanes.load(lots, block)
-        rank = lanes.full(0)
-        for index in range(count):
-            rank += own > lots[index]
-        lanes.store(ranks, block, rank)
+        even = odd = lanes.full(0)  # two sums, so that no addition waits for the one before
+        for index in range(0, count, 2):
+            even += own > lots[index]
+            odd += own > lots[index + 1]
+        lanes.store(ranks, block, even + odd)
     for index in range(count):
         pile[start + ranks[index]] = start + index

@@ -63,8 +63,9 @@ def _bits_below(number: int, bit: int) -> int:
 
 @kernel
 def count_fitting(setup: Record, board: Record, card: int) -> int:
-    count = 0
-    for page in range(0, board.cell_count, PAGE):
+    # Apart from the loop, the first page stays in registers while a whole hand is counted.
+    count = lanes.count_bits(fitting(setup, board, 0, card))
+    for page in range(PAGE, board.cell_count, PAGE):
         count += lanes.count_bits(fitting(setup, board, page, card))
     return count
 
