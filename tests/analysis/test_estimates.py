@@ -1,5 +1,8 @@
+import gc
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from pytest import approx
 
@@ -100,3 +103,15 @@ def test_verdicts_tell_large_level_and_unknown_apart_and_allow_for_their_number(
     assert verdicts((0.5, 0, 120), (0.5, 0, 999)) == ["too few games", "level"]
     assert verdicts((0.53, 0.025, 999)) == ["strong"]
     assert set(verdicts(*[(0.53, 0.025, 999)] * 16)) == {"too few games"}
+
+
+def test_a_shard_is_freed_without_the_garbage_collector(run):
+    """It runs too seldom: a long run's report would hold gigabytes."""
+    gc.collect()
+    gc.disable()
+    try:
+        before = pa.total_allocated_bytes()
+        cs.analysis.cards(run)
+        assert pa.total_allocated_bytes() - before < run.read(run.shards[0], "players").nbytes
+    finally:
+        gc.enable()

@@ -53,20 +53,22 @@ class ShardTables:
 
     def __init__(self, run: Run, games: range) -> None:
         self.run, self.games = Part(run, games), games
-        self._tables: dict[str, ShardRows] = {}
+        # Not the ShardRows, which point back here: a cycle would keep shards for the collector.
+        self._tables: dict[str, tuple[pa.Table, dict[str, Array]]] = {}
 
     def __getitem__(self, table: str) -> "ShardRows":
         if table not in self._tables:
-            self._tables[table] = ShardRows(self, table, self.run.read(self.games, table))
-        return self._tables[table]
+            self._tables[table] = self.run.read(self.games, table), {}
+        return ShardRows(self, table, *self._tables[table])
 
 
 class ShardRows:
     """See `engine.topics.Rows`."""
 
-    def __init__(self, shard: ShardTables, table: str, arrow: pa.Table) -> None:
-        self._shard, self._table, self.arrow = shard, table, arrow
-        self._arrays: dict[str, Array] = {}
+    def __init__(
+        self, shard: ShardTables, table: str, arrow: pa.Table, arrays: dict[str, Array]
+    ) -> None:
+        self._shard, self._table, self.arrow, self._arrays = shard, table, arrow, arrays
 
     @property
     def game(self) -> Game:
