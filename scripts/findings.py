@@ -1,6 +1,6 @@
 """Measures what docs/findings.md reports: it prints the tables and draws the two pictures.
 
-The runs are kept in runs/findings, so it resumes. It takes about 15 minutes on two cores.
+The runs are kept in runs/findings, so it resumes. It takes about 10 minutes on two cores.
 """
 
 from collections.abc import Iterator
@@ -59,10 +59,13 @@ def sides() -> None:
         side = "centre" if "centre" in str(best.action) else "corners"
         lead = pd.Series({"estimate": -other.gap, "low": -other.gap_high, "high": -other.gap_low})
         _print_row(row.label, side, words.with_interval(lead, "share", signed=True), best.verdict)
-        shown = next(r for r in GAME.cards["starters"] if (r.id, r.side) == (number, side))
-        caption = svg.text(f"{side}, {words.estimate(lead, 'share', signed=True)}", 48, 78, 12)
-        parts.append(svg.moved(20 + 124 * index, 14, pictures.starter(shown), caption))
-    (PICTURES / "sides.svg").write_text(_framed(_WIDTH, 108, *parts))
+        for level, shown in enumerate(r for r in GAME.cards["starters"] if r.id == number):
+            parts.append(svg.moved(20 + 124 * index, 14 + 72 * level, pictures.starter(shown)))
+        caption = f"{side} {words.estimate(lead, 'share', signed=True)}"
+        parts.append(
+            svg.text(caption if best.verdict == "best" else "either", 68 + 124 * index, 166, 12)
+        )
+    (PICTURES / "sides.svg").write_text(_framed(_WIDTH, 182, *parts))
 
 
 def _tier_chart(ranked: pd.DataFrame, effects: pd.DataFrame) -> Iterator[str]:

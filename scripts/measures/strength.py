@@ -75,4 +75,4 @@ def search() -> Iterator[Result]:
     yield _match("codex", "search", "steady", 0.95, _SEARCH_DEALS)
     yield _match("codex", "search", "expert", 0.65, _SEARCH_DEALS // 2)
     yield _match("gnomes", "search", "steady", 0.7, _SEARCH_DEALS // 2)
-    yield _match("edges", "search", "steady", 0.7, _SEARCH_DEALS)
+    yield _match("edges", "search", "steady", 0.7, 4 * _SEARCH_DEALS)  # the nearest its target

@@ -9,6 +9,8 @@ from codex_sim.analysis.intervals import LEVEL, t_quantile
 from codex_sim.errors import InputError
 
 STRONG, WEAK, LEVELLED, UNSETTLED = "strong", "weak", "level", "too few games"
+BORDERLINE = "borderline"
+UNDECIDED = (UNSETTLED, BORDERLINE)
 HIGHER, LOWER = "higher", "lower"  # in place of strong and weak, for a difference
 HOLDS, DEPENDS, UNCONFIRMED = "holds at both skill levels", "depends on skill", "unconfirmed"
 
@@ -21,7 +23,8 @@ def judge(estimates: pd.DataFrame, fair: Any, threshold: Any = THRESHOLD) -> pd.
 
     Each interval is first widened so that all hold together 95% of the time (Bonferroni).
     "strong" or "weak": it excludes `fair`, and the estimate is at least `threshold` away.
-    "level": it lies within `threshold` of `fair`. Otherwise "too few games".
+    "level": it lies within `threshold` of `fair`. "borderline": it is narrower than `threshold`,
+    and still reaches across that line. Otherwise "too few games".
     """
     games, gap = estimates["n"].to_numpy(), estimates["estimate"] - fair
     risk = (1 - LEVEL) / max(len(estimates), 1)
@@ -35,6 +38,7 @@ def judge(estimates: pd.DataFrame, fair: Any, threshold: Any = THRESHOLD) -> pd.
         STRONG: (low > 0) & (gap >= threshold),
         WEAK: (high < 0) & (gap <= -threshold),
         LEVELLED: (low > -threshold) & (high < threshold) & would_have_shown,
+        BORDERLINE: (high - low < threshold) & would_have_shown,
     }
     return estimates.assign(verdict=np.select(list(cases.values()), list(cases), UNSETTLED))
 
@@ -51,7 +55,7 @@ def judge_differences(differences: pd.DataFrame, threshold: float) -> pd.DataFra
 
 def across_skill(verdict: str, other: str) -> str:
     """Whether a verdict is the same with a bot of another strength."""
-    if UNSETTLED in (verdict, other):
+    if verdict in UNDECIDED or other in UNDECIDED:
         return UNCONFIRMED
     return HOLDS if verdict == other else DEPENDS
 

@@ -3,13 +3,14 @@
 import functools
 import hashlib
 import inspect
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+from codex_sim.cli.output import announce
 
 if TYPE_CHECKING:
     from codex_sim.engine.game import Game
@@ -54,7 +55,7 @@ class Setting:
         game = games.load(self.game, self.rules, self.cards, self.add_cards)
         if self.set:
             game = games.load(game, tables.parse_assignments(self.set))
-        print(f"{game.spec.title}: {game.cards.describe()}", file=sys.stderr)
+        announce(game)
         return game
 
 

@@ -2,15 +2,22 @@
 
 import json
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from codex_sim.engine.game import Game
     from codex_sim.report.page import Page
 
 _WIDEST = 100
+
+
+def announce(game: "Game") -> None:
+    """Which set a command plays. It is no result, so it goes to standard error."""
+    print(f"{game.spec.title}: {game.cards.describe()}", file=sys.stderr)
 
 
 def print_json(result: Any) -> None:

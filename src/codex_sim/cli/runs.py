@@ -15,7 +15,7 @@ from codex_sim.cli.options import (
     Setting,
     Threshold,
 )
-from codex_sim.cli.output import print_json, print_summary, print_table
+from codex_sim.cli.output import announce, print_json, print_summary, print_table
 from codex_sim.errors import whole_number
 
 if TYPE_CHECKING:
@@ -58,7 +58,9 @@ def report(run: RunFolder, threshold: Threshold = "2%", json: Json = False) -> N
     """Write the balance report of a run that has been played."""
     from codex_sim.studies.balance import balance_of
 
-    _show(balance_of(run, threshold), json)
+    study = balance_of(run, threshold)
+    announce(study.run.game)
+    _show(study, json)
 
 
 def replay(
@@ -73,6 +75,7 @@ def replay(
     from codex_sim.studies.manifest import open_single_run
 
     opened = open_single_run(run)
+    announce(opened.game)
     game = whole_number("The game number", number, 0, opened.planned - 1)
     page = replay_page(opened, game)
     print(page.headline, page.write(out or run / f"game-{game}.html"), sep="\n")

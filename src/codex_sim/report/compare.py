@@ -10,7 +10,7 @@ from markupsafe import Markup
 from codex_sim.analysis.differences import moves_with_seats, with_cards_of_both
 from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import SEATS
-from codex_sim.analysis.verdicts import FEWEST_GAMES, UNSETTLED
+from codex_sim.analysis.verdicts import BORDERLINE, FEWEST_GAMES, UNSETTLED
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.report import charts, words
@@ -82,13 +82,15 @@ def _in_words(game: Game, topic: Topic, row: Any) -> str:
 
 def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[Finding]:
     """A finding for each topic that moves, and two for all the others."""
-    level, unsettled = [], []
+    level: list[str] = []
+    undecided: dict[str, list[str]] = {BORDERLINE: [], UNSETTLED: []}
     seats_moved = len(common.moved(rows_where(study.frame, topic=SEATS.name, metric=SEATS.judged)))
     for topic in topics:
         frame = _leading(study, topic)
-        if open_rows := (frame["verdict"] == UNSETTLED).sum():
-            unsettled.append(f"{topic.title.lower()} ({open_rows} of {len(frame)})")
-        elif common.moved(frame).empty:
+        for verdict, titles in undecided.items():
+            if rows := (frame["verdict"] == verdict).sum():
+                titles.append(f"{topic.title.lower()} ({rows} of {len(frame)})")
+        if common.tone_of(frame) == "level":
             level.append(topic.title.lower())
         for players, moved in common.moved(frame).groupby("players"):
             ranked = (
@@ -103,7 +105,8 @@ def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[F
             yield Finding(subject, text, "uneven", topic.name)
     for subject, titles, tone in (
         ("Level", level, "level"),
-        ("Too few games", unsettled, "unsettled"),
+        ("Borderline", undecided[BORDERLINE], "unsettled"),
+        ("Too few games", undecided[UNSETTLED], "unsettled"),
     ):
         if titles:
             yield Finding(subject, f"{words.listed(titles, len(titles))}.", tone)

@@ -6,7 +6,15 @@ from typing import Any
 import pandas as pd
 
 from codex_sim.analysis.topics import SEATS
-from codex_sim.analysis.verdicts import DEPENDS, HOLDS, STRONG, UNCONFIRMED, UNSETTLED, WEAK
+from codex_sim.analysis.verdicts import (
+    BORDERLINE,
+    DEPENDS,
+    HOLDS,
+    STRONG,
+    UNCONFIRMED,
+    UNSETTLED,
+    WEAK,
+)
 from codex_sim.engine.topics import Topic
 from codex_sim.report import words
 from codex_sim.report.intervals import name_of
@@ -32,15 +40,17 @@ def headline(study: Balance, found: list[Finding]) -> str:
 
     uneven = subjects("uneven")
     unsettled = [subject for subject in subjects("unsettled") if subject not in uneven]
-    level = [subject for subject in subjects("level") if subject not in uneven + unsettled]
+    near = [subject for subject in subjects(BORDERLINE) if subject not in uneven + unsettled]
+    level = [subject for subject in subjects("level") if subject not in uneven + unsettled + near]
     sentences = [
         f"Not in every respect: {words.listed(uneven, 9)} are uneven." if uneven else "",
         f"{words.listed(level, 9).capitalize()} are level." if level else "",
+        f"{words.listed(near, 9).capitalize()} are borderline." if near else "",
         f"There are too few games to say for {words.listed(unsettled, 9)}." if unsettled else "",
     ]
     if not study.can_judge(SEATS):
         sentences.append("Seats are not judged, since different bots sit in them.")
-    elif level and not uneven + unsettled:
+    elif level and not uneven + unsettled + near:
         sentences.insert(0, "Yes.")
     return " ".join(filter(None, sentences))
 
@@ -51,17 +61,22 @@ def _subject(study: Balance, title: str, players: int) -> str:
 
 def _on_topic(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -> Finding:
     counts = frame["verdict"].value_counts()
-    strong, weak = (int(counts.get(verdict, 0)) for verdict in (STRONG, WEAK))
-    unsettled, threshold = int(counts.get(UNSETTLED, 0)), words.points(study.threshold)
+    strong, weak, near, unsettled = (
+        int(counts.get(verdict, 0)) for verdict in (STRONG, WEAK, BORDERLINE, UNSETTLED)
+    )
+    threshold = words.points(study.threshold)
     fair = f"a fair {words.amount(1 / players, 'share').replace('.0%', '%')}"
     fair = fair if topic.judged else "the mean of its peers"
     if strong or weak:
         kinds = [f"{count} too {kind}" for count, kind in ((strong, STRONG), (weak, WEAK)) if count]
         tone = "uneven"
         opening = f"{' and '.join(kinds)}, of {len(frame)}: {threshold} or more from {fair}."
+        opening += f" Borderline: {near} more." * bool(near)
         opening += f" Too few games to say for {unsettled} more." * bool(unsettled)
     elif unsettled:
         tone, opening = "unsettled", f"Too few games to say for {unsettled} of {len(frame)}."
+    elif near:
+        tone, opening = BORDERLINE, f"{near} of {len(frame)} at about {threshold} from {fair}."
     else:
         tone, opening = "level", f"Level: each is within {threshold} of {fair}."
     sentences = [opening]
@@ -91,7 +106,7 @@ def _on_skill(study: Balance, frame: pd.DataFrame, players: int) -> Iterator[str
         yield {
             HOLDS: f"This holds at both skill levels: {weaker} agrees.",
             DEPENDS: f"This depends on skill: {weaker} disagrees.",
-            UNCONFIRMED: f"With {weaker} there are too few games to confirm it.",
+            UNCONFIRMED: f"The games of {weaker} do not confirm it.",
         }[skill.iloc[0]]
         return
     says = {
@@ -119,6 +134,6 @@ def _on_length(study: Balance, level: Level) -> Finding:
     text = (
         f"A game lasts {words.with_interval(means['rounds'], 'number')} rounds, and the winner "
         f"scores {words.estimate(means['winning_score'], 'points')}. "
-        f"{words.amount(ending.estimate, 'share')} of games have the ending {ending.end_reason}."
+        f"{words.amount(ending.estimate, 'share')} of games end by {ending.end_reason}."
     )
     return Finding(_subject(study, "Length", level.run.players), text, anchor="length")

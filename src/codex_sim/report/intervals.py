@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from codex_sim.analysis.verdicts import THRESHOLD
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Key
 from codex_sim.report import words
@@ -77,7 +78,7 @@ def interval_table(
     if len(keys) == 1 and keys[0].table:
         families = list(dict.fromkeys(label.family for label in labels.values()))
         order.sort(key=lambda v: (families.index(labels[v].family), -_rank_by(by_key[0].get(v))))
-    axes = _axes(series)
+    axes = _axes(series, THRESHOLD if unit == "share" else 0)
     rows = [
         (
             labels[v],
@@ -139,9 +140,12 @@ class _Axis:
         return round(100 * (_MARGIN + (1 - 2 * _MARGIN) * along), 2)
 
 
-def _axes(series: Sequence[Series]) -> list[_Axis]:
-    """All columns have one scale, and their reference lines lie alike."""
-    ends = [0.0] if any(each.reference is not None for each in series) else []
+def _axes(series: Sequence[Series], reach: float) -> list[_Axis]:
+    """All columns have one scale, and their reference lines lie alike.
+
+    An axis shows at least `reach` beside such a line, so that a trifle looks like one.
+    """
+    ends = [-reach, reach] if any(each.reference is not None for each in series) else []
     for each in series:
         values = each.frame[["estimate", "low", "high"]].to_numpy(float).ravel()
         ends += [value - (each.reference or 0) for value in values if math.isfinite(value)]

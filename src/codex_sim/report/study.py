@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from codex_sim.analysis.verdicts import HIGHER, LOWER, UNSETTLED
+from codex_sim.analysis.verdicts import HIGHER, LOWER, UNDECIDED
 from codex_sim.engine.game import Game
 from codex_sim.report import words
 from codex_sim.report.intervals import Series
@@ -76,7 +76,7 @@ def moved(differences: pd.DataFrame) -> pd.DataFrame:
 def tone_of(differences: pd.DataFrame) -> str:
     if len(moved(differences)):
         return "uneven"
-    return "unsettled" if (differences["verdict"] == UNSETTLED).any() else "level"
+    return "unsettled" if differences["verdict"].isin(UNDECIDED).any() else "level"
 
 
 def changed_fields(base: Game, changed: Game) -> list[tuple[str, str, str]]:

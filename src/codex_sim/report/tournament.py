@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.verdicts import LEVELLED, STRONG, UNSETTLED, WEAK
+from codex_sim.analysis.verdicts import BORDERLINE, LEVELLED, STRONG, UNSETTLED, WEAK
 from codex_sim.engine.topics import Key
 from codex_sim.report import study as common
 from codex_sim.report import words
@@ -81,6 +81,7 @@ def _headline(study: Study, players: Any, frame: pd.DataFrame) -> str:
     reasons = {
         WEAK: "it loses to",
         LEVELLED: "it is level with",
+        BORDERLINE: "it is only just apart from",
         UNSETTLED: "there are too few games to part it from",
     }
     doubts = [
