@@ -73,17 +73,19 @@ def startup() -> Iterator[Result]:
 
 
 def scale() -> Iterator[Result]:
-    """It needs 2 GB of disk. Times leave out the command's start-up."""
-    _simulate(1, "random")
-    start, million = (_median_seconds(partial(_simulate, n, "random")) for n in (1, _MILLION))
-    ten_million, _ = _simulate(10 * _MILLION, "random")
+    """It needs 2 GB of disk. The short runs come before and after the long one, against drift."""
+
+    def microseconds(millions: int, runs: int) -> list[float]:
+        games, bots = millions * _MILLION, ["random"] * 2
+        return [_MILLION / our_rate("codex", games, bots, workers=None) for _ in range(runs)]
+
+    one, ten = microseconds(1, 10), microseconds(10, 2)
     with tempfile.TemporaryDirectory() as folder:
         playing, peak = _simulate(100 * _MILLION, "random", folder)
         reporting, report_peak = _command("report", folder)
-    each = [
-        (seconds - start) / n for seconds, n in ((million, 1), (ten_million, 10), (playing, 100))
-    ]
-    result = ", ".join(f"{microseconds:.2f}" for microseconds in each) + " µs"
+    one, ten = one + microseconds(1, 10), ten + microseconds(10, 2)
+    each = [statistics.mean(one), statistics.mean(ten), playing / 100]
+    result = ", ".join(f"{spent:.2f}" for spent in each) + " µs"
     yield Result(
         "A game, at 1, 10 and 100 million", result, "within 20%", max(each) <= 1.2 * min(each)
     )
@@ -101,7 +103,7 @@ def cluster() -> Iterator[Result]:
         local, remote = in_turn(
             partial(our_rate, "codex", games, bots, workers=2),
             partial(our_rate, "codex", games, bots, scheduler=client),
-            repeats=3,
+            repeats=_REPEATS,
         )
         before = time.process_time()
         our_rate("codex", games, bots, scheduler=client)

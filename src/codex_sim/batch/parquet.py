@@ -1,6 +1,7 @@
 """Between the kernels' rows and Parquet files that need nothing of ours to read."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,11 @@ import pyarrow.parquet as pq
 from codex_sim.batch.plan import Plan
 from codex_sim.engine.columns import Column
 from codex_sim.engine.records import Array
+
+
+def empty(count: int, dtype: np.dtype[Any]) -> Array:
+    """From Arrow's pool. In a Dask worker, NumPy's own would be fresh pages for every shard."""
+    return np.frombuffer(pa.allocate_buffer(count * dtype.itemsize), dtype)
 
 
 def encode(plan: Plan, table: str, pieces: Sequence[Array]) -> bytes:
@@ -35,7 +41,9 @@ def decode(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
 def _table(plan: Plan, table: str, rows: Array) -> pa.Table:
     fields, arrays = [], []
     for name, column, values in _columns(plan, table, rows):
-        arrays.append(_array(column, np.ascontiguousarray(values), rows))
+        packed = empty(len(values), values.dtype)
+        packed[:] = values
+        arrays.append(_array(column, packed, rows))
         fields.append(pa.field(name, arrays[-1].type, bool(column.optional or column.missing_with)))
     return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
 

@@ -59,8 +59,8 @@ class ShardJob:
     def run(self) -> Shard | None:
         """The shard, or None if it was cancelled."""
         plan, rows = self.plan, self.machine.rows
-        games = np.empty(len(self.games), rows["games"])
-        players = np.empty(len(self.games) * plan.players, rows["players"])
+        games = parquet.empty(len(self.games), rows["games"])
+        players = parquet.empty(len(self.games) * plan.players, rows["players"])
         actions = []
         while (done := self.played) < len(self.games):
             actions.append(self.play(games[done:], players[done * plan.players :]))
