@@ -1,5 +1,6 @@
 """The balance report says what was played, and no more."""
 
+import re
 import shutil
 
 import pytest
@@ -60,3 +61,21 @@ def test_a_phone_shows_the_fair_share_of_each_player_count(open_page, tmp_path):
     seats = page.locator("#seats > figure")
     assert all(f"dashed line: {fair}" in seats.inner_text() for fair in ("50.0%", "33.3%"))
     assert seats.locator(".row", has_text="seat 2").inner_text().count("too few games") == 1
+
+
+@pytest.mark.parametrize("games", [3, 4000])
+def test_an_expansion_leads_the_report(open_page, tmp_path, games):
+    (tmp_path / "new.csv").write_text(
+        "id,name,top,right,bottom,left,points,hidden\n"
+        "200,Dud,leaf,leaf,leaf,leaf,0,\n"
+        "201,Ace,leaf,wolf,leaf,wolf,15,wolf\n"
+    )
+    page = balance_page(played(None, games, bots="steady", add_cards=tmp_path / "new.csv"))
+    first = page.findings[0]
+    assert first.subject == "New cards"
+    if games > 3:
+        assert re.search(r": Ace, at [^;]*, strong; Dud, at", first.text)
+    else:
+        assert first.text == "Too few games to say."
+    section = open_page(page.write(tmp_path / "report.html")).locator(f"#{first.anchor}")
+    assert "Ace no. 201, new" in section.inner_text()

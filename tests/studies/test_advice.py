@@ -60,6 +60,7 @@ def test_it_ranks_every_legal_action_and_repeats(game):
     advice = cs.advise(state, rollouts=1500)
     assert sorted(advice["action"]) == sorted(state.legal_codes())
     assert advice["gap"][0] == 0
+    assert advice.query("verdict != 'worse'")["n"].eq(advice["n"][0]).all()
     assert advice["estimate"].between(advice["low"], advice["high"]).all()
     assert advice.equals(cs.advise(state.resampled(5), rollouts=1500))
 

@@ -50,7 +50,7 @@ def balance_page(study: Balance) -> Page:
         title=f"Is {run.game.spec.title} balanced?",
         headline=findings.headline(study, found),
         basis=f"{basis}. Brackets hold 95% intervals.",
-        findings=found,
+        findings=[*findings.on_new_cards(study), *found],
         sections=[*_new_cards(study), *(_section(study, topic) for topic in study.topics)],
         facts=[*facts_of(study.runs), ("A difference that matters", words.points(study.threshold))],
         command=_command(study),
@@ -183,10 +183,10 @@ def _new_cards(study: Balance) -> Iterator[Section]:
     """An expansion's cards, beside the printed ones of the same family."""
     cards = study.run.game.cards
     for topic in study.topics:
-        table = topic.keys[0].table if len(topic.keys) == 1 else None
-        if not table or not (added := cards.added.get(table)):
+        if not (added := findings.added_ids(study, topic)):
             continue
-        key, rows, measure = topic.keys[0].name, cards.by_id(table), topic.measures[0]
+        key, measure = topic.keys[0].name, topic.measures[0]
+        rows = cards.by_id(str(topic.keys[0].table))
         series = _series(study, topic, measure)
         families = {rows[number].family for number in added}
         peers = [n for n, row in rows.items() if row.family in families and n not in added]

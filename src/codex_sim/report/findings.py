@@ -1,6 +1,6 @@
 """A balance study's answer, in plain sentences with sizes and intervals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,6 +9,7 @@ from codex_sim.analysis.topics import SEATS
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     DEPENDS,
+    FEWEST_GAMES,
     HOLDS,
     STRONG,
     UNCONFIRMED,
@@ -21,6 +22,8 @@ from codex_sim.report.intervals import name_of
 from codex_sim.report.page import Finding
 from codex_sim.studies.balance import Balance, Level
 
+_MOST_NEW_NAMED = 6
+
 
 def findings(study: Balance) -> list[Finding]:
     found = []
@@ -31,6 +34,36 @@ def findings(study: Balance) -> list[Finding]:
         elif topic.name == SEATS.name:
             found += [_on_mixed_seats(level) for level in study.levels]
     return found + [_on_length(study, level) for level in study.levels]
+
+
+def on_new_cards(study: Balance) -> Iterator[Finding]:
+    """An expansion's cards, those furthest from fair first."""
+    game = study.run.game
+    for topic in filter(study.can_judge, study.topics):
+        if not (added := added_ids(study, topic)):
+            continue
+        frame = study.verdicts(topic.name)
+        for players, rows in frame[frame[topic.keys[0].name].isin(added)].groupby("players"):
+            count, known = int(str(players)), rows[rows["n"] >= FEWEST_GAMES]
+            gaps = (known["estimate"] - (1 / count if topic.judged else 0)).abs()
+            named = [
+                f"{name_of(game, topic.keys, row)}, {_rate(topic, row)}, {row.verdict}"
+                for row in rows.loc[gaps.nlargest(_MOST_NEW_NAMED).index].itertuples()
+            ]
+            more = [f"and {len(rows) - len(named)} more"] * (len(rows) > len(named))
+            text = f"{_judged_title(topic)}: {'; '.join(named + more)}."
+            yield Finding(
+                _subject(study, f"New {topic.title.lower()}", count),
+                text if named else "Too few games to say.",
+                "uneven" if rows["verdict"].isin([STRONG, WEAK]).any() else "",
+                f"new-{topic.name}",
+            )
+
+
+def added_ids(study: Balance, topic: Topic) -> Sequence[int]:
+    """Those of an expansion's cards that a topic has a row for each of."""
+    table = topic.keys[0].table if len(topic.keys) == 1 else None
+    return study.run.game.cards.added.get(str(table), ())
 
 
 def headline(study: Balance, found: list[Finding]) -> str:
@@ -87,12 +120,19 @@ def _on_topic(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -
 
 def _extremes(study: Balance, topic: Topic, frame: pd.DataFrame) -> str:
     def named(row: Any) -> str:
-        name = name_of(study.run.game, topic.keys, row)
-        return f"{name}, at {words.with_interval(row, 'share', signed=not topic.judged)}"
+        return f"{name_of(study.run.game, topic.keys, row)}, {_rate(topic, row)}"
 
     ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
-    title = next(m.title for m in topic.measures if m.metric in (topic.judged, topic.compared))
+    title = _judged_title(topic)
     return f"{title} is highest for {named(ranked[-1])}, and lowest for {named(ranked[0])}."
+
+
+def _judged_title(topic: Topic) -> str:
+    return next(m.title for m in topic.measures if m.metric in (topic.judged, topic.compared))
+
+
+def _rate(topic: Topic, row: Any) -> str:
+    return f"at {words.with_interval(row, 'share', signed=not topic.judged)}"
 
 
 def _on_skill(study: Balance, frame: pd.DataFrame, players: int) -> Iterator[str]:

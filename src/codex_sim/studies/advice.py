@@ -21,7 +21,7 @@ BEST, CLOSE, WORSE = "best", "too close to call", "worse"
 _BUDGET_MICROSECONDS = 10_000_000
 _MOST_ROLLOUTS = 10**9
 _FEWEST_BLOCKS, _MOST_BLOCKS = 30, 400
-_FINALISTS = 6
+_FEWEST_FINALISTS = 6
 _SCREENING_SHARE = 0.4
 
 
@@ -45,9 +45,9 @@ def advise(
 
     # The finalists are measured again on fresh worlds, so that being picked does not flatter them.
     finalists, screened = np.arange(len(actions)), None
-    if len(actions) > _FINALISTS:
+    if len(actions) > _FEWEST_FINALISTS:
         screened = _try_out(sample, actions, int(rollouts * _SCREENING_SHARE), derive(seed, 0))
-        finalists = np.argsort(-screened[0].mean(axis=0), kind="stable")[:_FINALISTS]
+        finalists = _finalists(*screened)
         rollouts -= int(rollouts * _SCREENING_SHARE)
     shares, count = _try_out(sample, [actions[i] for i in finalists], rollouts, derive(seed, 1))
     leader = int(shares.mean(axis=0).argmax())
@@ -55,11 +55,19 @@ def advise(
     frame = frame.sort_values("estimate", ascending=False, kind="stable")
     if screened:
         rest = _compared(screened[0], finalists[leader], screened[1], len(actions)).drop(finalists)
-        frame = pd.concat([frame, rest.sort_values("estimate", ascending=False, kind="stable")])
+        rest = rest.sort_values("estimate", ascending=False, kind="stable")
+        frame = pd.concat([frame, rest.assign(verdict=WORSE)])
     is_clear = (frame["verdict"].iloc[1:] == WORSE).all()
     frame.loc[frame.index[0], "verdict"] = BEST if is_clear else CLOSE
     frame.insert(0, "action", pd.Series([actions[i] for i in frame.index], frame.index, object))
     return frame.reset_index(drop=True)
+
+
+def _finalists(shares: Array, rollouts: int) -> Array:
+    """The best few actions, and any other that is not yet shown to be worse than the leader."""
+    ranked = np.argsort(-shares.mean(axis=0), kind="stable")
+    is_close = _compared(shares, ranked[0], rollouts, len(ranked))["verdict"] == CLOSE
+    return np.union1d(ranked[:_FEWEST_FINALISTS], np.flatnonzero(is_close))
 
 
 def _try_out(
