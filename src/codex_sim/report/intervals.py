@@ -78,7 +78,7 @@ def interval_table(
     if len(keys) == 1 and keys[0].table:
         families = list(dict.fromkeys(label.family for label in labels.values()))
         order.sort(key=lambda v: (families.index(labels[v].family), -_rank_by(by_key[0].get(v))))
-    axes = _axes(series, THRESHOLD if unit == "share" else 0)
+    axes = _axes(series, unit)
     rows = [
         (
             labels[v],
@@ -140,12 +140,15 @@ class _Axis:
         return round(100 * (_MARGIN + (1 - 2 * _MARGIN) * along), 2)
 
 
-def _axes(series: Sequence[Series], reach: float) -> list[_Axis]:
+def _axes(series: Sequence[Series], unit: str) -> list[_Axis]:
     """All columns have one scale, and their reference lines lie alike.
 
-    An axis shows at least `reach` beside such a line, so that a trifle looks like one.
+    So that a trifle looks like one, a share's axis has some room beside that line, or starts at 0.
     """
-    ends = [-reach, reach] if any(each.reference is not None for each in series) else []
+    has_line = any(each.reference is not None for each in series)
+    ends = [0.0] if has_line or unit == "share" else []
+    if has_line and unit == "share":
+        ends += [-THRESHOLD, THRESHOLD]
     for each in series:
         values = each.frame[["estimate", "low", "high"]].to_numpy(float).ravel()
         ends += [value - (each.reference or 0) for value in values if math.isfinite(value)]
