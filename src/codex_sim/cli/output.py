@@ -17,7 +17,7 @@ _WIDEST = 100
 
 def announce(game: "Game") -> None:
     """Which set a command plays. It is no result, so it goes to standard error."""
-    print(f"{game.spec.title}: {game.cards.describe()}", file=sys.stderr)
+    print(": ".join(filter(None, [game.spec.title, game.cards.describe()])), file=sys.stderr)
 
 
 def print_json(result: Any) -> None:
