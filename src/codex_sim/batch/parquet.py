@@ -11,6 +11,8 @@ from codex_sim.batch.plan import Plan
 from codex_sim.engine.columns import Column
 from codex_sim.engine.records import Array
 
+_ROWS_IN_CACHE = 4096
+
 
 def empty(count: int, dtype: np.dtype[Any]) -> Array:
     """From Arrow's pool. In a Dask worker, NumPy's own would be fresh pages for every shard."""
@@ -39,13 +41,22 @@ def decode(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
 
 
 def _table(plan: Plan, table: str, rows: Array) -> pa.Table:
+    names, columns, strided = zip(*_columns(plan, table, rows), strict=True)
     fields, arrays = [], []
-    for name, column, values in _columns(plan, table, rows):
-        packed = empty(len(values), values.dtype)
-        packed[:] = values
-        arrays.append(_array(column, packed, rows))
+    for name, column, values in zip(names, columns, _packed(strided), strict=True):
+        arrays.append(_array(column, values, rows))
         fields.append(pa.field(name, arrays[-1].type, bool(column.optional or column.missing_with)))
     return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
+
+
+def _packed(columns: Sequence[Array]) -> list[Array]:
+    """Contiguous copies, made a few rows at a time, so that each row is fetched only once."""
+    copies = [empty(len(values), values.dtype) for values in columns]
+    for first in range(0, len(columns[0]), _ROWS_IN_CACHE):
+        block = slice(first, first + _ROWS_IN_CACHE)
+        for copy, values in zip(copies, columns, strict=True):
+            copy[block] = values[block]
+    return copies
 
 
 def _columns(plan: Plan, table: str, rows: Array) -> Iterator[tuple[str, Column, Array]]:
