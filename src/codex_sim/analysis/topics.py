@@ -102,6 +102,11 @@ def judged_topics(run: Run) -> list[Topic]:
     return judged_only(topics_of(run))
 
 
+def fair_value(topic: Topic, players: int) -> float:
+    """What a topic's verdicts hold its metric against: an equal share, or no lead over peers."""
+    return 1 / players if topic.judged else 0
+
+
 def topic_named(run: Run, name: str) -> Topic:
     topics = {topic.name: topic for topic in all_topics(run)}
     if name not in topics:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from codex_sim.analysis.topics import SEATS
+from codex_sim.analysis.topics import SEATS, fair_value
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     DEPENDS,
@@ -45,7 +45,7 @@ def on_new_cards(study: Balance) -> Iterator[Finding]:
         frame = study.verdicts(topic.name)
         for players, rows in frame[frame[topic.keys[0].name].isin(added)].groupby("players"):
             count, known = int(str(players)), rows[rows["n"] >= FEWEST_GAMES]
-            gaps = (known["estimate"] - (1 / count if topic.judged else 0)).abs()
+            gaps = (known["estimate"] - fair_value(topic, count)).abs()
             named = [
                 f"{name_of(game, topic.keys, row)}, {_rate(topic, row)}, {row.verdict}"
                 for row in rows.loc[gaps.nlargest(_MOST_NEW_NAMED).index].itertuples()
@@ -63,7 +63,7 @@ def on_new_cards(study: Balance) -> Iterator[Finding]:
 def added_ids(study: Balance, topic: Topic) -> Sequence[int]:
     """Those of an expansion's cards that a topic has a row for each of."""
     table = topic.keys[0].table if len(topic.keys) == 1 else None
-    return study.run.game.cards.added.get(str(table), ())
+    return study.run.game.cards.added.get(table, ()) if table else ()
 
 
 def headline(study: Balance, found: list[Finding]) -> str:

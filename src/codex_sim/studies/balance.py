@@ -11,7 +11,7 @@ import pandas as pd
 from codex_sim.analysis import verdicts
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, stacked
-from codex_sim.analysis.topics import SEATS, judged_topics, topics_of
+from codex_sim.analysis.topics import SEATS, fair_value, judged_topics, topics_of
 from codex_sim.batch.bots import line_up
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run, open_run
@@ -44,7 +44,7 @@ class Level:
     def judged(self, topic: Topic, threshold: float) -> pd.DataFrame:
         frame = self.estimates[topic.name]
         frame = frame[frame["metric"] == (topic.judged or topic.compared)].reset_index(drop=True)
-        return verdicts.judge(frame, 1 / self.run.players if topic.judged else 0, threshold)
+        return verdicts.judge(frame, fair_value(topic, self.run.players), threshold)
 
 
 @dataclass(frozen=True, repr=False)
