@@ -9,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 
 import codex_sim as cs
-from codex_sim.engine import svg
 from codex_sim.games import codex
-from codex_sim.games.codex import pictures
+from codex_sim.games.codex.pictures import faces
+from codex_sim.kit import svg
 from codex_sim.report import words
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -60,7 +60,7 @@ def sides() -> None:
         lead = pd.Series({"estimate": -other.gap, "low": -other.gap_high, "high": -other.gap_low})
         _print_row(row.label, side, words.with_interval(lead, "share", signed=True), best.verdict)
         for level, shown in enumerate(r for r in GAME.cards["starters"] if r.id == number):
-            parts.append(svg.moved(20 + 124 * index, 14 + 72 * level, pictures.starter(shown)))
+            parts.append(svg.moved(20 + 124 * index, 14 + 72 * level, faces.starter(shown)))
         caption = f"{side} {words.estimate(lead, 'share', signed=True)}"
         parts.append(
             svg.text(caption if best.verdict == "best" else "either", 68 + 124 * index, 166, 12)
@@ -91,7 +91,7 @@ def _tier_chart(ranked: pd.DataFrame, effects: pd.DataFrame) -> Iterator[str]:
     for place, first in enumerate(ranked.itertuples()):
         y = _TOP + _ROW * (place + 0.5)
         yield svg.text(first.tier, 20, y, 14, font_weight=700)
-        yield svg.moved(36, y - 18, pictures.objective(rows[first.objective]), scale=0.56)
+        yield svg.moved(36, y - 18, faces.objective(rows[first.objective]), scale=0.56)
         yield svg.text(first.name, 98, y, 12, **left)
         yield svg.text(
             words.estimate(first, "share", signed=True), _WIDTH - 44, y, 13, font_weight=700

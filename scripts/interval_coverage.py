@@ -55,7 +55,7 @@ def estimates(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
     ids = (87, 91, 95, 96, 99, 100)
     few = with_objectives(printed, [row for row in printed.cards["objectives"] if row.id in ids])
     runs = {card: play(cs.load(few, {"forced_objective": card})) for card in ids}
-    forced = measure_forced(printed.spec.topics[0], runs)
+    forced = measure_forced(printed.spec.output.topics[0], runs)
     yield "A forced objective's effect", metrics(forced, "effect")
     yield "Which of two to keep", metrics(forced, "keep_gain")
     yield "A synergy", metrics(forced, "synergy")

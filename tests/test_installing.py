@@ -11,7 +11,7 @@ from tests.support import ROOT, python
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     copy = tmp_path_factory.mktemp("repository")
-    for name in ("src", "data"):
+    for name in ("codex_sim", "data"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, copy)
@@ -38,7 +38,7 @@ def test_balance_runs_from_an_installed_copy(repository, tmp_path, source):
     python("-m", "pip", "install", "--no-deps", "--no-build-isolation", "--target", site, wanted)
     assert (site / "codex_sim" / "py.typed").exists()
 
-    code = "from codex_sim import games; print(*map(games.data_folder, games.BUILT_IN))"
+    code = "from codex_sim.engine.registry import *; print(*map(data_folder, BUILT_IN))"
     folders = python("-c", code, cwd=tmp_path, PYTHONPATH=str(site)).stdout.split()
     assert all(folder.startswith(str(site)) for folder in folders)
     flags = ("balance", "codex", "--games", "200", "--out", "run")

@@ -1,6 +1,7 @@
 """Runs that a release stored. Every later one must open them whole."""
 
 import json
+import shutil
 
 import pandas as pd
 import pytest
@@ -28,3 +29,13 @@ def test_it_opens_analyses_and_replays(folder):
         again = cs.simulate(run.game, 12, run.plan.bots, seed=run.seed, record=run.plan.details)
         assert_same_tables(run, again)
         assert run.replay(11)[-1].scores == run.table("players")["score"].tolist()[-run.players :]
+
+
+def test_stored_studies_of_both_kinds_open_and_extend(tmp_path):
+    folder = shutil.copytree(SAMPLES / "format-1/studies", tmp_path / "studies")
+    assert [run.bots[0] for run in balance_of(folder / "balance").runs] == ["expert", "steady"]
+    cs.balance("codex", 20, out=folder / "balance")
+    runs = balance_of(folder / "balance").runs
+    assert [(run.bots[0], run.games) for run in runs] == [("expert", 20), ("steady", 20)]
+    extended = cs.compare("edges", {"end_score": 15}, 20, out=folder / "compare")
+    pd.testing.assert_frame_equal(extended, cs.compare("edges", {"end_score": 15}, 20, "steady"))

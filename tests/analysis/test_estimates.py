@@ -102,8 +102,9 @@ def test_verdicts_tell_large_level_and_unknown_apart_and_allow_for_their_number(
     assert verdicts(*rows) == ["strong", "weak", "level", "too few games", "too few games"]
     assert verdicts((0.481, 0.002, 10**6), (0.519, 0.002, 10**6)) == ["borderline"] * 2
     assert verdicts((0.5, 0, 120), (0.5, 0, 999)) == ["too few games", "level"]
-    assert verdicts((0.53, 0.025, 999)) == ["strong"]
-    assert set(verdicts(*[(0.53, 0.025, 999)] * 16)) == {"too few games"}
+    assert verdicts((0.53, 0.025, 999)) == ["too few games"]  # not fair, but perhaps not by 2%
+    assert verdicts((0.55, 0.025, 999)) == ["strong"]
+    assert set(verdicts(*[(0.55, 0.025, 999)] * 16)) == {"too few games"}
 
 
 def test_a_shard_is_freed_without_the_garbage_collector(run):

@@ -25,7 +25,7 @@ def observations(draw):
     values = st.sampled_from([-3.0, 0.0, 0.25, 1.0, 2.0, 17.0, math.nan])
     groups = table(st.integers(-1, GROUPS - 1), np.int32)
     return Observations(
-        np.array(games, np.int64), groups, table(values, float), [np.arange(GROUPS)]
+        np.array(games, np.int64), groups, table(values, float), np.arange(GROUPS)[:, None]
     )
 
 
@@ -38,7 +38,7 @@ def close(expected):
 
 
 def part(seen, rows):
-    return Observations(seen.games[rows], seen.groups[rows], seen.values[rows], seen.levels)
+    return Observations(seen.games[rows], seen.groups[rows], seen.values[rows], seen.table)
 
 
 @given(observations(), st.integers(0, 8))
@@ -60,7 +60,7 @@ def difference(total, partner, group):
 
 @given(observations(), observations())
 def test_paired_differences_agree_with_the_plain_twin(base, other):
-    total, old, new = contrasts.add_up(base, other, other.keys), plainly(base), plainly(other)
+    total, old, new = contrasts.add_up(base, other, other.keys_of()), plainly(base), plainly(other)
     for group in range(GROUPS):
         found = difference(total, (group,), (group,))
         if group in old and group in new:

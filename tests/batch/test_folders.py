@@ -1,5 +1,6 @@
 """A run folder through resuming, extending and every fault."""
 
+import fastparquet
 import errno
 import json
 import shutil
@@ -10,9 +11,11 @@ import pandas as pd
 import pytest
 
 import codex_sim as cs
-from codex_sim import games
 from codex_sim.batch import shards, store
+from codex_sim.batch.bots import line_up
+from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import UnfinishedRun
+from codex_sim.batch.shards import split
 from tests.support import assert_same_tables, python
 
 
@@ -209,11 +212,36 @@ def test_an_edited_manifest_does_not_vouch_for_the_games(folder):
 
 
 def test_a_run_of_older_logic_is_analysed_but_not_extended_or_replayed(folder, monkeypatch):
-    spec, seats = games.spec_of("codex"), cs.analysis.seats(cs.open_run(folder))
+    spec, seats = cs.load("codex").spec, cs.analysis.seats(cs.open_run(folder))
     newer = replace(spec, logic_version=spec.logic_version + 1)
-    monkeypatch.setattr(games, "spec_of", lambda _name: newer)
+    monkeypatch.setattr("codex_sim.games.codex.spec.SPEC", newer)
     run = cs.open_run(folder)
     pd.testing.assert_frame_equal(cs.analysis.seats(run), seats)
     for use in (lambda: run.replay(0)), (lambda: play(folder, 200)):
         with pytest.raises(cs.InputError, match=r"version .* logic"):
             use()
+
+
+def test_an_unreadable_shard_is_named(tmp_path):
+    cs.simulate("edges", 10, out=tmp_path, workers=1)
+    (shard,) = (tmp_path / "players").iterdir()
+    shard.unlink()
+    shard.mkdir()
+    with pytest.raises(cs.InputError, match=f"Cannot read .*{shard.name}"):
+        cs.simulate("edges", 20, out=tmp_path)
+
+
+def test_fastparquet_reads_what_we_wrote(tmp_path):
+    run = cs.simulate("codex", 3000, "steady", out=tmp_path, record="moves", workers=1)
+    for table in run.tables:
+        (shard,) = (tmp_path / table).iterdir()
+        theirs, ours = fastparquet.ParquetFile(str(shard)).to_pandas(), run.table(table)
+        for column in ours:
+            assert theirs[column].dropna().tolist() == ours[column].dropna().tolist()
+
+
+def test_the_longest_games_make_small_shards():
+    game = cs.load("gnomes", {"max_rounds": 500, "gem_supply": 0, "actions": 10})
+    plan = Plan.of(game, line_up(game.spec, "random", 4), 0, "moves,prices")
+    rows = len(next(split(plan, [range(10**6)], 1))) * game.spec.most_decisions(game.setup(4))
+    assert 10**5 < rows < 2 * 10**6

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import codex_sim as cs
-from codex_sim.batch.fingerprints import fingerprint
+from codex_sim.jit.own_code import fingerprint
 from tests.support import assert_same_tables, python
 
 SOURCE = """
@@ -147,8 +147,8 @@ def test_the_hash_is_the_same_in_every_process_and_covers_the_files_beside_the_b
     def hashed(depth, seed):
         (tmp_path / "beside.py").write_text(f"DEPTH = {depth}")
         code = (
-            "from codex_sim.batch import fingerprints, own_bots; "
-            "print(fingerprints.fingerprint(own_bots.load('bot.py:MyBot')()))"
+            "import codex_sim as cs; from codex_sim.batch.bots import as_bot; "
+            "print(as_bot(cs.load('edges').spec, 'bot.py:MyBot').fingerprint)"
         )
         return python("-c", code, cwd=tmp_path, PYTHONHASHSEED=seed).stdout
 

@@ -11,7 +11,7 @@ import pytest
 from codex_sim import cli
 from tests.support import python
 
-HEAVY = {"numpy", "numba", "pandas", "pyarrow", "scipy", "pydantic", "altair", "dask"}
+HEAVY = {"numpy", "numba", "pandas", "pyarrow", "scipy", "pydantic", "matplotlib", "dask"}
 
 
 @pytest.fixture

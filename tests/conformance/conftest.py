@@ -3,14 +3,14 @@
 import pytest
 
 import codex_sim as cs
-from codex_sim import games
-from codex_sim.batch.own_bots import run_file
+from codex_sim.batch.own_files import run_file
+from codex_sim.engine import registry
 from tests.support import ROOT
 
 for example in sorted(ROOT.glob("examples/game_*.py")):
     run_file(example)
 
 
-@pytest.fixture(params=games.names())
+@pytest.fixture(params=registry.names())
 def game(request):
     return cs.load(request.param)

@@ -1,97 +1,50 @@
-"""What every game owes the engine: stepping, recording, replay, seeds and hidden information."""
+"""What every game owes the engine, which `codex-sim check` tests, and what it gets in return."""
 
 import copy
-import json
-import random
+import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import codex_sim as cs
-from codex_sim.batch.bots import as_bot
-from codex_sim.engine.random import STREAM, restart
-from codex_sim.engine.records import blank
+from codex_sim import checks
+from codex_sim.checks import decision, mixed_bots, peeks, positions
 from tests.support import assert_same_tables
 
 
-def mixed_bots(game, players):
-    names = list(game.spec.bots)[::-1]
-    return [names[seat % len(names)] for seat in range(players)]
-
-
-def positions(game, count=40):
-    """A spread of positions from games of every size, their first decisions included."""
-    found = []
-    for players in game.spec.players:
-        states = cs.simulate(game, 1, mixed_bots(game, players), seed=players).replay(0)[:-1]
-        found += states[: 2 * players] + random.Random(players).choices(states, k=count // 3)
-    return found
-
-
-def decision(state, bot):
-    bot = as_bot(state.game.spec, bot)
-    record = state.game.machine.new_bots([bot.settings], state.players)[0]
-    stream = blank(STREAM)
-    restart(stream, 7)
-    return bot.chooser(state.game).call(state.setup, state.record, record, stream)
-
-
-def peeks(choose, states):
-    """Whether dealing again what the player cannot see ever changes a decision."""
-    return any(choose(state) != choose(state.resampled(i)) for i, state in enumerate(states))
-
-
-def test_random_play_reaches_an_end(game):
-    for players in game.spec.players:
-        state, chance = game.new(players, seed=5), random.Random(players)
-        while not state.is_over:
-            actions = state.legal_actions()
-            assert len(set(actions)) == len({str(action) for action in actions}) == len(actions) > 0
-            assert 0 <= state.player < players
-            state.apply(chance.choice(actions))
-        assert state.legal_actions() == []
-        assert sum(state.wins) == pytest.approx(1)
-        assert state.end_reason in game.spec.end_reasons
-        with pytest.raises(cs.IllegalMove, match="over"):
-            state.apply(0)
-
-
-def test_a_view_is_plain_data(game):
-    for state in positions(game, 10):
-        assert json.dumps(state.view())
+@pytest.mark.parametrize("check", checks.CHECKS, ids=lambda check: check.__name__)
+def test_the_game_passes(game, check):
+    assert check(game) is None
 
 
 def test_an_illegal_action_says_why_and_changes_nothing(game):
-    states = positions(game, 20)
-    seen = sorted({code for state in states for code in state.legal_codes()})
-    for state in states:
-        before, legal = state.record.tobytes(), set(state.legal_codes())
-        wrong = {*random.Random(0).choices(seen, k=20), *range(-2, 40), 2**31 - 1, 2**70} - legal
-        for action in [*wrong, "no such move", None, 1.5]:
+    for state in positions(game, 6):
+        before = state.record.tobytes()
+        for action in [-2, 2**31 - 1, 2**70, "no such move", None, 1.5]:
             with pytest.raises(cs.IllegalMove, match=r": \S.*\.$|nearest|not an action"):
                 state.apply(action)
         assert state.record.tobytes() == before
 
 
-def test_a_clone_plays_on_alone_and_alike(game):
+def test_a_copy_or_a_pickle_plays_on_alone_and_alike(game):
     for state in positions(game, 6)[::3]:
-        before, twin, other = state.record.tobytes(), state.clone(), copy.deepcopy(state)
-        while not twin.is_over:
-            twin.apply(twin.legal_codes()[-1])
-        assert state.record.tobytes() == before
-        for each in (state, other):
+        before = state.record.tobytes()
+        copies = [state.clone(), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
+        for each in (*copies, state):
+            assert state.record.tobytes() == before
             while not each.is_over:
                 each.apply(each.legal_codes()[-1])
-            assert each.view(0) == twin.view(0)
+            assert each.view(0) == copies[0].view(0)
+        assert (state.legal_actions(), sum(state.wins)) == ([], pytest.approx(1))
+        with pytest.raises(cs.IllegalMove, match="over"):
+            state.apply(0)
 
 
-def test_tables_depend_on_the_seed_and_the_game_number_alone(game):
-    bots, record = mixed_bots(game, 3), list(game.machine.details)
-    run = cs.simulate(game, 60, bots, seed=3, workers=1, record=record)
-    assert_same_tables(run, cs.simulate(game, 60, bots, seed=3, workers=7, record=record))
-    shorter = cs.simulate(game, 25, bots, seed=3).table("players")
-    pd.testing.assert_frame_equal(shorter, run.table("players").head(75), check_dtype=False)
+def test_tables_depend_on_the_seed_and_not_on_the_number_of_games(game):
+    bots = mixed_bots(game, 3)
+    longer, shorter = (cs.simulate(game, n, bots, seed=3).table("players") for n in (60, 25))
+    pd.testing.assert_frame_equal(shorter, longer.head(75), check_dtype=False)
     assert not shorter.equals(cs.simulate(game, 25, bots, seed=4).table("players"))
 
 
@@ -127,29 +80,6 @@ def test_search_plays_legal_games_that_repeat(game):
     assert run.replay(1)[-1].scores == run.table("players")["score"].tolist()[2:]
 
 
-def test_resampling_keeps_all_that_the_seat_sees(game):
-    for number, state in enumerate(positions(game)):
-        for seat in range(state.players):
-            assert state.resampled(number, seat).view(seat) == state.view(seat)
-        assert state.resampled(number).legal_actions() == state.legal_actions()
-
-
-def test_a_resampled_world_owes_nothing_to_the_true_one(game):
-    for number, state in enumerate(positions(game, 12)):
-        worlds = [state.resampled(99), state.resampled(number).resampled(99)]
-        while not worlds[0].is_over:
-            for world in worlds:
-                world.apply(world.legal_codes()[-1])
-        for seat in range(state.players):
-            assert worlds[0].view(seat) == worlds[1].view(seat)
-
-
-def test_no_bot_peeks(game):
-    states = positions(game)
-    for bot in [*game.spec.bots, "search:rollouts=30"]:
-        assert not peeks(lambda state, bot=bot: decision(state, bot), states), bot
-
-
 def test_a_bot_that_peeks_is_caught(game):
     def clairvoyant(state):
         """Plays each action out in the true game, hidden cards and all."""
@@ -158,7 +88,7 @@ def test_a_bot_that_peeks_is_caught(game):
             trial = state.clone()
             trial.apply(action)
             while not trial.is_over:
-                trial.apply(decision(trial, list(game.spec.bots)[-1]))
+                trial.apply(decision(trial, game.spec.default_bot))
             return trial.scores[state.player]
 
         codes = state.legal_codes()  # spread out, since neighbours are often of one harmless kind

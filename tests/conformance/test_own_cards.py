@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import codex_sim as cs
-from codex_sim import games
+from codex_sim.engine import registry
 from codex_sim.report.balance import balance_page
 from codex_sim.report.cards import cards_page
 from codex_sim.report.replay import replay_page
@@ -15,7 +15,7 @@ from tests.support import command
 NASTY = ["<script>alert(1)</script>", "=1+1", "[bold]</title></svg><img src=x onerror=alert(2)>"]
 
 
-@pytest.fixture(params=games.BUILT_IN)
+@pytest.fixture(params=registry.BUILT_IN)
 def game(request):
     return cs.load(request.param)
 
@@ -26,7 +26,7 @@ def renamed(game):
         ".".join(map(str, [shape.name, *(getattr(row, k) for k in shape.key), "name"])): NASTY[
             row.id % 3
         ]
-        for shape in game.spec.card_tables
+        for shape in game.spec.cards.card_tables
         for row in game.cards[shape.name]
     }
 

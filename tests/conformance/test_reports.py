@@ -11,9 +11,11 @@ def test_the_balance_report_draws(game, open_page, tmp_path, width):
     study = cs.balance(game, 300, players=game.spec.players, seed=1)
     page = open_page(balance_page(study).write(tmp_path / "report.html"), width)
     assert page.locator("#seats .track i").first.is_visible()
-    assert page.locator("#length svg .mark-rect path").count() > 0
+    assert page.locator("#length svg #bar path").count() > 0
     assert page.locator("section").count() == len(study.topics) + 1
-    assert page.locator(".notice").all_inner_texts() == [game.notice] * bool(game.spec.stand_in)
+    assert page.locator(".notice").all_inner_texts() == [game.notice] * bool(
+        game.spec.cards.stand_in
+    )
 
 
 @pytest.mark.parametrize("games", [1, 10])

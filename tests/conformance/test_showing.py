@@ -40,7 +40,7 @@ def test_objects_show_themselves_in_a_notebook(game):
     study = cs.balance(game, 20, next(iter(game.spec.bots)))
     assert "<table" in study._repr_html_()
     assert "20 games" in study.run._repr_html_()
-    assert ("<svg" if game.spec.scene else "<pre") in study.run.replay(0)[-1]._repr_html_()
+    assert ("<svg" if game.spec.display.scene else "<pre") in study.run.replay(0)[-1]._repr_html_()
 
 
 @pytest.fixture
@@ -77,3 +77,15 @@ def test_the_mask_is_the_legal_set_and_observations_hide_what_is_hidden(encoded)
         env.action_space(agent).seed(step)
         env.step(env.action_space(agent).sample(seen["action_mask"]))
     assert [rewards[agent] for agent in env.possible_agents] == true.wins
+
+
+def test_the_environment_forgets_a_refused_seed_and_shows_the_position(encoded, capsys):
+    env = cs.env(encoded, render_mode="ansi")
+    with pytest.raises(cs.InputError, match="seed"):
+        env.reset(seed=-1)
+    env.reset()
+    assert str(env.unwrapped.position.legal_actions()[0]) in env.render()
+    cs.env(encoded, render_mode="human").reset(seed=1)
+    assert "seat 0 decides" in capsys.readouterr().out
+    with pytest.raises(cs.InputError, match="render_mode"):
+        cs.env(encoded, render_mode="rgb_array")

@@ -11,13 +11,15 @@ from codex_sim.studies.tournament import tournament_study
 
 
 def test_a_game_does_not_differ_from_itself(game, open_page, tmp_path):
-    study = comparison(game, None, 150, record=",".join(game.machine.details), workers=1)
+    study = comparison(game, None, 150, record=",".join(game.kernels.details), workers=1)
     known = study.frame[study.frame["n"] > 1]
     assert "rounds" in set(known["metric"])
     assert (known[["estimate", "low", "high"]] == 0).all(axis=None)
     page = open_page(compare_page(study).write(tmp_path / "report.html"), 390)
     assert page.locator("#seats .track i").first.is_visible()
-    assert page.locator(".notice").all_inner_texts() == [game.notice] * bool(game.spec.stand_in)
+    assert page.locator(".notice").all_inner_texts() == [game.notice] * bool(
+        game.spec.cards.stand_in
+    )
 
 
 def test_the_last_bot_beats_the_first(game):

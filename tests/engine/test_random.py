@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from codex_sim.engine import random
-from codex_sim.engine.jit import Compiled, array_of
 from codex_sim.engine.records import Int, blank
+from codex_sim.jit import Compiled, array_of
+from codex_sim.jit.cache import sources_of
 
 KEYS = st.integers(-(2**63), 2**63 - 1)
 ARGUMENTS = {
@@ -24,7 +25,12 @@ ARGUMENTS = {
 
 @functools.cache
 def compiled(function):
-    return Compiled(function, ARGUMENTS[function], name=f"test.{function.__name__}").call
+    return Compiled(
+        function,
+        ARGUMENTS[function],
+        name=function.__name__,
+        version=sources_of(function.__module__),
+    ).call
 
 
 def splitmix64(state, skipped=0):

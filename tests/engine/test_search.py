@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import codex_sim as cs
 from codex_sim import kit
-from codex_sim.batch.own_bots import run_file
+from codex_sim.batch.own_files import run_file
 from codex_sim.engine.random import STREAM, derive, restart
 from codex_sim.engine.records import blank
 from tests.support import ROOT
@@ -62,7 +62,7 @@ def plain_search(state, rollouts, key, own_policy):
         for _ in range(max(1, rollouts // (stages * len(left)))):
             world, worlds = state.clone(), worlds + 1
             stream = stream_of(derive(key, worlds))
-            state.game.machine.resample(state.setup, world.record, state.player, stream)
+            state.game.kernels.resample(state.setup, world.record, state.player, stream)
             for action in left:
                 worth[action] += worth_of(world, action, own_policy)
         left = sorted(left, key=worth.get, reverse=True)[: math.ceil(len(left) / 2)]
@@ -78,11 +78,11 @@ def plain_search(state, rollouts, key, own_policy):
 )
 def test_search_decides_like_its_twin(own_policy, players, seed, rollouts):
     state = tricks(own_policy).new(players, seed)
-    machine = state.game.machine
-    bot = machine.new_bots([{"rollouts": rollouts}], players)[0]
+    kernels = state.game.kernels
+    bot = kernels.new_bots([{"rollouts": rollouts}], players)[0]
     while not state.is_over:
         key = derive(seed, state.rounds)
-        chosen = machine.chooser("search").call(state.setup, state.record, bot, stream_of(key))
+        chosen = kernels.chooser("search").call(state.setup, state.record, bot, stream_of(key))
         if state.player == seed % players:
             assert chosen == plain_search(state, rollouts, key, own_policy)
         state.apply(chosen)

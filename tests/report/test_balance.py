@@ -22,7 +22,7 @@ def test_the_runs_of_an_earlier_command_stay_out_and_are_kept(tmp_path):
     first = line_ups(played(tmp_path, players="2,3"))
     assert len(first) == 4
     assert line_ups(balance_of(tmp_path)) == first
-    (tmp_path / "also" / "runs.json").unlink()
+    (tmp_path / "study.json").unlink()
     assert line_ups(balance_of(tmp_path)) == first
     played(tmp_path, 200, bots="steady")
     assert line_ups(balance_of(tmp_path)) == ["steady,steady"]

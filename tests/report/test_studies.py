@@ -12,7 +12,7 @@ HOSTILE = "<script>alert(1)</script><img src=x>[red]"
 STUDIES = {
     "objectives": (["--confirm", "greedy"], "#tiers figure svg"),
     "compare": (["--change", "objectives.99.points=6", "--players", "2,3"], "#objectives .track i"),
-    "sweep": (["--vary", "objectives.99.points=1:5:2"], "#objectives-99 .mark-area path"),
+    "sweep": (["--vary", "objectives.99.points=1:5:2"], "#objectives-99 .chart path"),
     "tune": (["--aim", "objectives", "--free", "objectives.99.points=1:3"], "#objectives .track i"),
     "leave-out": (["--table", "objectives", "--ids", "87,99"], "#rounds .track i"),
     "tournament": (["--bots", "random,greedy,steady"], "#ratings .track i"),

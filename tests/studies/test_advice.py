@@ -1,6 +1,8 @@
 """Advice on states and on players' own accounts."""
 
 import json
+import pickle
+import re
 
 import pytest
 from hypothesis import example, given
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 
 import codex_sim as cs
 from codex_sim.games import codex
-from codex_sim.games.codex.position import read_position
+from codex_sim.games.codex.position.reading import read_position
 from tests.support import ROOT, SAMPLES, command
 
 # Twelve cards and three objectives, so that at the end nothing is hidden that matters.
@@ -151,10 +153,15 @@ def test_a_card_is_found_by_what_it_shows(name, number):
         ("secret =", "secert =", "line 13: Unknown key 'secert'. Did you mean 'secret'"),
         ("score = 1", "score = -1", "line 16: score must be a whole number from 0"),
         ('"insect resource", ', '"insect", ', "line 17: 'insect' could be"),
-        ('side = "centre"', "side = centre", r"Invalid value \(at line 4"),
+        ('side = "centre"', 'side = "centre', "line 4 cannot be read"),
+        ("score = 1", "score = " + "9" * 5000, "line 16: score must be a whole number"),
+        ("at 1,1", "at 1," + "9" * 5000, "line 6: .* is not a move"),
+        ('"animal gold 5"', "9" * 5000, "line 10: no card matches"),
+        ("[[rivals]]", "rivals = 3\n[[rivals]]", "rivals is given twice"),
         ("seat = 0", "format = 2", "format 2"),
         ('gold = "plant"', 'gold = "empty"', "line 11: .* gold deck .* it is not empty"),
     ],
+    ids=lambda text: text[:20],
 )
 def test_an_impossible_position_is_refused_with_its_line(tmp_path, old, new, message):
     text = (SAMPLES / "format-1" / "position.toml").read_text()
@@ -174,3 +181,39 @@ def test_the_command_answers_which_objective_to_keep():
 def test_a_starter_alone_asks_for_its_side(told):
     advice = cs.advise(codex.Position(**told), rollouts=60)
     assert {str(action).split()[-3] for action in advice["action"]} == {"corners", "centre"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace('"centre"', "Center").replace('"fungi starter"', "fungi starter"),
+        lambda text: re.sub('"(.*?)"', r"“\1”", text),
+        lambda text: re.sub(r"(?m)^(\w+) =", lambda key: f"{key[1].upper()}:", text),
+        lambda text: text.replace('"animal gold 5"', "animal gold 5").replace('"plant"', "plant"),
+        lambda text: re.sub(r"decks = .*", "decks.resource = 'animal'\ndecks.gold = plant", text),
+        lambda text: text.replace("[[rivals]]\nscore = 1\n", "rivals = [{score = 1, ") + "}]",
+    ],
+)
+def test_a_position_reads_as_people_type_it(tmp_path, change):
+    sample, game = SAMPLES / "format-1" / "position.toml", cs.load("codex")
+    (tmp_path / "p.toml").write_text(change(sample.read_text()), encoding="utf-8")
+    typed, clean = (read_position(game, path).sample(1) for path in (tmp_path / "p.toml", sample))
+    assert typed.view() == clean.view()
+
+
+LAID = ["32 up at -1,1", "40 up at 0,2", "77 up at 1,1", "79 up at 1,3", "24 up at -2,0"]
+
+
+def test_a_board_with_no_open_position_is_refused():
+    with pytest.raises(cs.InputError, match="no open position"):
+        codex.Position(starter=86, side="centre", moves=[*LAID, "69 up at -3,1"], hand=[5, 6, 45])
+
+
+def test_no_wins_is_not_certainty_and_an_invented_board_is_owned_up_to():
+    position = codex.Position(starter=86, side="centre", moves=LAID, hand=[69, 5, 6])
+    with pytest.warns(UserWarning, match="leaves out 6 of your rivals' moves.* invented"):
+        advice = cs.advise(pickle.loads(pickle.dumps(position)), rollouts=600)
+    assert (advice["estimate"].iloc[-1], advice["low"].iloc[-1]) == (0, 0)
+    assert (advice["high"] > advice["estimate"]).all()
+    assert (advice["gap_high"] > advice["gap_low"])[1:].all()
+    assert "invented" in advice.attrs["caveat"]

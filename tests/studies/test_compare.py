@@ -75,7 +75,7 @@ def test_each_side_is_trained_once_and_only_the_learning_bot_is_replaced(tmp_pat
 
     def quick_training(game, _seed, _progress):
         trained.append(game.rules.end_score)
-        return json.loads((spec.data / "expert.json").read_text())
+        return json.loads((spec.cards.data / "expert.json").read_text())
 
     monkeypatch.setitem(vars(spec), "train", quick_training)
     options = {"bots": "expert,steady", "retrain": True, "out": tmp_path, "workers": 1}

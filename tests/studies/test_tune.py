@@ -7,7 +7,7 @@ import pytest
 import codex_sim as cs
 from codex_sim.analysis.aims import Aim
 from codex_sim.analysis.frames import rows_where
-from codex_sim.studies.bench import Bench
+from codex_sim.studies.runner import StudyRunner
 from codex_sim.studies.searching import Search
 
 STEADY = {"bots": "steady", "workers": 1}
@@ -55,7 +55,7 @@ def test_an_interrupted_search_goes_on_from_its_journal(tmp_path, monkeypatch):
     def tuned(out):
         return cs.tune("codex", "rounds=16", "end_score=10:40", 150, trials=8, out=out, **STEADY)
 
-    played, play = [], Bench.play
+    played, play = [], StudyRunner.play
 
     def counted(*arguments):
         played.append(arguments)
@@ -64,7 +64,7 @@ def test_an_interrupted_search_goes_on_from_its_journal(tmp_path, monkeypatch):
         return play(*arguments)
 
     whole = tuned(None)
-    monkeypatch.setattr(Bench, "play", counted)
+    monkeypatch.setattr(StudyRunner, "play", counted)
     with pytest.raises(KeyboardInterrupt):
         tuned(tmp_path)
     assert len(json.loads((tmp_path / "trials.json").read_text())["gaps"]) == 5

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from codex_sim.games.codex.cards import TABLES
+from codex_sim.games.codex.rules.cards import TABLES
 from codex_sim.tables import CardError, CardWarning, read_cards
 
 

@@ -123,3 +123,71 @@ def test_what_may_not_be_meant_is_said(content, warning, read, save):
 def test_control_characters_never_reach_a_name(read, save):
     cards = read(save(CLEAN.replace("Forêt", '"\x1b[31ma\x07\nb\u202e\x9b"')))
     assert cards["objectives"][0].name == "a b"
+
+
+WESTERN = [
+    "Forêt",
+    "Straße",
+    "Mañana",
+    "Coração",
+    "Città",
+    "Blåbær",
+    "Œuf",
+    "Renard’s",
+    "Søen",
+    "naïve",
+    "5€",
+    "École",
+    "Þór",
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in WESTERN),
+        *((name, "cp932") for name in ("森の狼", "きのこ")),
+        *((name, "cp1256") for name in ("جنگل", "گرگ جنگل", "قارچ")),
+        ("Лесной волк", "cp1251"),
+        ("숲의 늑대", "cp949"),
+    ],
+)
+def test_a_name_reads_as_excel_saved_it_in_any_country(name, encoding, read, save):
+    content = f"id,name,kind,points,needs\r\n1,{name},symbols,2,quill quill\r\n".encode(encoding)
+    assert read(save(content))["objectives"][0].name == name
+
+
+@pytest.mark.parametrize("title", ["count", "Copies", " QUANTITY"])
+def test_a_column_of_copies_repeats_its_card(title, read, save):
+    text = f"id,name,kind,points,needs,{title}\n200,A,symbols,2,plant,3\n201,B,symbols,2,quill,\n"
+    cards = read(add_cards=save(text + "202,C,symbols,2,fungi,0"), warns="ids 202 to 203 to row 2")
+    added = {row.id: row.name for row in cards["objectives"] if row.id in cards.added["objectives"]}
+    assert added == {200: "A", 201: "B", 202: "A", 203: "A"}
+
+
+def test_both_sides_of_a_starter_are_copied_together(read, save):
+    rows = "".join(f"Oak,{side},none,none,blank,blank,plant,2\n" for side in ("corners", "Center"))
+    cards = read(save("id,side,nw,ne,sw,se,center,count\n" + rows), warns="gave the ids")
+    assert [(row.id, row.side, row.centre) for row in cards["starters"]] == [
+        (number, side, "plant") for number in (103, 104) for side in ("centre", "corners")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("count", "cause"),
+    [("-1", "row 2, column count: must be"), ("1e9", "from 0 to 64"), ("64", "limit of 64")],
+)
+def test_a_bad_number_of_copies(count, cause, refusal, save):
+    text = f"id,kind,points,needs,count\n200,symbols,2,plant,{count}\n"
+    assert cause in str(refusal(add_cards=save(text)))
+
+
+def test_every_set_of_symbols_can_be_given_by_its_own_name(read, save, printed):
+    sets = [row for row in printed["objectives"] if row.symbols]
+    names = [*(row.label for row in sets), "2x Plant + 1 quill", "3 plants"]
+    text = "id,kind,points,needs\n" + "".join(f"{n},symbols,2,{t}\n" for n, t in enumerate(names))
+    assert [row.needs for row in read(save(text))["objectives"]] == [
+        *(row.needs for row in sets),
+        "plant plant quill",
+        "plant plant plant",
+    ]

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from codex_sim.errors import InputError
-from codex_sim.games.codex.cards import TABLES
-from codex_sim.games.codex.rules import PRESETS, CodexRules
+from codex_sim.games.codex.rules.cards import TABLES
+from codex_sim.games.codex.rules.parameters import PRESETS, CodexRules
 from codex_sim.tables import apply_settings, read_settings, write_cards
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"

@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from codex_sim.errors import InputError
-from codex_sim.games.codex.cards import TABLES
-from codex_sim.games.codex.rules import PRESETS, CodexRules
+from codex_sim.games.codex.rules.cards import TABLES
+from codex_sim.games.codex.rules.parameters import PRESETS, CodexRules
 from codex_sim.tables import (
     apply_settings,
     parse_assignments,

@@ -9,8 +9,8 @@ from pydantic import Field
 from codex_sim.engine.cards import CardSet, CardTable, Row
 from codex_sim.engine.rules import Rules
 from codex_sim.errors import InputError
-from codex_sim.games.codex.cards import TABLES
-from codex_sim.games.codex.rules import PRESETS, CodexRules
+from codex_sim.games.codex.rules.cards import TABLES
+from codex_sim.games.codex.rules.parameters import PRESETS, CodexRules
 from codex_sim.tables import (
     allowed,
     apply_settings,
@@ -73,7 +73,7 @@ def test_every_form_of_a_rule_file_reads_alike(content, save, apply):
         ("end_score = 2\nEnd-Score = 3", ": end_score is set twice, in lines 1 and 2"),
         ("format = 2", ": the file has format 2"),
         ("\nend_score 25", ": line 2 cannot be read"),
-        ("end_score = 0x" + "f" * 5000, ": line 1 is longer than the limit"),
+        ("end_score = 0x" + "f" * 5000, ", line 1: end_score must be a whole number"),
         ("#\n" * 50_001, ": the file is larger than the limit"),
     ],
     ids=lambda value: value[:30],

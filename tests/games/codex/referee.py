@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from codex_sim.games.codex import layout
+from codex_sim.games.codex.rules import layout
 from tests.games.codex import twin
 from tests.games.codex.twin import DECKS, SIDES, SYMBOLS
 

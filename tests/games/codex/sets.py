@@ -49,7 +49,7 @@ def load(rules=None, **tables):
 
 def bot_records(game):
     """The last two arguments of a bot's kernel."""
-    return game.machine.new_bots([{}], 2)[0], blank(STREAM)
+    return game.kernels.new_bots([{}], 2)[0], blank(STREAM)
 
 
 def random_shape(chance, kingdoms=("fungi",)):

@@ -7,8 +7,8 @@ import pytest
 import codex_sim as cs
 from codex_sim.engine.actions import unpack
 from codex_sim.engine.cards import CardSet
-from codex_sim.games.edges import layout
-from codex_sim.games.edges.cards import EDGES, SIDES, Card, Objective, Starter
+from codex_sim.games.edges.rules import layout
+from codex_sim.games.edges.rules.cards import EDGES, SIDES, Card, Objective, Starter
 from tests.games.edges import twin
 
 

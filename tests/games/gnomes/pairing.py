@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from codex_sim.games.gnomes.view import deck_places, members
+from codex_sim.games.gnomes.output.view import deck_places, members
 from tests.games.gnomes.twin import DECKS, GEMS, TRADERS, Deal, Twin, removed_from
 
 

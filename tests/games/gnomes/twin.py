@@ -1,4 +1,4 @@
-"""The Gnomes of Zavandor in plain Python, written from the rules. It shares no logic with `src`.
+"""The Gnomes of Zavandor in plain Python, written from the rules. It shares no logic of ours.
 
 Actions are the words that the product prints, and cards are the tables' rows.
 """
@@ -289,9 +289,10 @@ def _default_game():
     return cs.load("gnomes")
 
 
-def play_random_game(players: int, seed: int) -> None:
+def play_random_game(players: int, seed: int) -> Twin:
     """One whole game of `random` bots on the default set, for the benchmark."""
     game, chance = _default_game(), random.Random(seed)
     twin = Twin(game.rules, players, random_deal(game.rules, game.cards, players, chance))
     while not twin.end_reason:
         twin.play(chance.choice(list(twin.moves().values())))
+    return twin

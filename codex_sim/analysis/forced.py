@@ -1,0 +1,120 @@
+"""The forced experiment: one player keeps each card in turn, on the same deals."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from codex_sim.analysis import contrasts, estimates, sums
+from codex_sim.analysis.frames import with_topics
+from codex_sim.analysis.observations import evaluate
+from codex_sim.analysis.rows import ShardTables, in_threads, same_deals
+from codex_sim.batch.run import Run
+from codex_sim.engine.game import Game
+from codex_sim.engine.records import Array
+from codex_sim.engine.topics import Key, Measure, Topic
+
+EFFECT = "effect"
+FORCED, KEEP, POINTS = "forced", "keep", "points"  # topics
+OTHER = "other"  # the key of the card that is declined
+
+
+def forced_topics(topic: Topic) -> list[Topic]:
+    """Over the columns of `_Deals`."""
+    assert topic.forcing
+    card, points = topic.keys[0], Key("points")
+    forced = [
+        Measure(
+            EFFECT,
+            "Win rate when forced, against the average",
+            ["card"],
+            EFFECT,
+            "number",
+            is_lead=True,
+        ),
+        Measure("win_forced", "Win rate when forced", ["card"], "win"),
+        Measure(
+            "score_effect",
+            "Score when forced, against the average",
+            ["card"],
+            "lead",
+            "points",
+            is_lead=True,
+        ),
+        Measure("points_forced", "Points when forced", ["card"], "points", "points"),
+    ]
+    keep = Measure("keep_gain", "Which to keep", ["card", OTHER], "gains", "number")
+    spread = Measure("points_share", "Points", ["card", "points"], None, table="games")
+    synergies = [
+        Topic(
+            f"with_{key.name}",
+            title,
+            [card, key],
+            [Measure("synergy", title, ["card", key.name], EFFECT, peers=lambda _, keys: keys[0])],
+        )
+        for title, key, _ in topic.forcing.company
+    ]
+    return [
+        Topic(FORCED, "Forced", [card], forced),
+        Topic(POINTS, "Points", [card, points], [spread]),
+        Topic(KEEP, "Which to keep", [card, Key(OTHER, card.table)], [keep]),
+        *synergies,
+    ]
+
+
+class _Deals(dict[str, Array]):
+    """A row for each deal: how the player fared who was made to keep one card."""
+
+    game: Game
+
+    def missing(self, _column: str) -> None:
+        return None
+
+
+def measure_forced(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
+    """`runs` has, for each id, the run in which that card was forced."""
+    topics, first = forced_topics(topic), next(iter(runs.values()))
+    pairs = estimates.measures_of(topics)
+    sums.compiled_add_up()
+    contrasts.compiled_cross()
+
+    def add_up(games: range) -> list[sums.Groups]:
+        each_card: Iterator[Any] = _deals(topic, runs, games)
+        return sums.totals(
+            [estimates.sum_measure(deals, t.keys, measure) for t, measure in pairs]
+            for deals in each_card
+        )
+
+    totals = sums.totals(in_threads(add_up, same_deals(list(runs.values()))))
+    frames = estimates.frames_of(first, topics, totals)
+    card = topic.keys[0]
+    for each in topics:
+        if len(each.keys) > 1 and each.keys[1].table == card.table:  # no card meets itself
+            frame = frames[each.name]
+            frames[each.name] = frame[frame[card.name] != frame[each.keys[1].name]]
+    return with_topics(frames)
+
+
+def _deals(topic: Topic, runs: Mapping[int, Run], games: range) -> Iterator[_Deals]:
+    forcing = topic.forcing
+    assert forcing
+    columns = {"win": "win", "score": "score", "points": forcing.points}
+    company = {key.name: values for _, key, values in forcing.company}
+    tables = []
+    for card, run in runs.items():
+        players = ShardTables(run, games)["players"]
+        is_forced = players[forcing.column] == card
+        deals = _Deals(game=players["game"][is_forced], card=np.array([card]))
+        deals.game = run.game
+        for name, values in (columns | company).items():
+            deals[name] = evaluate(players, values)[is_forced]
+        tables.append(deals)
+    wins = np.hstack([deals["win"] for deals in tables]).astype(float)
+    mean_win = wins.mean(axis=1, keepdims=True)
+    mean_score = np.mean([deals["score"] for deals in tables], axis=0)
+    while tables:
+        deals = tables.pop()
+        deals[EFFECT], deals["lead"] = deals["win"] - mean_win, deals["score"] - mean_score
+        deals[OTHER], deals["gains"] = np.array([list(runs)]), deals["win"] - wins
+        yield deals

@@ -1,0 +1,117 @@
+"""The topics that every game has, and finding a game's topics by name."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from codex_sim.batch.run import Run
+from codex_sim.engine.records import Array
+from codex_sim.engine.topics import Key, Measure, Rows, Topic
+from codex_sim.errors import InputError, unknown
+
+
+def _winning_score(rows: Rows) -> Array:
+    return functools.reduce(np.maximum, rows.by_seat("score").T)
+
+
+def _margin(rows: Rows) -> Array:
+    best = second = np.int64(np.iinfo(np.int32).min)
+    for score in rows.by_seat("score").T:
+        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
+    return best - second
+
+
+def _is_shared(rows: Rows) -> Array:
+    return functools.reduce(np.maximum, rows.by_seat("win").T) < 1
+
+
+SEATS = Topic(
+    "seats",
+    "Seats",
+    keys=[Key("seat")],
+    measures=[
+        Measure("win", "Win rate", ["seat"], "win"),
+        Measure("score", "Score", ["seat"], "score", "points"),
+    ],
+    judged="win",
+    note="Seat 0 moves first. A shared win counts as a part of one.",
+)
+
+OVERALL = Topic(
+    "overall",
+    "A typical game",
+    keys=[],
+    measures=[
+        Measure("rounds", "Rounds", [], "rounds", "number", "games"),
+        Measure("score", "Score", [], "score", "points"),
+        Measure("winning_score", "Winning score", [], _winning_score, "points", "games"),
+        Measure("margin", "Lead over the runner-up", [], _margin, "points", "games"),
+        Measure("shared_win", "Shared wins", [], _is_shared, table="games"),
+    ],
+)
+
+LENGTH = Topic(
+    "length",
+    "Game length",
+    keys=[Key("rounds")],
+    measures=[Measure("share", "Share of games", ["rounds"], None, table="games")],
+    chart="bars",
+)
+
+SCORES = Topic(
+    "scores",
+    "Scores",
+    keys=[Key("score")],
+    measures=[Measure("share", "Share of players", ["score"], None)],
+    chart="bars",
+)
+
+
+def all_topics(run: Run) -> list[Topic]:
+    """In the order of a report. Each has only the measures that the run's tables allow."""
+    spec = run.game.spec
+    endings = Topic(
+        "end_reasons",
+        "How games end",
+        keys=[Key("end_reason", words=spec.end_reasons)],
+        measures=[Measure("share", "Share of games", ["end_reason"], None, table="games")],
+    )
+    return [
+        replace(topic, measures=[m for m in topic.measures if m.table in run.tables])
+        for topic in (SEATS, *spec.output.topics, OVERALL, LENGTH, SCORES, endings)
+    ]
+
+
+def topics_of(run: Run) -> list[Topic]:
+    return [topic for topic in all_topics(run) if topic.measures]
+
+
+def narrowed(topic: Topic, *metrics: str | None) -> Topic:
+    return replace(topic, measures=[m for m in topic.measures if m.metric in metrics])
+
+
+def judged_only(topics: Iterable[Topic]) -> list[Topic]:
+    """The topics that get verdicts, each with only the win rate or lead that is judged."""
+    narrow = (narrowed(topic, topic.judged, topic.compared) for topic in topics)
+    return [topic for topic in narrow if topic.measures]
+
+
+def judged_topics(run: Run) -> list[Topic]:
+    return judged_only(topics_of(run))
+
+
+def fair_value(topic: Topic, players: int) -> float:
+    """What a topic's verdicts hold its metric against: an equal share, or no lead over peers."""
+    return 1 / players if topic.judged else 0
+
+
+def topic_named(run: Run, name: str) -> Topic:
+    topics = {topic.name: topic for topic in all_topics(run)}
+    if name not in topics:
+        raise unknown(f"analysis of {run.game.name}", name, topics)
+    if not topics[name].measures:
+        declared = next(topic for topic in run.game.spec.output.topics if topic.name == name)
+        raise InputError(f"{name} needs a run played with --record {declared.measures[0].table}.")
+    return topics[name]

@@ -1,0 +1,182 @@
+"""Who plays: from `"search:rollouts=1000"`, or a user's own object, to a checked bot."""
+
+import inspect
+import itertools
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from codex_sim import tables
+from codex_sim.batch import own_files
+from codex_sim.engine.game import Game
+from codex_sim.engine.kernels import SEARCH
+from codex_sim.engine.parts import BotOptions
+from codex_sim.engine.search import MOST_ROLLOUTS
+from codex_sim.engine.spec import GameSpec
+from codex_sim.errors import InputError, unknown, whole_number
+from codex_sim.jit import Compiled
+from codex_sim.jit.own_code import Snapshot, fingerprint
+
+PYTHON, NUMBA = "python", "numba"  # the kinds of users' bots
+
+_DECISIONS_SEARCHED = 30  # by one seat in one game, roughly
+_PYTHON_MICROSECONDS = 30_000
+_NUMBA_MICROSECONDS = 20
+
+
+class BotError(InputError):
+    """A user's bot raised an error or chose an illegal action."""
+
+
+class SearchOptions(BotOptions):
+    rollouts: int | None = Field(None, ge=1, le=MOST_ROLLOUTS)
+
+
+@dataclass(frozen=True)
+class Bot:
+    label: str  # as tables and reports show it
+    kind: str  # a built-in bot's name, or PYTHON or NUMBA
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the fields of its record
+    fingerprint: str = ""  # of a user's source and weights
+    own: Any = field(default=None, compare=False)
+    maker: type | None = field(default=None, compare=False)  # the class, if the user gave that
+
+    @property
+    def is_own(self) -> bool:
+        return self.kind in (PYTHON, NUMBA)
+
+    def chooser(self, game: Game) -> Compiled:
+        if self.kind == NUMBA:
+            return game.kernels.own_chooser(self.own, self.fingerprint)
+        return game.kernels.chooser(self.kind)
+
+    def microseconds(self, spec: GameSpec, players: int) -> float:
+        """Roughly how long one seat takes for one game."""
+        if self.is_own:
+            return _PYTHON_MICROSECONDS if self.kind == PYTHON else _NUMBA_MICROSECONDS
+        if self.kind != SEARCH:
+            return spec.bots[self.kind].microseconds
+        half_a_game = spec.bots[spec.default_bot].microseconds * players / 2
+        return float(self.settings["rollouts"] * _DECISIONS_SEARCHED * half_a_game)
+
+
+def split_bots(text: str) -> list[str]:
+    """The bots of `--bots a,b`. A comma also separates options: `a:x=1,y=2,b` is two bots."""
+    bots: list[str] = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        if bots and re.match(r"[\w-]+\s*=", part):
+            bots[-1] += f",{part}"
+        else:
+            bots.append(part)
+    return bots
+
+
+def as_bots(spec: GameSpec, bots: Any) -> list[Bot]:
+    """One bot, several, or their text, each checked. By default, the game's strongest fast one."""
+    if isinstance(bots, str):
+        bots = split_bots(bots)
+    elif bots is None:
+        bots = [spec.default_bot]
+    elif hasattr(bots, "choose") or not isinstance(bots, Iterable):
+        bots = [bots]
+    resolved = [as_bot(spec, bot) for bot in bots]
+    if not resolved:
+        raise InputError(f"Name at least one bot, such as {spec.default_bot!r}.")
+    return _told_apart(resolved)
+
+
+def line_up(spec: GameSpec, bots: Any, players: Any = None) -> tuple[Bot, ...]:
+    """A bot for each seat. A single bot takes every seat."""
+    listed, fewest, most = as_bots(spec, bots), spec.players[0], spec.players[-1]
+    if players is None:
+        players = max(len(listed), fewest)
+    players = whole_number("The number of players", players, fewest, most)
+    if len(listed) == players or all(bot == listed[0] for bot in listed):
+        return tuple((listed * players)[:players])
+    raise InputError(
+        f"{len(listed)} bots cannot fill {players} seats. Name one for each seat, or one for all."
+    )
+
+
+def as_bot(spec: GameSpec, bot: Any) -> Bot:
+    if isinstance(bot, Bot):
+        return bot
+    label, files = "", []
+    if isinstance(bot, str):
+        if not (named := own_files.split_name(bot)):
+            return _built_in(spec, bot)
+        label, bot, files = bot, own_files.load(*named, "bot"), own_files.sources(named[0])
+    name = label or str(getattr(bot, "__name__", type(bot).__name__))
+    if hasattr(bot, "choose"):
+        maker, own = (bot, _made(bot)) if inspect.isclass(bot) else (None, bot)
+        return Bot(name, PYTHON, {}, fingerprint([own, files]), own, maker)
+    if spec.scorer and inspect.isfunction(getattr(bot, "py_func", bot)):
+        version = fingerprint([bot, files])
+        return Bot(name, NUMBA, {}, version, Snapshot(version).function(bot))
+    raise InputError(
+        f"{name} is not a bot. A bot is a name, or a class or object with a method "
+        "choose(view, actions, rng)."
+    )
+
+
+def _made(maker: type) -> Any:
+    try:
+        return maker()
+    except own_files.FAILURES as error:
+        cause = own_files.summary(error)
+        raise BotError(f"The bot {maker.__name__} cannot be made: {cause}") from error
+
+
+def seated(bots: Iterable[Bot]) -> tuple[Bot, ...]:
+    """With an object of its own in each seat that a class takes, so that none sees two hands."""
+    made = tuple(replace(bot, own=_made(bot.maker)) if bot.maker else bot for bot in bots)
+    objects = [bot for bot in made if bot.kind == PYTHON and bot.own is not None]
+    for one, other in itertools.combinations(objects, 2):
+        if one.own is other.own:
+            message = f"One {one.label} object takes several seats, so it sees all their hands."
+            warnings.warn(f"{message} Give its class, or an object for each seat.", stacklevel=1)
+    return made
+
+
+def _built_in(spec: GameSpec, text: str) -> Bot:
+    name, _, listed = (part.strip() for part in text.partition(":"))
+    name = name.lower()
+    if name != SEARCH and name not in spec.bots:
+        raise unknown("bot", name, [*spec.bots, SEARCH])
+    label = f"{name}:{listed}" if listed else name
+    if name != SEARCH:
+        bot = spec.bots[name]
+        return Bot(label, name, bot.settings(_options(name, bot.options, listed)))
+    rollouts = _options(name, SearchOptions, listed).rollouts or spec.search.rollouts
+    return Bot(label, name, {**_built_in(spec, spec.default_bot).settings, "rollouts": rollouts})
+
+
+def _options(bot: str, model: type[BotOptions], listed: str) -> Any:
+    given: dict[str, Any] = {}
+    for option in filter(None, map(str.strip, listed.split(","))):
+        name, equals, value = (part.strip() for part in option.partition("="))
+        if name not in model.model_fields:
+            raise unknown(f"option of {bot}", name, model.model_fields)
+        if not equals:
+            raise InputError(f"Give the option of {bot} a value, as in {bot}:{name}=VALUE.")
+        given[name] = float(value) if re.fullmatch(r"\d+e\d", value) else value
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        allowed = tables.allowed(model, name)
+        raise InputError(f"{name} of {bot} must be {allowed}, not {given[name]!r}.") from None
+
+
+def _told_apart(bots: list[Bot]) -> list[Bot]:
+    """Two users' bots of one name but different weights get labels that differ."""
+    return [
+        replace(bot, label=f"{bot.label}#{bot.fingerprint[:6]}")
+        if any(other.label == bot.label and other != bot for other in bots)
+        else bot
+        for bot in bots
+    ]

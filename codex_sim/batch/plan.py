@@ -1,0 +1,140 @@
+"""All that decides a run's games, and its stored form, `run.json`."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from codex_sim.batch.bots import PYTHON, Bot, seated
+from codex_sim.engine.game import Game
+from codex_sim.engine.kernels import MOVES
+from codex_sim.engine.random import LARGEST_SEED
+from codex_sim.engine.registry import kernels_of
+from codex_sim.errors import unknown, whole_number
+from codex_sim.jit.own_code import fingerprint
+
+ALWAYS_RECORDED = ("games", "players")
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    bots: tuple[Bot, ...]
+    seed: int
+    details: tuple[str, ...]  # the tables recorded beyond ALWAYS_RECORDED
+    logic_version: int
+    # A hash of a user's game, or "" for a built-in one. A run with None was stored before there
+    # were such hashes, and those of its bots cannot be compared with today's.
+    code: str | None
+
+    @classmethod
+    def of(cls, game: Game, bots: tuple[Bot, ...], seed: Any, record: Any = ()) -> "Plan":
+        game.setup(len(bots))  # refuses a set that is too small
+        wanted: Iterable[str] = record.split(",") if isinstance(record, str) else record or ()
+        details = {str(name).strip().lower() for name in wanted} - {"", *ALWAYS_RECORDED}
+        if strange := details - game.kernels.details.keys():
+            raise unknown("table to record", min(strange), game.kernels.details)
+        if any(bot.is_own for bot in bots):
+            details.add(MOVES)  # a user's bot may not repeat itself, so replay needs its actions
+        seed = whole_number("The seed", seed, 0, LARGEST_SEED)
+        code = code_of(game, len(bots), any(bot.kind == PYTHON for bot in bots))
+        return cls(game, seated(bots), seed, tuple(sorted(details)), game.spec.logic_version, code)
+
+    @property
+    def players(self) -> int:
+        return len(self.bots)
+
+    @property
+    def labels(self) -> list[str]:
+        """The bots' labels, each once."""
+        return list(dict.fromkeys(bot.label for bot in self.bots))
+
+    @property
+    def has_python(self) -> bool:
+        return any(bot.kind == PYTHON for bot in self.bots)
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        return ALWAYS_RECORDED + self.details
+
+    @property
+    def microseconds(self) -> float:
+        """Roughly how long one game takes."""
+        return sum(bot.microseconds(self.game.spec, self.players) for bot in self.bots)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game.name,
+            "logic_version": self.logic_version,
+            "seed": self.seed,
+            "record": list(self.details),
+            "code": self.code,
+            "bots": [
+                {
+                    "label": bot.label,
+                    "kind": bot.kind,
+                    "fingerprint": bot.fingerprint,
+                    "settings": dict(bot.settings),
+                }
+                for bot in self.bots
+            ],
+            **self.game.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], like: Game | None = None) -> "Plan":
+        """`like` gives the game's code, if it has that name: a user's may not be registered."""
+        name = stored["game"]
+        game = Game.from_json(
+            like.kernels if like and like.name == name else kernels_of(name), stored
+        )
+        bots = tuple(Bot(**bot) for bot in stored["bots"])
+        seed = whole_number("The seed", stored["seed"], 0, LARGEST_SEED)
+        details = tuple(map(str, stored["record"]))
+        return cls(game, bots, seed, details, stored["logic_version"], stored.get("code"))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the users' bots themselves, which a run that has been played does not need."""
+        return Plan.from_json, (self.to_json(), self.game)
+
+    def differences(self, stored: "Plan") -> Iterator[str]:
+        """How this plan differs from a folder's, in words."""
+        if self.game.name != stored.game.name:
+            yield f"the game is {stored.game.name} there and {self.game.name} here"
+            return
+        new, old = self._named_settings(), stored._named_settings()
+        for name in new:
+            if new[name] != old[name]:
+                yield f"{name} is {old[name]} there and {new[name]} here"
+        is_hashed = stored.code is not None
+        if (
+            is_hashed
+            and self.code != stored.code
+            and (new, self.game.cards) == (old, stored.game.cards)
+        ):
+            yield f"the code of the game {self.game.name} differs"
+        for bot, other in zip(self.bots, stored.bots, strict=False):
+            if bot.label == other.label and bot != other and (is_hashed or not bot.is_own):
+                yield f"the source or weights of the bot {bot.label} differ"
+                break
+        for table, rows in self.game.cards.tables.items():
+            if changed := set(rows) ^ set(stored.game.cards[table]):
+                ids = sorted({row.id for row in changed})
+                more = ", ..." if len(ids) > 5 else ""
+                yield f"the {table} differ (id {', '.join(map(str, ids[:5]))}{more})"
+
+    def _named_settings(self) -> dict[str, Any]:
+        return {
+            "the version of the game's logic": self.logic_version,
+            "the seed": self.seed,
+            "the line-up": ",".join(bot.label for bot in self.bots),
+            "what is recorded": ",".join(self.tables),
+            **self.game.rules.model_dump(mode="json"),
+        }
+
+
+def code_of(game: Game, players: int, has_python: bool = False) -> str:
+    """All of a user's game that decides its games. Its topics and pictures may change freely."""
+    if not game.kernels.code:
+        return ""
+    shown = [game.spec.view, game.spec.describe] * has_python
+    return fingerprint([game.kernels.code, game.setup(players).tobytes(), shown])

@@ -1,0 +1,164 @@
+"""Playing one shard: a range of games in, a Parquet file's bytes for each table out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from codex_sim.batch import parquet
+from codex_sim.batch.bots import PYTHON, Bot, BotError
+from codex_sim.batch.own_files import FAILURES, summary
+from codex_sim.batch.plan import Plan
+from codex_sim.engine.game import State
+from codex_sim.engine.play import JOB
+from codex_sim.engine.random import STREAM, bot_key, game_key, restart
+from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blank, blanks
+from codex_sim.errors import IllegalMove
+
+_MOST_GAMES = 65_536
+_MOST_GAMES_IN_DETAIL = 4096
+_MOST_MICROSECONDS = 10_000_000  # so that little is lost when a run is stopped
+_MOST_BYTES = 100_000_000  # of a shard's rows, were every game as long as its rules allow
+_ROOM = 1 << 17  # actions or detail rows that one kernel call may fill
+
+
+@dataclass(frozen=True)
+class Shard:
+    games: range
+    files: dict[str, bytes]
+
+
+def split(plan: Plan, missing: list[range], workers: int) -> Iterator[range]:
+    """Shards for the missing games. Their sizes never change a game."""
+    most = _MOST_GAMES_IN_DETAIL if plan.details else _MOST_GAMES
+    most = min(most, max(1, int(_MOST_MICROSECONDS / plan.microseconds)))
+    kernels, setup = plan.game.kernels, plan.game.setup(plan.players)
+    rows = {"games": 1, "players": plan.players}
+    rows |= {name: kernels.details[name].most_rows(setup) for name in plan.details}
+    size = sum(count * kernels.rows[name].itemsize for name, count in rows.items())
+    size += bool(plan.details) * plan.game.spec.most_decisions(setup) * Int().itemsize
+    most = min(most, max(1, _MOST_BYTES // size))
+    for gap in missing:
+        count = -(-len(gap) // (most * workers)) * workers  # the workers then finish together
+        step = -(-len(gap) // count)
+        for first in range(gap.start, gap.stop, step):
+            yield range(first, min(first + step, gap.stop))
+
+
+class ShardJob:
+    """One shard being played. Another thread may read `played` and call `cancel`."""
+
+    def __init__(self, plan: Plan, games: range) -> None:
+        self.plan, self.games, self.kernels = plan, games, plan.game.kernels
+        self.setup = plan.game.setup(plan.players)
+        self._state = blank(plan.game.spec.state)
+        self._bots = self.kernels.new_bots([bot.settings for bot in plan.bots], plan.players)
+        self._streams = blanks(STREAM, plan.players)
+        self._job = self._new_job()
+
+    @property
+    def played(self) -> int:
+        return int(self._job["next_game"]) - self.games.start
+
+    def cancel(self) -> None:
+        self._bots["cancelled"] = True
+
+    def run(self) -> Shard | None:
+        """The shard, or None if it was cancelled."""
+        plan, rows = self.plan, self.kernels.rows
+        games = parquet.empty(len(self.games), rows["games"])
+        players = parquet.empty(len(self.games) * plan.players, rows["players"])
+        actions = []
+        while (done := self.played) < len(self.games):
+            actions.append(self.play(games[done:], players[done * plan.players :]))
+            if self._bots[0]["cancelled"]:
+                return None
+        details = {name: list(self._trace(name, np.concatenate(actions))) for name in plan.details}
+        tables = {"games": [games], "players": [players], **details}
+        files = {name: parquet.encode(plan, name, pieces) for name, pieces in tables.items()}
+        return Shard(self.games, files)
+
+    def play(self, games: Array, players: Array) -> Array:
+        """Play some more games into the first of these rows, and return their actions."""
+        if self.plan.has_python:
+            return self._play_one_in_python(games, players)
+        choosers = [bot.chooser(self.plan.game).pointer for bot in self.plan.bots]
+        actions = np.empty(_ROOM + self._job.most_decisions, Int)
+        try:
+            kept = self.kernels.play(
+                *(self.setup, self._state, self._job),
+                tuple((choosers * MOST_PLAYERS)[:MOST_PLAYERS]),
+                *(self._bots, self._streams, games, players, actions),
+            )
+        except Exception as error:
+            if (bot := self.plan.bots[self._state.player]).is_own:
+                raise self._bot_error(bot, f"raised {summary(error)}") from error
+            raise
+        return actions[:kept].copy()
+
+    def _play_one_in_python(self, games: Array, players: Array) -> Array:
+        plan, number = self.plan, int(self._job.next_game)
+        state = plan.game.new(plan.players, plan.seed, number)
+        keys = [bot_key(game_key(plan.seed, number), seat) for seat in range(plan.players)]
+        generators = [np.random.default_rng(key % 2**64) for key in keys]
+        for stream, key in zip(self._streams, keys, strict=True):
+            restart(stream, key)
+        actions = []
+        while not state.is_over and not self._bots[0]["cancelled"]:
+            seat = state.player
+            if (bot := plan.bots[seat]).kind == PYTHON:
+                actions.append(self._ask(bot, state, generators[seat]))
+            else:
+                choose = bot.chooser(plan.game).call
+                actions.append(
+                    choose(self.setup, state.record, self._bots[seat], self._streams[seat])
+                )
+            self.kernels.apply(self.setup, state.record, actions[-1])
+        if state.is_over:
+            self.kernels.record(self.setup, state.record, number, plan.players, games, players)
+            self._job.next_game += 1
+        return np.array(actions, Int)
+
+    def _ask(self, bot: Bot, state: State, generator: np.random.Generator) -> int:
+        view, actions = state.view(), state.legal_actions()
+        try:
+            answer = bot.own.choose(view, actions, generator)
+        except FAILURES as error:
+            raise self._bot_error(bot, f"raised {summary(error)}") from error
+        try:
+            return state.checked(answer)
+        except IllegalMove as error:
+            raise self._bot_error(bot, f"chose an illegal action. {error}") from None
+
+    def _bot_error(self, bot: Bot, what: str) -> BotError:
+        where = f"In game {self._job.next_game} of seed {self.plan.seed}"
+        return BotError(f"{where}, the bot {bot.label} {what}")
+
+    def _trace(self, table: str, actions: Array) -> Iterator[Array]:
+        job, most = self._new_job(), self.kernels.details[table].most_rows(self.setup)
+        while job.next_game < job.stop_game:
+            rows = np.zeros(_ROOM + most, self.kernels.rows[table])
+            trace = self.kernels.trace(table)
+            read, written = trace(self.setup, self._state, job, actions, rows, most)
+            actions = actions[read:]
+            yield rows[:written]
+
+    def _new_job(self) -> Record:
+        job = blank(JOB)
+        job.seed, job.players = self.plan.seed, self.plan.players
+        job.next_game, job.stop_game = self.games.start, self.games.stop
+        job.keeps_actions = bool(self.plan.details)
+        job.most_decisions = self.plan.game.spec.most_decisions(self.setup)
+        return job
+
+
+def compile_kernels(plan: Plan) -> None:
+    """Compile on the caller's thread, where Ctrl-C is heard and before any clock starts."""
+    kernels = plan.game.kernels
+    for bot in plan.bots:
+        if bot.kind != PYTHON:
+            bot.chooser(plan.game)
+    if not plan.has_python:
+        _ = kernels.play
+    for table in plan.details:
+        kernels.trace(table)

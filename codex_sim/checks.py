@@ -1,0 +1,175 @@
+"""What every game owes the engine. `codex-sim check GAME` runs these, and so do our own tests."""
+
+import json
+import random
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from codex_sim.batch.bots import as_bot
+from codex_sim.batch.own_files import summary
+from codex_sim.batch.simulate import simulate
+from codex_sim.engine.game import Game, State
+from codex_sim.engine.random import STREAM, restart
+from codex_sim.engine.records import blank
+from codex_sim.errors import IllegalMove, InputError
+from codex_sim.report.balance import balance_page
+from codex_sim.studies.balance import balance_study
+
+CHECKS: list[Callable[[Game], None]] = []
+
+
+def run_checks(game: Game) -> Iterator[tuple[str, str]]:
+    """What each check is about, and the fault that it found, if any. The rest need the first."""
+    for check in CHECKS:
+        try:
+            check(game)
+            fault = ""
+        except Exception as error:
+            fault = str(error) if isinstance(error, InputError) else summary(error)[:2000]
+        yield str(check.__doc__), fault
+        if fault and check is CHECKS[0]:
+            return
+
+
+def _check(check: Callable[[Game], None]) -> Callable[[Game], None]:
+    CHECKS.append(check)
+    return check
+
+
+def _require(holds: object, fault: str, state: State | None = None) -> None:
+    if not holds:
+        raise InputError(
+            f"{fault}." + (f" At {state}, with {state.players} players." if state else "")
+        )
+
+
+def mixed_bots(game: Game, players: int) -> list[str]:
+    return (list(game.spec.bots)[::-1] * players)[:players]
+
+
+def positions(game: Game, count: int = 40) -> list[State]:
+    """A spread of positions from games of every size, their first decisions included."""
+    found = []
+    for players in game.spec.players:
+        states = simulate(game, 1, mixed_bots(game, players), seed=players).replay(0)[:-1]
+        found += states[: 2 * players] + random.Random(players).choices(states, k=count // 3)
+    return found
+
+
+def decision(state: State, name: str) -> int:
+    bot, stream = as_bot(state.game.spec, name), blank(STREAM)
+    record = state.game.kernels.new_bots([bot.settings], state.players)[0]
+    restart(stream, 7)
+    return int(bot.chooser(state.game).call(state.setup, state.record, record, stream))
+
+
+def peeks(choose: Callable[[State], Any], states: list[State]) -> State | None:
+    """A position in which dealing again what the player cannot see changes the decision."""
+    return next((s for i, s in enumerate(states) if choose(s) != choose(s.resampled(i))), None)
+
+
+def _played_out(state: State, seed: int) -> list[Any]:
+    """What every seat sees at the end of a game of random actions."""
+    chance, left = random.Random(seed), state.game.spec.most_decisions(state.setup)
+    while not state.is_over:
+        _require(left, "The game takes more decisions than most_decisions", state)
+        _require(0 <= state.player < state.players, "state.player is no seat", state)
+        _require(codes := state.legal_codes(), "legal lists no action", state)
+        state.apply(chance.choice(codes))
+        left -= 1
+    return [state.scores, *map(state.view, range(state.players))]
+
+
+@_check
+def games_end(game: Game) -> None:
+    """Random play reaches an end"""
+    for players in game.spec.players:
+        for seed in range(5):
+            _played_out(state := game.new(players, seed), seed)
+            is_known = 0 <= state.record["end_reason"] < len(game.spec.end_reasons)
+            _require(is_known, "end_reason is no index into end_reasons", state)
+
+
+@_check
+def actions_and_views_read_well(game: Game) -> None:
+    """Actions differ in number and in words, and a view is plain data"""
+    for state in positions(game, 15):
+        actions = state.legal_actions()
+        _require(len({*actions}) == len(actions), "legal lists an action twice", state)
+        _require(len({*map(str, actions)}) == len(actions), "Two actions read alike", state)
+        json.dumps(state.view())
+
+
+@_check
+def illegal_actions_are_refused(game: Game) -> None:
+    """An illegal action is refused, with a reason"""
+    states = positions(game, 20)
+    seen = sorted({code for state in states for code in state.legal_codes()})
+    for state in states:
+        wrong = {*random.Random(0).choices(seen, k=20), *range(-2, 40), 2**31 - 1, 2**70}
+        for action in wrong - {*state.legal_codes()}:
+            try:
+                state.checked(action)
+            except IllegalMove as error:
+                _require(not str(error).endswith(": ."), "why_illegal gives no reason", state)
+
+
+@_check
+def games_repeat(game: Game) -> None:
+    """A game follows from its seed and its number alone, and replays"""
+    for players in game.spec.players:
+        same = {"bots": mixed_bots(game, players), "seed": 3, "record": game.kernels.details}
+        one, other = (simulate(game, 60, workers=workers, **same) for workers in (1, 7))  # type: ignore[arg-type]
+        for table in one.tables:
+            fault = f"The table {table} depends on earlier games. Have start set every field"
+            _require(one.table(table).equals(other.table(table)), fault)
+        for number in (0, 17, 59):
+            one.replay(number)
+
+
+@_check
+def clones_play_alike(game: Game) -> None:
+    """A copy of a position plays on as the position does"""
+    for state in positions(game, 6)[::3]:
+        clone = state.clone()
+        _require(_played_out(clone, 1) == _played_out(state, 1), "copy leaves something out")
+
+
+@_check
+def resampling_keeps_the_view(game: Game) -> None:
+    """Dealing again keeps all that the seat sees"""
+    for number, state in enumerate(positions(game)):
+        for seat in range(state.players):
+            is_kept = state.resampled(number, seat).view(seat) == state.view(seat)
+            _require(is_kept, "resample changes what view shows, or view shows too much", state)
+        is_kept = state.resampled(number).legal_codes() == state.legal_codes()
+        _require(is_kept, "resample changes the legal actions", state)
+
+
+@_check
+def resampling_forgets_the_deal(game: Game) -> None:
+    """What is dealt again owes nothing to the true deal"""
+    for number, state in enumerate(positions(game, 12)):
+        one, other = state.resampled(99), state.resampled(number).resampled(99)
+        is_alike = _played_out(one, 2) == _played_out(other, 2)
+        _require(
+            is_alike, "resample depends on the hidden cards: list them in a fixed order", state
+        )
+
+
+@_check
+def bots_play_fair(game: Game) -> None:
+    """Every bot takes legal actions, and none reads hidden cards"""
+    states = positions(game)
+    for bot in [*game.spec.bots, "search:rollouts=30"]:
+        for state in states:
+            _require(decision(state, bot) in state.legal_codes(), f"{bot} plays illegally", state)
+        peeked = peeks(lambda state, bot=bot: decision(state, bot), states)  # type: ignore[misc]
+        _require(not peeked, f"{bot} reads what its seat cannot see", peeked)
+
+
+@_check
+def the_report_is_written(game: Game) -> None:
+    """The balance report can be written"""
+    weakest = next(iter(game.spec.bots))
+    balance_page(balance_study(game, 200, weakest, record=list(game.kernels.details))).html()

@@ -1,0 +1,149 @@
+"""The commands that play a run and report on it."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from codex_sim.cli.options import (
+    GameName,
+    Json,
+    Playing,
+    Precision,
+    Record,
+    RunFolder,
+    Setting,
+    Threshold,
+)
+from codex_sim.cli.output import announce, print_json, print_summary, print_table
+from codex_sim.errors import whole_number
+
+if TYPE_CHECKING:
+    from codex_sim.studies.balance import Balance
+
+
+def balance(
+    setting: Setting,
+    playing: Playing,
+    precision: Precision = None,
+    threshold: Threshold = "2%",
+    record: Record = "",
+    json: Json = False,
+) -> None:
+    """Play games, and report which seats and cards are too strong or too weak."""
+    from codex_sim.studies import balance as study
+
+    game = setting.load()
+    arguments = playing.arguments("balance", game, record)
+    arguments |= {"precision": precision, "threshold": threshold, "record": record}
+    _show(study.balance_study(game, **arguments), json)
+
+
+def simulate(setting: Setting, playing: Playing, record: Record = "", json: Json = False) -> None:
+    """Play games to a folder of Parquet files. Repeat the command to resume or extend it."""
+    from codex_sim.batch import simulate as batch
+
+    game = setting.load()
+    run = batch.simulate(game, record=record, **playing.arguments("run", game, record))
+    if json:
+        facts = {"game": game.name, "games": run.games, "bots": run.bots, "seed": run.seed}
+        print_json({**facts, "folder": run.folder, "tables": run.tables, "notice": game.notice})
+        return
+    if game.notice:
+        print(game.notice)
+    print(f"{run.games:,} games of {' v '.join(run.bots)} are in {run.folder}")
+
+
+def report(run: RunFolder, threshold: Threshold = "2%", json: Json = False) -> None:
+    """Write the balance report of a run that has been played."""
+    from codex_sim.studies.balance import balance_of
+
+    study = balance_of(run, threshold)
+    announce(study.run.game)
+    _show(study, json)
+
+
+def replay(
+    run: RunFolder,
+    number: Annotated[str, Argument(metavar="N", help="The game's number, from 0.")],
+    out: Annotated[
+        Path | None, Option(help="The page to write. Default: in the run's folder.")
+    ] = None,
+) -> None:
+    """Write a page that steps through one game of a run."""
+    from codex_sim.report.replay import replay_page
+    from codex_sim.studies.manifest import open_single_run
+
+    opened = open_single_run(run)
+    announce(opened.game)
+    game = whole_number("The game number", number, 0, opened.planned - 1)
+    page = replay_page(opened, game)
+    print(page.headline, page.write(out or run / f"game-{game}.html"), sep="\n")
+
+
+def rules(game: GameName, json: Json = False) -> None:
+    """List a game's rule parameters, presets and bots."""
+    from codex_sim import tables
+    from codex_sim.engine.registry import kernels_of
+    from codex_sim.report.page import assignments
+
+    spec = kernels_of(game).spec
+    defaults, bots = spec.rules().model_dump(mode="json"), [*spec.bots, "search"]
+    parameters = [
+        {
+            "name": name,
+            "default": defaults[name],
+            "allowed": tables.allowed(spec.rules, name),
+            "meaning": field.description,
+        }
+        for name, field in spec.rules.model_fields.items()
+    ]
+    if json:
+        print_json({"parameters": parameters, "presets": spec.presets, "bots": bots})
+        return
+    listed = zip(assignments(defaults), parameters, strict=True)
+    print_table(
+        ["Default", "Allowed", "Meaning"], ([s, p["allowed"], p["meaning"]] for s, p in listed)
+    )
+    for name, preset in spec.presets.items():
+        print(f"Preset {name}: {', '.join(assignments(dict(preset)))}")
+    print(f"Bots: {', '.join(bots)}")
+
+
+def check(setting: Setting) -> None:
+    """Test a game of your own: legal play, replay, seeds, hidden cards and its report."""
+    os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")  # an overrun of a record is otherwise silent
+    from codex_sim.checks import run_checks
+
+    failed = 0
+    for title, fault in run_checks(setting.load()):
+        print(f"FAILED  {title}\n        {fault}" if fault else f"ok      {title}", flush=True)
+        failed += bool(fault)
+    print(f"{failed} of the checks failed." if failed else "All checks passed.")
+    raise Exit(bool(failed))
+
+
+def _show(study: "Balance", json: bool) -> None:
+    from codex_sim.report.balance import balance_page, keep_cards
+    from codex_sim.report.page import REPORT
+
+    assert study.run.folder
+    keep_cards(study)
+    page = balance_page(study)
+    path = page.write(study.run.folder / REPORT)
+    if not json:
+        print_summary(page, path)
+        return
+    print_json(
+        {
+            "folder": study.run.folder,
+            "report": path,
+            "notices": page.notices,
+            "headline": page.headline,
+            "verdicts": {
+                t.name: study.verdicts(t.name) for t in study.topics if study.can_judge(t)
+            },
+            "estimates": {topic.name: study.estimates(topic.name) for topic in study.topics},
+        }
+    )

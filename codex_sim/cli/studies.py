@@ -1,0 +1,188 @@
+"""The commands that answer a question with several runs."""
+
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from codex_sim.cli.options import Json, Playing, Precision, Record, Setting, Threshold
+from codex_sim.cli.output import print_json, print_summary
+
+if TYPE_CHECKING:
+    from codex_sim.engine.game import Game
+    from codex_sim.report.page import Page
+    from codex_sim.studies.runner import Study
+
+_FIELD_HELP = "end_score=15:30:5, or objectives.91.points=2,3,4. A * stands for every id."
+
+
+@dataclass(frozen=True)
+class Studying:
+    """What every study takes, beyond who plays."""
+
+    precision: Precision = None
+    threshold: Threshold = "2%"
+    record: Record = ""
+    json: Json = False
+
+    def arguments(self, playing: Playing, study: str, game: "Game", *more: object) -> Any:
+        own = {"precision": self.precision, "threshold": self.threshold, "record": self.record}
+        return playing.arguments(study, game, self.record, *more) | own
+
+    def show(self, study: "Study", page: "Page", **more: object) -> None:
+        from codex_sim.report.page import REPORT, command_line
+
+        assert study.folder
+        path = replace(page, command=command_line(*sys.argv[1:])).write(study.folder / REPORT)
+        if not self.json:
+            print_summary(page, path)
+            return
+        where = {"folder": study.folder, "report": path}
+        said = {"notices": page.notices, "headline": page.headline}
+        print_json({**where, **said, **more, "estimates": study.frame})
+
+
+@dataclass(frozen=True)
+class Change:
+    """The changed side of a comparison, on top of the base."""
+
+    change: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="Changed side only: a rule, or a card field."),
+    ] = None
+    change_rules: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="Changed side only: a preset or a TOML file.")
+    ] = None
+    change_cards: Annotated[Path | None, Option(help="Changed side only: other cards.")] = None
+    change_add_cards: Annotated[Path | None, Option(help="Changed side only: an expansion.")] = None
+
+    def load(self, base: "Game") -> "Game":
+        from codex_sim import tables
+        from codex_sim.tables.loading import load
+
+        game = load(base, self.change_rules, self.change_cards, self.change_add_cards)
+        return load(game, tables.parse_assignments(self.change)) if self.change else game
+
+
+def objectives(
+    setting: Setting,
+    playing: Playing,
+    studying: Studying,
+    confirm: Annotated[
+        str | None, Option(metavar="BOT", help="A stronger bot that replays a smaller sample.")
+    ] = None,
+    confirm_games: Annotated[str | None, Option(metavar="N", help="The deals it plays.")] = None,
+) -> None:
+    """Force each objective on a player on the same deals, and write a tier list."""
+    from codex_sim.report.objectives import objectives_page
+    from codex_sim.studies.objectives import objectives_study
+
+    game = setting.load()
+    arguments = studying.arguments(playing, "objectives", game)
+    study = objectives_study(game, confirm=confirm, confirm_games=confirm_games, **arguments)
+    studying.show(study, objectives_page(study))
+
+
+def compare(
+    setting: Setting,
+    change: Change,
+    playing: Playing,
+    studying: Studying,
+    metric: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN|FILE.py:NAME", help="A metric of your own, to compare as well."),
+    ] = None,
+    retrain: Annotated[
+        bool, Option("--retrain", help="First fit the game's learning bot to each side.")
+    ] = False,
+) -> None:
+    """Play a base and a changed game on the same deals, and report the differences.
+
+    --rules, --set, --cards and --add-cards make the base. The --change flags go on top of it.
+    """
+    from codex_sim.report.compare import compare_page
+    from codex_sim.studies.compare import comparison
+
+    game = setting.load()
+    changed, metrics = change.load(game), dict(map(_metric, metric or ()))
+    arguments = studying.arguments(playing, "compare", game, changed.rules, changed.cards, retrain)
+    study = comparison(game, changed, metrics=metrics, retrain=retrain, **arguments)
+    studying.show(study, compare_page(study))
+
+
+def _metric(text: str) -> tuple[str, Any]:
+    from codex_sim.batch import own_files
+
+    named = own_files.split_name(text)
+    return (named[1], own_files.load(*named, "function")) if named else (text, text)
+
+
+def sweep(
+    setting: Setting,
+    playing: Playing,
+    studying: Studying,
+    vary: Annotated[list[str] | None, Option(metavar="NAME=VALUES", help=_FIELD_HELP)] = None,
+) -> None:
+    """Play a grid of rule parameters or card fields, and draw the metrics as curves."""
+    from codex_sim.report.sweep import sweep_page
+    from codex_sim.studies.sweep import grid_study
+
+    game = setting.load()
+    study = grid_study(game, vary, **studying.arguments(playing, "sweep", game, vary))
+    studying.show(study, sweep_page(study))
+
+
+def tune(
+    setting: Setting,
+    aim: Annotated[
+        str, Option("--aim", metavar="AIM", help="objectives, seats or the like; or rounds=18.")
+    ],
+    playing: Playing,
+    studying: Studying,
+    free: Annotated[list[str] | None, Option(metavar="NAME=VALUES", help=_FIELD_HELP)] = None,
+    trials: Annotated[
+        str | None, Option(metavar="N", help="Default: 20, and 2 for each free field.")
+    ] = None,
+    penalty: Annotated[
+        str, Option(metavar="SHARE", help="The part of the miss that each change must cut.")
+    ] = "2%",
+) -> None:
+    """Search for the few changes that best meet an aim, and confirm them on fresh deals."""
+    from codex_sim.report.tune import tune_page
+    from codex_sim.studies.tune import tuning
+
+    game, search = setting.load(), (aim, free, trials, penalty, playing.games, studying.precision)
+    arguments = studying.arguments(playing, "tune", game, search)
+    study = tuning(game, aim, free, trials=trials, penalty=penalty, **arguments)
+    studying.show(study, tune_page(study), change=study.frame.attrs["change"], files=study.written)
+
+
+def leave_out(
+    setting: Setting,
+    playing: Playing,
+    studying: Studying,
+    table: Annotated[
+        str | None, Option(metavar="NAME", help="Such as objectives. Default: the game's first.")
+    ] = None,
+    ids: Annotated[str | None, Option(metavar="ID,ID", help="Default: all of the table.")] = None,
+) -> None:
+    """Play without each card in turn, and report what that does to the game."""
+    from codex_sim.report.leave_out import leave_out_page
+    from codex_sim.studies.leave_out import leave_out_study
+
+    game = setting.load()
+    arguments = studying.arguments(playing, "leave-out", game, table)
+    study = leave_out_study(game, table=table, ids=ids, **arguments)
+    studying.show(study, leave_out_page(study))
+
+
+def tournament(setting: Setting, playing: Playing, studying: Studying) -> None:
+    """Play each deal with the bots in every seat order, and rate them."""
+    from codex_sim.report.tournament import tournament_page
+    from codex_sim.studies.tournament import tournament_study
+
+    game = setting.load()
+    study = tournament_study(game, **studying.arguments(playing, "tournament", game))
+    studying.show(study, tournament_page(study))

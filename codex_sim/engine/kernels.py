@@ -1,0 +1,149 @@
+"""One game's record types and compiled kernels. Each kernel compiles when first asked for."""
+
+import functools
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from codex_sim.engine import play, search
+from codex_sim.engine.columns import GAME_NUMBER, Column, Detail, row_type
+from codex_sim.engine.parts import BotSpec
+from codex_sim.engine.random import STREAM
+from codex_sim.engine.records import MOST_PLAYERS, Array, Int, blanks, record
+from codex_sim.engine.spec import GameSpec
+from codex_sim.jit import Compiled, array_of, function_of, tuple_of
+from codex_sim.jit.cache import sources_of
+from codex_sim.jit.own_code import Snapshot, fingerprint, is_kernel
+
+SEARCH = "search"
+MOVES = "moves"
+
+
+class Kernels:
+    def __init__(self, spec: GameSpec, code: str = "") -> None:
+        """`code` is the hash of a user's game, and empty for a built-in one."""
+        self.spec, self.code = spec, code
+        self.bot = record(cancelled=Int, **spec.bot_fields, **search.search_fields(spec))
+        self._chooser_arguments = (spec.setup, spec.state, self.bot, STREAM)
+        self._compiled: dict[str, Compiled] = {}
+        self._compiling = threading.Lock()
+        self._version = code + sources_of(f"codex_sim.games.{'' if code else spec.name}")
+
+        output = spec.output
+        move = [*map(Column, ("move", "round", "seat", "action")), *output.move_columns]
+        moves = Detail(move, play.make_write_move(spec), spec.most_decisions)
+        self.details = {MOVES: moves, **output.details}
+        game = [Column("rounds"), Column("end_reason", spec.end_reasons), *output.game_columns]
+        player = [Column("seat"), Column("score"), Column("win", dtype=np.float64), Column("rank")]
+        tables = {"games": game, "players": [*player, *output.player_columns]}
+        tables |= {name: list(detail.columns) for name, detail in self.details.items()}
+        self.columns = {name: [GAME_NUMBER, *columns] for name, columns in tables.items()}
+        self.rows = {name: row_type(columns) for name, columns in self.columns.items()}
+
+    @functools.cached_property
+    def start(self) -> Callable[..., None]:
+        return self.step("start", play.make_start(self.spec), np.int64)
+
+    @functools.cached_property
+    def legal(self) -> Callable[..., int]:
+        return self.step("legal", self.spec.legal, array_of(Int))
+
+    @functools.cached_property
+    def apply(self) -> Callable[..., None]:
+        return self.step("apply", self.spec.apply, np.int64)
+
+    @functools.cached_property
+    def copy(self) -> Callable[..., None]:
+        return self.step("copy", play.make_copy(self.spec), self.spec.state)
+
+    @functools.cached_property
+    def resample(self) -> Callable[..., None]:
+        return self.step("resample", play.make_resample(self.spec), np.int64, STREAM)
+
+    @functools.cached_property
+    def play(self) -> Callable[..., int]:
+        choosers = tuple_of(function_of(*self._chooser_arguments), MOST_PLAYERS)
+        arrays = map(array_of, (self.bot, STREAM, self.rows["games"], self.rows["players"], Int))
+        return self.step("play", play.make_play(self.spec), play.JOB, choosers, *arrays)
+
+    @functools.cached_property
+    def record(self) -> Callable[..., None]:
+        rows = map(array_of, (self.rows["games"], self.rows["players"]))
+        return self.step("record", play.make_record(self.spec), np.int64, np.int64, *rows)
+
+    @functools.cached_property
+    def appraise(self) -> Callable[..., None]:
+        arguments = (self.bot, np.int64, array_of(Int), array_of(np.float64, 2))
+        return self.step("appraise", search.make_appraise(self.spec), *arguments)
+
+    def trace(self, table: str) -> Callable[..., tuple[int, int]]:
+        function = play.make_trace(self.spec, self.details[table].write)
+        arguments = (play.JOB, array_of(Int), array_of(self.rows[table]), np.int64)
+        return self.step(f"trace_{table}", function, *arguments)
+
+    def chooser(self, bot: str) -> Compiled:
+        """A built-in bot's kernel. Bots compile apart, so a run waits only for its own."""
+        if bot == SEARCH:
+            return self._once(SEARCH, lambda: search.make_search(self.spec))
+        return self._once(f"choose_{bot}", lambda: self.spec.bots[bot].choose)
+
+    def own_chooser(self, function: Any, version: str) -> Compiled:
+        """The kernel around a user's function that scores a move."""
+        scorer: Any = self.spec.scorer
+        return self._once(f"own_{version[:16]}", lambda: scorer(function))
+
+    def new_bots(self, settings: Sequence[Mapping[str, Any]], players: int) -> Array:
+        """A `bot` record for each of these settings."""
+        bots = blanks(self.bot, len(settings))
+        for bot, values in zip(bots, settings, strict=True):
+            for name, value in {**values, "players": players}.items():
+                bot[name] = value
+        return bots
+
+    def step(self, name: str, function: Callable[..., Any], *more: Any) -> Callable[..., Any]:
+        """A kernel that takes a setup, a state and then arguments of these types."""
+        return self._once(name, lambda: function, (self.spec.setup, self.spec.state, *more)).call
+
+    def _once(self, name: str, make: Callable[[], Any], arguments: Any = None) -> Compiled:
+        with self._compiling:
+            if name not in self._compiled:
+                self._compiled[name] = Compiled(
+                    make(),
+                    arguments or self._chooser_arguments,
+                    name=f"{self.spec.name}_{name}",
+                    version=self._version,
+                    returns_action=arguments is None,
+                )
+            return self._compiled[name]
+
+
+built_in_kernels = functools.cache(Kernels)
+_versions: dict[tuple[GameSpec, str], Kernels] = {}
+
+
+def own_kernels(spec: GameSpec) -> Kernels:
+    """Those of a user's game, as its code and the values that it reads are at this moment."""
+    found: list[Any] = []
+    _with_kernels(spec, lambda function: found.append(function) or function)  # type: ignore[func-returns-value]
+    layout = Kernels(spec)
+    words = [list(column.words) for table in layout.columns.values() for column in table]
+    limits = spec.most_actions, spec.search.largest_lead, spec.default_bot, list(spec.bots)
+    code = fingerprint([found, str((spec.setup, layout.bot, layout.rows)), words, limits])
+    if (spec, code) not in _versions:
+        _versions[spec, code] = Kernels(_with_kernels(spec, Snapshot(code).function), code)
+    return _versions[spec, code]
+
+
+def _with_kernels(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A spec, or a part of one, with each kernel in it passed through `change`."""
+    if isinstance(value, BotSpec):  # its kernel need not be marked as one
+        return replace(value, choose=change(value.choose))
+    if is_dataclass(value) and not isinstance(value, type):
+        parts = {f.name: _with_kernels(getattr(value, f.name), change) for f in fields(value)}
+        return replace(value, **parts)
+    if isinstance(value, Mapping):
+        return {name: _with_kernels(part, change) for name, part in value.items()}
+    return change(value) if is_kernel(value) else value

@@ -1,0 +1,111 @@
+"""The optional parts of a `GameSpec`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from codex_sim.engine.cards import CardTable
+from codex_sim.engine.columns import Column, Detail
+from codex_sim.engine.random import below
+from codex_sim.engine.records import Array, Record
+from codex_sim.engine.topics import Topic
+from codex_sim.jit import kernel
+from codex_sim.jit.lanes import scratch
+
+Chooser = Callable[[Record, Record, Record, Record], int]  # (setup, state, bot, stream) -> action
+
+
+class BotOptions(BaseModel):
+    """The options after a bot's name, as in `search:rollouts=1000`. Each is a pydantic field."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+@dataclass(frozen=True)
+class BotSpec:
+    """A fast bot: a kernel `choose(setup, state, bot, stream) -> action` that keeps no memory.
+
+    It reads only what its seat may see, which `codex-sim check` tests.
+    """
+
+    choose: Chooser
+    options: type[BotOptions] = BotOptions
+    # From the options to the values of the game's `bot_fields`, as plain data, which a run stores.
+    settings: Callable[[Any], Mapping[str, Any]] = lambda _options: {}
+    microseconds: float = 5  # roughly, for one seat of one game; it only sizes shards and runs
+
+
+def uniform_bot(legal: Callable[..., int], most_actions: int, microseconds: float = 5) -> BotSpec:
+    """A bot that takes any legal action with equal odds."""
+
+    @kernel
+    def choose_any(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+        actions = scratch(most_actions)
+        return actions[below(stream, legal(setup, state, actions))]
+
+    return BotSpec(choose_any, microseconds=microseconds)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cards:
+    """The tables that a designer can replace from a spreadsheet."""
+
+    card_tables: Sequence[CardTable] = ()
+    data: Path = Path()  # the folder of the built-in tables, one CSV file for each
+    stand_in: str = ""  # a notice, shown while any built-in table is in play
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    """What a run stores beyond the common columns, and what its report shows of that."""
+
+    game_columns: Sequence[Column] = ()
+    player_columns: Sequence[Column] = ()
+    move_columns: Sequence[Column] = ()
+    record_game: Callable[..., None] | None = None  # kernel (setup, state, row), at the end
+    record_player: Callable[..., None] | None = None  # kernel (setup, state, seat, row), likewise
+    record_move: Callable[..., None] | None = None  # kernel (setup, state, action, row), before it
+    details: Mapping[str, Detail] = field(default_factory=dict)
+    topics: Sequence[Topic] = ()
+    balance_records: Sequence[str] = ()  # the details that a balance report needs
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """What makes the `search` bot faster or stronger in this game."""
+
+    rollouts: int = 1000  # that it spends on a decision by default
+    # A rollout is worth 12 for a win plus its lead in points, of which this many count at most.
+    largest_lead: int = 12
+    # Kernel (setup, state, bot, out) -> count: the actions worth searching, if not all legal ones.
+    shortlist: Callable[[Record, Record, Record, Array], int] | None = None
+    # The searcher's own play in rollouts, if a kernel beats the default bot, which plays its
+    # rivals. Its choice must be on the shortlist, where it starts ahead of the others.
+    own_policy: Chooser | None = None
+    # Kernel (setup, world, trial, action), before each action of a rollout `trial` that began as
+    # `world`: moves what nobody has seen, so that all candidates meet like luck. The odds stay.
+    pair_luck: Callable[[Record, Record, Record, int], None] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Display:
+    """Pictures and reasons, all made in Python."""
+
+    picture: Callable[[Any], str] | None = None  # a card table's row, as SVG
+    # A whole position, hidden cards included, as (title, SVG) panels.
+    scene: Callable[[Any], Sequence[tuple[str, str]]] | None = None
+    # `describe` with a third argument, `name(table, id)`, whose words stand for each card's id.
+    describe_with: Callable[[Any, int, Callable[[str, int], object]], str] | None = None
+    why_illegal: Callable[[Any, int], str] | None = None  # (state, action) -> the reason
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """A game as fixed-size arrays, for reinforcement learning."""
+
+    slots: Callable[[Record], int]  # (setup) -> the size of the action space
+    slot_of: Callable[[Any, int], int]  # (state, action); a slot means what the view shows
+    observe: Callable[[Any, dict[str, Any]], Array]  # (game, view) -> whole numbers, of one length

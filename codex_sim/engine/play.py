@@ -1,0 +1,209 @@
+"""The kernels that play and record any game. Each function here builds one for a given game."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from codex_sim.engine.columns import AT_THE_END
+from codex_sim.engine.random import bot_key, derive, game_key, new_dice, restart
+from codex_sim.engine.records import NOBODY, Array, Int, Record, record, wide
+from codex_sim.engine.spec import GameSpec
+from codex_sim.jit import kernel
+from codex_sim.jit.lanes import copy_into
+
+JOB = record(
+    seed=np.int64,
+    players=Int,
+    keeps_actions=Int,
+    next_game=np.int64,  # read by the progress bar while the kernel runs
+    stop_game=np.int64,
+    most_decisions=np.int64,
+)
+
+WHOLE_WIN = 12  # a win in parts, so that one to four winners share it exactly
+
+
+@kernel
+def standing(state: Record, seat: int) -> int:
+    return (wide(state.scores[seat]) << 32) + state.tie_breaks[seat]
+
+
+@kernel
+def rank(state: Record, players: int, seat: int) -> int:
+    """1 for the winners, and one more for each player who is ahead."""
+    ahead = 0
+    for other in range(players):
+        ahead += standing(state, other) > standing(state, seat)
+    return ahead + 1
+
+
+@kernel
+def win_parts(state: Record, players: int, seat: int) -> int:
+    """The seat's part of WHOLE_WIN."""
+    level = 0
+    for other in range(players):
+        level += standing(state, other) == standing(state, seat)
+    return (rank(state, players, seat) == 1) * (WHOLE_WIN // level)
+
+
+@kernel
+def _no_game_columns(setup: Record, state: Record, row: Record) -> None:
+    pass
+
+
+@kernel
+def _no_columns(setup: Record, state: Record, which: int, row: Record) -> None:
+    pass
+
+
+def make_start(spec: GameSpec) -> Callable[..., None]:
+    start = spec.start
+
+    @kernel
+    def start_with_dice(setup: Record, state: Record, key: int) -> None:
+        state.player = 0
+        new_dice(state, key)
+        start(setup, state, key)
+
+    return start_with_dice
+
+
+def make_copy(spec: GameSpec) -> Callable[..., None]:
+    copy = spec.copy
+
+    @kernel
+    def copy_with_dice(setup: Record, source: Record, target: Record) -> None:
+        copy(setup, source, target)
+        copy_into(source.engine_dice, target.engine_dice)
+
+    return copy_with_dice
+
+
+def make_resample(spec: GameSpec) -> Callable[..., None]:
+    resample = spec.resample
+
+    @kernel
+    def resample_with_dice(setup: Record, state: Record, seat: int, stream: Record) -> None:
+        resample(setup, state, seat, stream)
+        new_dice(state, derive(stream.key, -1 - stream.drawn))  # it takes no number from the stream
+
+    return resample_with_dice
+
+
+def make_record(spec: GameSpec) -> Callable[..., None]:
+    record_game = spec.output.record_game or _no_game_columns
+    record_player = spec.output.record_player or _no_columns
+
+    @kernel
+    def record_result(
+        setup: Record, state: Record, game: int, seats: int, games: Array, players: Array
+    ) -> None:
+        """Write a finished game into the first rows."""
+        row = games[0]
+        row.game, row.rounds, row.end_reason = game, state.rounds, state.end_reason
+        record_game(setup, state, row)
+        for seat in range(seats):
+            line = players[seat]
+            line.game, line.seat, line.score = game, seat, state.scores[seat]
+            line.rank = rank(state, seats, seat)
+            line.win = win_parts(state, seats, seat) / WHOLE_WIN
+            record_player(setup, state, seat, line)
+
+    return record_result
+
+
+def make_play(spec: GameSpec) -> Callable[..., int]:
+    start, apply, record_result = make_start(spec), spec.apply, make_record(spec)
+
+    def play(
+        setup: Record,
+        state: Record,
+        job: Record,
+        choosers: Any,
+        bots: Array,
+        streams: Array,
+        games: Array,
+        players: Array,
+        actions: Array,
+    ) -> int:
+        """Play from `job.next_game` on, into the first rows. Returns how many actions it kept.
+
+        It stops early when cancelled, or when another game's actions might not fit.
+        """
+        first_game, seats, kept = job.next_game, job.players, 0
+        while job.next_game < job.stop_game and kept + job.most_decisions <= len(actions):
+            key = game_key(job.seed, job.next_game)
+            start(setup, state, key)
+            for seat in range(seats):
+                restart(streams[seat], bot_key(key, seat))
+            decisions = 0
+            while state.player != NOBODY:
+                if decisions == job.most_decisions:
+                    raise RuntimeError("A game took more decisions than its most_decisions.")
+                seat = state.player
+                action = choosers[seat](setup, state, bots[seat], streams[seat])
+                actions[kept + decisions] = action
+                decisions += 1
+                apply(setup, state, action)
+            if bots[0].cancelled:
+                break
+            kept += decisions * job.keeps_actions
+
+            index = job.next_game - first_game
+            record_result(
+                setup, state, job.next_game, seats, games[index:], players[index * seats :]
+            )
+            job.next_game += 1
+        return kept
+
+    return play
+
+
+def make_write_move(spec: GameSpec) -> Callable[..., int]:
+    """The detail kernel of the `moves` table."""
+    record_move = spec.output.record_move or _no_columns
+
+    @kernel
+    def write_move(setup: Record, state: Record, action: int, rows: Array, count: int) -> int:
+        if action == AT_THE_END:
+            return count
+        row = rows[count]
+        row.move = count
+        row["round"] = state.rounds + 1
+        row.seat = state.player
+        row.action = action
+        record_move(setup, state, action, row)
+        return count + 1
+
+    return write_move
+
+
+def make_trace(spec: GameSpec, write: Callable[..., int]) -> Callable[..., tuple[int, int]]:
+    start, apply = make_start(spec), spec.apply
+
+    def trace(
+        setup: Record, state: Record, job: Record, actions: Array, rows: Array, most_rows: int
+    ) -> tuple[int, int]:
+        """Replay games from `job.next_game` on, while their rows are sure to fit.
+
+        Returns how many actions it read and how many rows it wrote.
+        """
+        read = written = 0
+        while job.next_game < job.stop_game and written + most_rows <= len(rows):
+            start(setup, state, game_key(job.seed, job.next_game))
+            own_rows, count = rows[written:], 0
+            while True:
+                action = AT_THE_END if state.player == NOBODY else actions[read]
+                count = write(setup, state, action, own_rows, count)
+                if action == AT_THE_END:
+                    break
+                apply(setup, state, action)
+                read += 1
+            for index in range(count):
+                own_rows[index].game = job.next_game
+            written += count
+            job.next_game += 1
+        return read, written
+
+    return trace

@@ -1,0 +1,103 @@
+"""Structured records, which hold all that kernels read and write."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from codex_sim.jit import kernel
+from codex_sim.jit.lanes import copy_into
+
+Record: TypeAlias = Any  # one element of a structured array
+Array: TypeAlias = Any  # a NumPy array, or an array field of a record
+
+MOST_PLAYERS = 4
+NOBODY = -1  # `state.player` once the game is over
+NOTHING = -1  # an empty slot, or a missing value in an output column
+
+Int = np.int32
+
+_CACHE_LINE = 64
+
+
+def record(**fields: Any) -> np.dtype[Any]:
+    """A record type. Each field is a type, or `(type, length)` for an array."""
+    for name in fields:
+        if hasattr(np.record, name):
+            raise TypeError(f"A field cannot be called {name!r}: NumPy uses that name.")
+    return laid_out(fields)
+
+
+def laid_out(fields: Mapping[str, Any]) -> np.dtype[Any]:
+    """A record type in which no field straddles more cache lines than it must."""
+    formats = [np.dtype(kind) for kind in fields.values()]
+    alignments = [min(_CACHE_LINE, 1 << kind.itemsize.bit_length() - 1) for kind in formats]
+    offsets, end = [], 0
+    for kind, alignment in zip(formats, alignments, strict=True):
+        offsets.append(end + -end % alignment)
+        end = offsets[-1] + kind.itemsize
+    itemsize = end + -end % max(alignments)
+    layout = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": itemsize}
+    return np.dtype((np.record, np.dtype(layout, align=True)))  # type: ignore[call-overload]
+
+
+def state_record(**fields: Any) -> np.dtype[Any]:
+    """A game's state: its own fields, after those that the engine reads."""
+    return record(
+        player=Int,  # who decides now
+        rounds=Int,  # finished so far; at the end, the game's length
+        end_reason=Int,  # at the end, an index into the game's `end_reasons`
+        scores=(Int, MOST_PLAYERS),
+        tie_breaks=(Int, MOST_PLAYERS),  # at the end, the higher wins between equal scores
+        engine_dice=record(key=np.int64, rolled=(Int, MOST_PLAYERS)),  # see `roll`
+        **fields,
+    )
+
+
+@kernel
+def wide(number: Any) -> Any:
+    """A small field's value in 64 bits. With the JIT off, NumPy would keep it small and wrap."""
+    return np.int64(number)
+
+
+@kernel
+def remove(items: Array, count: int, item: int) -> int:
+    """Take an item out of the first `count`, keeping their order. Returns how many are left."""
+    found = False
+    for index in range(count - 1):
+        found |= items[index] == item
+        items[index] = items[index + found]
+    return count - 1
+
+
+@kernel
+def copy_state(setup: Record, source: Record, target: Record) -> None:
+    """The `copy` of a game whose state is a few kilobytes at most."""
+    copy_into(source, target)
+
+
+@kernel
+def copy_header(source: Record, target: Record) -> None:
+    """Copy the fields that every state has."""
+    target.player, target.rounds = source.player, source.rounds
+    target.end_reason = source.end_reason
+    copy_into(source.scores, target.scores)
+    copy_into(source.tie_breaks, target.tie_breaks)
+
+
+def blank(dtype: np.dtype[Any]) -> Record:
+    """One record of zeros. Kernels cannot make their own: it would dangle."""
+    return blanks(dtype, 1)[0]
+
+
+def blanks(dtype: np.dtype[Any], count: int) -> Array:
+    """An array of such records, which starts on a cache line."""
+    space = np.zeros(dtype.itemsize * count + _CACHE_LINE, np.uint8)
+    return np.frombuffer(space, dtype, count, -space.ctypes.data % _CACHE_LINE)
+
+
+def from_bytes(dtype: np.dtype[Any], data: bytes) -> Record:
+    """A record that holds what `tobytes` gave."""
+    records = blanks(dtype, 1)
+    records.view(np.uint8)[:] = np.frombuffer(data, np.uint8)
+    return records[0]

@@ -1,0 +1,63 @@
+"""The games by name."""
+
+import functools
+import importlib
+import inspect
+import pickle
+from pathlib import Path
+
+from codex_sim.engine.kernels import Kernels, built_in_kernels, own_kernels
+from codex_sim.engine.spec import GameSpec
+from codex_sim.errors import InputError, unknown
+from codex_sim.jit.own_code import pickled_with_code
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+# Each is a folder with a `spec.SPEC`, which is imported only when the game is asked for.
+BUILT_IN = sorted(spec.parent.name for spec in _PACKAGE.glob("games/*/spec.py"))
+
+_registered: dict[str, GameSpec] = {}
+plugin_files: dict[str, str | None] = {}  # where each of those was registered
+
+
+def register(spec: GameSpec) -> None:
+    """Make a game of your own known by its name. A later one of that name replaces it.
+
+    Each `load` of the name takes the game's code as it is then. See docs/own-game.md.
+    """
+    if spec.name in BUILT_IN:
+        raise InputError(f"{spec.name!r} is a built-in game. Give yours another name.")
+    _registered[spec.name] = spec
+    plugin_files[spec.name] = inspect.stack(0)[1].frame.f_globals.get("__file__")
+
+
+def names() -> list[str]:
+    return [*BUILT_IN, *_registered]
+
+
+def kernels_of(name: str) -> Kernels:
+    if name in BUILT_IN:
+        return built_in_kernels(importlib.import_module(f"codex_sim.games.{name}.spec").SPEC)
+    if name not in names():
+        raise InputError(
+            f"{unknown('game', name, names())} For a game of your own, give --plugin FILE."
+        )
+    return own_kernels(_registered[name])
+
+
+def data_folder(game: str) -> Path:
+    """A built-in game's files: inside the package in a wheel, and beside it in a checkout."""
+    return (_PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent) / "data" / game
+
+
+@functools.cache
+def pack(kernels: Kernels) -> tuple[str, str, bytes]:
+    """For another process. A user's game travels with its code, as that process may lack it."""
+    return kernels.spec.name, kernels.code, pickled_with_code(kernels.spec) if kernels.code else b""
+
+
+@functools.cache
+def unpack(name: str, code: str, spec: bytes) -> Kernels:
+    if name in names() and (known := kernels_of(name)).code == code:
+        return known
+    return Kernels(own_kernels(pickle.loads(spec)).spec, code)

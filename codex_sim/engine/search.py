@@ -1,0 +1,172 @@
+"""The `search` bot, for any game: rollouts on resampled worlds, with sequential halving."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from codex_sim.engine.parts import Chooser
+from codex_sim.engine.play import WHOLE_WIN, make_copy, make_resample, win_parts
+from codex_sim.engine.random import STREAM, bot_key, derive, next_key, restart
+from codex_sim.engine.records import MOST_PLAYERS, NOBODY, NOTHING, Array, Int, Record
+from codex_sim.engine.spec import GameSpec
+from codex_sim.jit import kernel
+
+MOST_ROLLOUTS = 10_000_000
+
+CERTAIN = 1 << 10  # as `bot.chance`
+# In summed worth, so that it settles a close call and fades beside many rollouts' evidence.
+_HEAD_START = 100 * CERTAIN
+_TO_THE_END = 0  # as a horizon
+
+
+def search_fields(spec: GameSpec) -> dict[str, Any]:
+    """The search's working space in the `bot` record."""
+    return {
+        "rollouts": Int,
+        "players": Int,
+        "chance": Int,  # of winning, as a bot with a horizon saw it at its latest decision
+        "horizon": Int,
+        "streams": (STREAM, MOST_PLAYERS),
+        "candidates": (Int, spec.most_actions),
+        "worth": (np.int64, spec.most_actions),
+        "world": spec.state,
+        "trial": spec.state,
+    }
+
+
+@kernel
+def _leave_luck(setup: Record, world: Record, trial: Record, action: int) -> None:
+    pass
+
+
+@kernel
+def _no_favourite(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+    return NOTHING
+
+
+def _make_policy(spec: GameSpec) -> Chooser:
+    """Who decides in a rollout."""
+    default, own_policy = spec.bots[spec.default_bot].choose, spec.search.own_policy
+    if own_policy is None:
+        return default
+
+    @kernel
+    def policy(setup: Record, trial: Record, bot: Record, stream: Record) -> int:
+        if trial.player == bot.world.player:
+            return own_policy(setup, trial, bot, stream)
+        return default(setup, trial, bot, stream)
+
+    return policy
+
+
+def _make_trials(spec: GameSpec) -> tuple[Callable[..., None], Callable[..., int]]:
+    copy, resample, apply = make_copy(spec), make_resample(spec), spec.apply
+    policy, pair_luck = _make_policy(spec), spec.search.pair_luck or _leave_luck
+    lead = spec.search.largest_lead
+
+    @kernel
+    def imagine(setup: Record, state: Record, bot: Record, key: int) -> None:
+        """Make `bot.world` one of the games that the deciding player may be in."""
+        copy(setup, state, bot.world)
+        restart(bot.streams[0], key)
+        resample(setup, bot.world, state.player, bot.streams[0])
+
+    @kernel
+    def roll_out(setup: Record, bot: Record, action: int, key: int, horizon: int) -> int:
+        """Play `bot.world` on in `bot.trial`, and return the worth of that to its deciding player.
+
+        Every action meets the same luck. After `horizon` more of that player's decisions, the
+        policy's own view of its chances stands in for the end.
+        """
+        trial, searcher = bot.trial, bot.world.player
+        copy(setup, bot.world, trial)
+        for seat in range(bot.players):
+            restart(bot.streams[seat], bot_key(key, seat))
+        decisions = 0
+        while True:
+            pair_luck(setup, bot.world, trial, action)
+            apply(setup, trial, action)
+            if trial.player == NOBODY:
+                return CERTAIN * _outcome(trial, bot.players, searcher, lead)
+            action = policy(setup, trial, bot, bot.streams[trial.player])
+            if trial.player == searcher:
+                decisions += 1
+                if decisions == horizon:
+                    return bot.chance * (WHOLE_WIN + 2 * lead) - CERTAIN * lead
+
+    return imagine, roll_out
+
+
+@kernel
+def _outcome(state: Record, players: int, seat: int, largest_lead: int) -> int:
+    """Its parts of the win plus its lead in points, which is the less noisy."""
+    lead = largest_lead
+    for other in range(players):
+        if other != seat:
+            lead = min(lead, state.scores[seat] - state.scores[other])
+    return win_parts(state, players, seat) + max(lead, -largest_lead)
+
+
+@kernel
+def _sort_best_first(candidates: Array, worth: Array, count: int) -> None:
+    for unsorted in range(1, count):
+        at = unsorted
+        while at > 0 and worth[at] > worth[at - 1]:
+            worth[at], worth[at - 1] = worth[at - 1], worth[at]
+            candidates[at], candidates[at - 1] = candidates[at - 1], candidates[at]
+            at -= 1
+
+
+def make_search(spec: GameSpec) -> Chooser:
+    imagine, roll_out = _make_trials(spec)
+    legal = spec.legal
+
+    @kernel
+    def every_action(setup: Record, state: Record, bot: Record, out: Array) -> int:
+        return legal(setup, state, out)
+
+    shortlist = spec.search.shortlist or every_action
+    favourite_of = spec.search.own_policy or _no_favourite
+
+    def search(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+        """Split the budget between stages. Each tries all candidates, then drops the worse half."""
+        count = shortlist(setup, state, bot, bot.candidates)
+        stages = 0
+        while 1 << stages < count:
+            stages += 1
+        favourite = favourite_of(setup, state, bot, stream)
+        for index in range(count):
+            bot.worth[index] = _HEAD_START * (bot.candidates[index] == favourite)
+        while count > 1:
+            for _ in range(max(1, bot.rollouts // (stages * count))):
+                if bot.cancelled:
+                    break
+                key = next_key(stream)
+                imagine(setup, state, bot, key)
+                for index in range(count):
+                    bot.worth[index] += roll_out(
+                        setup, bot, bot.candidates[index], key, bot.horizon
+                    )
+            _sort_best_first(bot.candidates, bot.worth, count)
+            count = (count + 1) // 2
+        return bot.candidates[0]
+
+    return search
+
+
+def make_appraise(spec: GameSpec) -> Callable[..., None]:
+    imagine, roll_out = _make_trials(spec)
+
+    def appraise(
+        setup: Record, state: Record, bot: Record, key: int, actions: Array, shares: Array
+    ) -> None:
+        """Fill `shares[world, action]` with the deciding player's win share in a rollout."""
+        for world in range(len(shares)):
+            world_key = derive(key, world)
+            imagine(setup, state, bot, world_key)
+            for index in range(len(actions)):
+                roll_out(setup, bot, actions[index], world_key, _TO_THE_END)
+                shares[world, index] = win_parts(bot.trial, bot.players, state.player) / WHOLE_WIN
+
+    return appraise

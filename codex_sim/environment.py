@@ -1,0 +1,127 @@
+"""Any game as a PettingZoo environment, in which agents take turns."""
+
+from pprint import pformat
+from typing import Any, ClassVar
+
+import numpy as np
+
+from codex_sim.engine.game import Game
+from codex_sim.engine.records import Array, Int
+from codex_sim.errors import IllegalMove, InputError, unknown
+from codex_sim.tables.loading import load
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+except ImportError:
+    raise InputError("An environment needs PettingZoo: pip install 'codex-sim[env]'") from None
+
+
+def env(
+    game: str | Game,
+    players: int = 2,
+    *,
+    rules: Any = None,
+    cards: Any = None,
+    add_cards: Any = None,
+    render_mode: str | None = None,
+) -> Any:
+    """A PettingZoo environment, in which each agent observes its view and an `action_mask`.
+
+    The reward is its share of the win. `render_mode` is "ansi" or "human". The rest is as
+    for `load`.
+    """
+    return OrderEnforcingWrapper(GameEnv(load(game, rules, cards, add_cards), players, render_mode))
+
+
+class GameEnv(AECEnv):
+    """`position` is the true state, hidden cards included. It is not for agents."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(self, game: Game, players: int, render_mode: str | None) -> None:
+        if game.spec.encoding is None:
+            raise InputError(f"{game.name} has no `encoding`, which an environment needs.")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise unknown("render_mode", render_mode, self.metadata["render_modes"])
+        self.metadata = {**self.metadata, "name": f"{game.name}_v{game.spec.logic_version}"}  # type: ignore[misc]
+        self.game, self._encoding, self.render_mode = game, game.spec.encoding, render_mode
+        self.position = game.new(players)
+        self._seed, self._number = int(np.random.default_rng().integers(2**63)), 0
+        self.possible_agents = [f"player_{seat}" for seat in range(self.position.players)]
+        self._slot_count = int(self._encoding.slots(self.position.setup))
+        shape, limits = self._encoding.observe(game, self.position.view()).shape, np.iinfo(Int)
+        self.action_spaces = {a: spaces.Discrete(self._slot_count) for a in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(limits.min, limits.max, shape, Int),
+                action_mask=spaces.Box(0, 1, (self._slot_count,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """A seed starts game 0 of that seed, and each reset without one the next game."""
+        deal = (self._seed, self._number + 1) if seed is None else (seed, 0)
+        self.position = self.game.new(self.position.players, *deal)
+        self._seed, self._number = deal
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._take_stock()
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        seat, mask = self.possible_agents.index(agent), np.zeros(self._slot_count, np.int8)
+        if seat == self.position.player:
+            mask[list(self._legal)] = 1
+        seen = self._encoding.observe(self.game, self.position.view(seat))
+        return {"observation": seen, "action_mask": mask}
+
+    def step(self, action: Any) -> None:
+        if self.position.is_over:
+            self._was_dead_step(action)
+            return
+        if action is None or int(action) not in self._legal:
+            raise IllegalMove(f"{self.agent_selection} cannot take action {action}: it is masked.")
+        self.position.apply(self._legal[int(action)])
+        self._take_stock()
+
+    def render(self) -> str | None:
+        """What the agent whose turn it is can see and do: as text, or printed for a human."""
+        state = self.position
+        actions = [
+            f"{slot}: {state.game.spec.describe(state, a)}" for slot, a in self._legal.items()
+        ]
+        text = "\n".join([repr(state)[1:-1], pformat(state.view(), sort_dicts=False), *actions])
+        if self.render_mode == "human":
+            print(text)
+        return text if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _take_stock(self) -> None:
+        state = self.position
+        self._legal = {
+            int(self._encoding.slot_of(state, code)): code for code in state.legal_codes()
+        }
+        self.agent_selection = self.possible_agents[max(state.player, 0)]
+        if state.wins:
+            self.rewards = dict(zip(self.agents, state.wins, strict=True))
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()

@@ -1,0 +1,75 @@
+"""The errors that users meet, and the wording they share."""
+
+import difflib
+import importlib
+from collections.abc import Callable, Iterable
+from types import ModuleType
+
+MOST_NAMES_LISTED = 20
+LONGEST_SHOWN = 60
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message names the cause and the place."""
+
+
+class IllegalMove(InputError):
+    """A move that the rules forbid. The game is left as it was."""
+
+
+def plain_text(value: object, convert: Callable[[object], str] = str) -> str:
+    """`str(value)`, which Python refuses for a number of thousands of digits."""
+    try:
+        return convert(value)
+    except ValueError:
+        return "a number of thousands of digits"
+
+
+def shown(value: object) -> str:
+    """A user's value, short and safe enough to go in a message."""
+    text = plain_text(value, repr)
+    return text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]}..."
+
+
+def nearest(name: object, valid: Iterable[str]) -> str | None:
+    """The valid name that `name` is most likely a slip for."""
+    spelled = {each.lower(): each for each in valid}
+    matches = difflib.get_close_matches(plain_text(name)[:200].lower(), spelled, n=1, cutoff=0.5)
+    return spelled[matches[0]] if matches else None
+
+
+def unknown(what: str, name: object, valid: Iterable[str]) -> InputError:
+    """The error for a name that does not exist, with the nearest one that does."""
+    names = list(valid)
+    message = f"Unknown {what} {shown(name)}."
+    if guess := nearest(name, names):
+        message += f" Did you mean {guess!r}?"
+    if not names:
+        message += " There are none."
+    elif len(names) <= MOST_NAMES_LISTED:
+        message += f" Choose from: {', '.join(names)}."
+    return InputError(message)
+
+
+def whole_number(what: str, value: object, low: int, high: int) -> int:
+    """`value` as an int within its range. Takes `1e6`, `"1e6"` and `"1_000"` too."""
+    number: object = value
+    try:
+        if isinstance(value, str):
+            number = int(value) if value.strip().lstrip("+-").isdigit() else float(value)
+        whole = int(number)  # type: ignore[call-overload]
+    except (TypeError, ValueError, OverflowError):
+        whole = None
+    if whole is None or whole != number or isinstance(value, bool) or not low <= whole <= high:
+        raise InputError(
+            f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}."
+        )
+    return int(whole)
+
+
+def optional(module: str, needs: str, extra: str) -> ModuleType:
+    """A library that only an extra installs."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise InputError(f'{needs}: in the checkout, run pip install ".[{extra}]"') from None

@@ -1,0 +1,1 @@
+"""A position as a player types it, and one board by itself."""

@@ -1,0 +1,89 @@
+"""One player's board, for trying out placements without a whole game."""
+
+from typing import Any
+
+import numpy as np
+
+from codex_sim.kit import (
+    IllegalMove,
+    Record,
+    blank,
+    compiled,
+    load,
+    unknown,
+    whole_number,
+)
+
+from ..output import view
+from ..pictures import scene
+from ..rules import layout, objectives, placement
+from ..rules.cards import SIDES
+from ..rules.layout import BOARD, CENTRE, MOST_LAID, OBJECTIVE, SETUP
+from ..rules.setup import build_cards, index_of
+
+_FAR = 10**6
+
+
+def lay(setup: Record, board: Record, face: int, cell: int) -> int:
+    return int(compiled(placement.lay, SETUP, BOARD, np.int64, np.int64)(setup, board, face, cell))
+
+
+class Board:
+    """A starter with cards laid around it. `cards` is a set as for `cs.load`."""
+
+    def __init__(self, starter: int, side: str = "corners", cards: Any = None) -> None:
+        self.game = load("codex", cards=cards)
+        self._setup = build_cards(self.game.cards)
+        if (side := str(side).strip().lower().replace("center", "centre")) not in SIDES:
+            raise unknown("side", side, SIDES)
+        face = layout.starter_face(index_of(self._setup, "starter", starter), SIDES.index(side))
+        self._board = blank(BOARD)
+        compiled(placement.clear, BOARD)(self._board)
+        lay(self._setup, self._board, face, CENTRE)
+        self.starter, self.side = starter, side
+        self.moves: list[tuple[int, int, int, bool]] = []  # card, x, y, face_up
+
+    def place(self, card: int, x: int, y: int, face_up: bool = True) -> int:
+        """Lay a card and return its points. An IllegalMove says why not, and changes nothing."""
+        if any(card == move[0] for move in self.moves):
+            raise IllegalMove(f"Card {card} cannot be placed: it is on the board already.")
+        return self._lay(card, x, y, face_up)
+
+    def _lay(self, card: int, x: int, y: int, face_up: bool) -> int:
+        index = index_of(self._setup, "card", card)
+        face = layout.front_of(index) if face_up else layout.back_of(index)
+        x, y = whole_number("x", x, -_FAR, _FAR), whole_number("y", y, -_FAR, _FAR)
+        reason = view.why_not_placed(self._setup, self._board, face, x, y)
+        if self._board.laid_count == MOST_LAID:
+            reason = f"a board holds at most {MOST_LAID - 1} cards"
+        if reason:
+            raise IllegalMove(f"Card {card} cannot be placed: {reason}.")
+        self.moves.append((card, x, y, bool(face_up)))
+        cell = CENTRE + layout.cell_step(x, y)
+        return lay(self._setup, self._board, face, cell)
+
+    def open_positions(self) -> list[tuple[int, int]]:
+        """Each x and y at which a card may be laid."""
+        return view.open_positions(self._board)
+
+    def symbols(self) -> dict[str, int]:
+        """How many of each symbol are visible."""
+        return view.symbols_of(self._board)
+
+    def objective_points(self, objective: int) -> int:
+        """What the objective with this id would score now."""
+        target = self._setup.objectives[index_of(self._setup, "objective", objective)]
+        return int(compiled(objectives.objective_points, BOARD, OBJECTIVE)(self._board, target))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Board, (self.starter, self.side, self.game.cards), self.moves
+
+    def __setstate__(self, moves: list[tuple[int, int, int, bool]]) -> None:
+        for move in moves:
+            self._lay(*move)
+
+    def _repr_svg_(self) -> str:
+        return scene.board(self.game.cards, self.starter, self.side, self.moves)
+
+    def __repr__(self) -> str:
+        return f"<Board: starter {self.starter} {self.side}, {len(self.moves)} cards>"

@@ -1,0 +1,1 @@
+"""The rules: parameters, card tables, records, and the kernels that play."""

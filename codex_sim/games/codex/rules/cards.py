@@ -1,0 +1,166 @@
+"""The rows of the three Codex tables: cards, starters and objectives."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple, get_args
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from codex_sim.kit import CardTable, Row, unknown
+from codex_sim.kit.card_games import starter_table, symbols_in
+
+Deck = Literal["resource", "gold"]
+Kingdom = Literal["fungi", "plant", "animal", "insect"]
+Object = Literal["quill", "inkwell", "manuscript"]
+Corner = Literal[Kingdom, Object, "blank", "none"]
+Side = Literal["corners", "centre"]
+
+DECKS: tuple[str, ...] = get_args(Deck)
+KINGDOMS: tuple[str, ...] = get_args(Kingdom)
+SYMBOLS: tuple[str, ...] = KINGDOMS + get_args(Object)
+CORNER_WORDS: tuple[str, ...] = get_args(Corner)
+SIDES: tuple[str, ...] = get_args(Side)
+
+FACES = ("down", "up")
+
+MOST_CARDS = 250
+MOST_STARTERS = 32
+MOST_OBJECTIVES = 64
+MOST_POINTS = 50
+MOST_NEEDED = 20
+MOST_CENTRE_SYMBOLS = 8
+LARGEST_PATTERN = 6
+WIDEST_PATTERN = 10  # between any two of its cells, in x and in y
+
+
+class Cell(NamedTuple):
+    kingdom: str
+    x: int
+    y: int
+
+
+class Cornered(Row):
+    nw: Corner
+    ne: Corner
+    sw: Corner
+    se: Corner
+
+    @property
+    def corners(self) -> tuple[str, str, str, str]:
+        return self.nw, self.ne, self.sw, self.se
+
+
+class Card(Cornered):
+    deck: Deck
+    kingdom: Kingdom
+    points: int = Field(0, ge=0, le=MOST_POINTS)
+    points_per: Literal["card", "corner", Object] = "card"
+    needs_fungi: int = Field(0, ge=0, le=MOST_NEEDED)
+    needs_plant: int = Field(0, ge=0, le=MOST_NEEDED)
+    needs_animal: int = Field(0, ge=0, le=MOST_NEEDED)
+    needs_insect: int = Field(0, ge=0, le=MOST_NEEDED)
+
+    @property
+    def needs(self) -> tuple[int, int, int, int]:
+        return self.needs_fungi, self.needs_plant, self.needs_animal, self.needs_insect
+
+    @property
+    def family(self) -> str:
+        return f"{self.deck} cards"
+
+    def default_name(self) -> str:
+        points = f" {self.points}" if self.points else ""
+        per = f" per {self.points_per}" if self.points and self.points_per != "card" else ""
+        return f"{self.kingdom} {self.deck}{points}{per} ({' '.join(self.corners)})"
+
+
+class Starter(Cornered):
+    side: Side
+    centre: str = Field("", description="symbols joined by +")
+
+    @field_validator("centre")
+    @classmethod
+    def _tidy_centre(cls, text: str) -> str:
+        return "+".join(symbols_in(text, SYMBOLS, 0, MOST_CENTRE_SYMBOLS))
+
+    @property
+    def centre_symbols(self) -> list[str]:
+        return self.centre.split("+") if self.centre else []
+
+    def default_name(self) -> str:
+        shown = self.centre or " ".join(self.corners)
+        return f"{shown} starter"
+
+
+class Objective(Row):
+    kind: Literal["pattern", "symbols"]
+    points: int = Field(ge=0, le=MOST_POINTS)
+    needs: str = Field(description="symbols, or kingdom@x:y cells, separated by spaces")
+
+    @field_validator("needs")
+    @classmethod
+    def _tidy_needs(cls, text: str, info: ValidationInfo) -> str:
+        if info.data.get("kind", "pattern" if "@" in text else "symbols") == "symbols":
+            return " ".join(symbols_in(text, SYMBOLS, 1, MOST_NEEDED))
+        return " ".join(f"{kingdom}@{x}:{y}" for kingdom, x, y in _cells(text))
+
+    @property
+    def cells(self) -> list[Cell]:
+        return _cells(self.needs) if self.kind == "pattern" else []
+
+    @property
+    def symbols(self) -> list[str]:
+        return self.needs.split() if self.kind == "symbols" else []
+
+    @property
+    def family(self) -> str:
+        if self.kind == "symbols":
+            kingdoms = [symbol in KINGDOMS for symbol in self.symbols]
+            return "kingdoms" if all(kingdoms) else "mixed sets" if any(kingdoms) else "objects"
+        return {"diagonal": "diagonals", "L": "L shapes"}.get(_shape(self.cells), "other patterns")
+
+    def default_name(self) -> str:
+        if self.kind == "symbols":
+            counts = Counter(self.symbols).items()
+            return " + ".join(f"{n} {symbol}" if n > 1 else symbol for symbol, n in counts)
+        kingdoms = Counter(cell.kingdom for cell in self.cells).most_common()
+        return f"{'-'.join(kingdom for kingdom, _ in kingdoms)} {_shape(self.cells)}"
+
+
+def _cells(text: str) -> list[Cell]:
+    cells = []
+    closed_up = re.sub(r" ?([@:]) ?", r"\1", " ".join(text.lower().replace("−", "-").split()))
+    for word in re.findall(r"[^\s,;]+", closed_up):
+        if not (match := re.fullmatch(r"(\w+)@(-?\d{1,3}):(-?\d{1,3})", word)):
+            raise ValueError(f"{word!r} is not a cell such as fungi@1:1")
+        if match[1] not in KINGDOMS:
+            raise unknown("kingdom", match[1], KINGDOMS)
+        cells.append(Cell(match[1], int(match[2]), int(match[3])))
+    if not 2 <= len(cells) <= LARGEST_PATTERN:
+        raise ValueError(f"a pattern has 2 to {LARGEST_PATTERN} cells, not {len(cells)}")
+    if len({(x, y) for _, x, y in cells}) < len(cells):
+        raise ValueError("two cells of the pattern lie in the same place")
+    if len({(x + y) % 2 for _, x, y in cells}) > 1:
+        raise ValueError("cards overlap at corners, so x + y must be even in all cells, or odd")
+    if any(max(abs(a.x - b.x), abs(a.y - b.y)) > WIDEST_PATTERN for a in cells for b in cells):
+        raise ValueError(f"cells may be at most {WIDEST_PATTERN} apart in x and in y")
+    return cells
+
+
+def _shape(cells: Sequence[Cell]) -> str:
+    places = sorted((y, x) for _, x, y in cells)
+    steps = [(b[1] - a[1], b[0] - a[0]) for a, b in pairwise(places)]
+    if set(steps) in ({(1, 1)}, {(-1, 1)}):
+        return "diagonal" if len(cells) == 3 else f"diagonal of {len(cells)}"
+    if sorted((abs(across), up) for across, up in steps) == [(0, 2), (1, 1)]:
+        return "L"
+    return f"pattern of {len(cells)}"
+
+
+TABLES = (
+    CardTable("cards", Card, MOST_CARDS),
+    starter_table(Starter, MOST_STARTERS, SIDES),
+    CardTable("objectives", Objective, MOST_OBJECTIVES),
+)

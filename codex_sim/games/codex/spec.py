@@ -1,0 +1,54 @@
+"""Codex Naturalis, as the engine sees it."""
+
+from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Search
+from codex_sim.kit.files import data_folder
+
+from .bots import own_function, simple, steady
+from .bots.expert import bot as expert
+from .bots.expert import training, weights, workspace
+from .output import columns, encoding, view
+from .pictures import faces, scene
+from .position.reading import read_position
+from .rules import cards, hidden, layout, parameters, setup, turn
+
+SPEC = GameSpec(
+    name="codex",
+    title="Codex Naturalis",
+    logic_version=1,
+    rules=parameters.CodexRules,
+    presets=parameters.PRESETS,
+    cards=Cards(card_tables=cards.TABLES, data=data_folder("codex")),
+    setup=layout.SETUP,
+    state=layout.STATE,
+    build=setup.build,
+    most_actions=layout.MOST_ACTIONS,
+    most_decisions=lambda setup: 2 * int(setup.players * (setup.max_rounds + 1)),
+    end_reasons=layout.END_REASONS,
+    start=turn.start,
+    legal=turn.legal,
+    apply=turn.apply,
+    copy=hidden.copy,
+    resample=hidden.resample,
+    view=view.view,
+    describe=view.describe,
+    bots={
+        "random": BotSpec(simple.choose_random, microseconds=2),
+        "greedy": BotSpec(simple.choose_greedy, microseconds=2),
+        "steady": BotSpec(steady.choose_steady, microseconds=2),
+        "expert": BotSpec(expert.choose, weights.Options, weights.settings, microseconds=55),
+    },
+    default_bot="expert",
+    bot_fields={**workspace.FIELDS, "move": own_function.MOVE},
+    search=Search(rollouts=700, largest_lead=12, shortlist=expert.shortlist),
+    scorer=own_function.chooser_for,
+    train=training.train,
+    read_position=read_position,
+    output=columns.OUTPUT,
+    display=Display(
+        picture=faces.picture,
+        scene=scene.scene,
+        why_illegal=view.why_illegal,
+        describe_with=view.describe,
+    ),
+    encoding=encoding.ENCODING,
+)

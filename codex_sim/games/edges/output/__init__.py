@@ -1,0 +1,1 @@
+"""What a game shows: columns, report topics, views and encodings."""

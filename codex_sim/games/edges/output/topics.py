@@ -1,0 +1,77 @@
+"""What a report on the game shows, beyond what every game's does."""
+
+import numpy as np
+
+from codex_sim.kit import Array, Key, Measure, Rows, Topic
+from codex_sim.kit.card_games import STARTERS, card_topic, side_topic
+
+from ..rules.cards import SIDES
+
+SOURCES = ("cards", "objectives", "hidden symbols")
+
+
+def _common(rows: Rows) -> Array:
+    return rows.of_game("common")
+
+
+def _in_game(rows: Rows) -> Array:
+    return rows["common"]
+
+
+def _leading_count(rows: Rows) -> Array:
+    return rows.by_seat("common_count").max(axis=1)
+
+
+def _is_tied(rows: Rows) -> Array:
+    return (rows.by_seat("common_count") == _leading_count(rows)[:, None]).sum(axis=1) > 1
+
+
+def _win_if_first(rows: Rows) -> Array:
+    is_first = (rows["common_count"] == _leading_count(rows)) & (rows["common_count"] > 0)
+    return np.where(is_first, rows["win"][:, None], np.nan)
+
+
+def _source(_rows: Rows) -> Array:
+    return np.arange(len(SOURCES))[None, :]
+
+
+def _points(rows: Rows) -> Array:
+    return np.column_stack([rows[f"{name}_points"] for name in ("card", "objective", "hidden")])
+
+
+def _share(rows: Rows) -> Array:
+    return _points(rows) / np.where(rows["score"], rows["score"], np.nan)[:, None]
+
+
+OBJECTIVES = Topic(
+    "objectives",
+    "Objectives",
+    keys=[Key("objective", table="objectives")],
+    measures=[
+        Measure(
+            "win_first",
+            "Win rate when first",
+            [_common],
+            _win_if_first,
+            association=True,
+            is_win=True,
+        ),
+        Measure("points", "Points for a player", [_common], "common_points", "points"),
+        Measure("leading_count", "Highest count", [_in_game], _leading_count, "number", "games"),
+        Measure("tied", "Tied for first", [_in_game], _is_tied, table="games"),
+    ],
+    note="Every player has the same objectives, so none is unfair. These figures show how much "
+    "each one decides.",
+)
+
+SCORE_SOURCES = Topic(
+    "sources",
+    "Where the points come from",
+    keys=[Key("source", words=SOURCES)],
+    measures=[
+        Measure("share", "Share of a player's score", [_source], _share),
+        Measure("points", "Points", [_source], _points, "points"),
+    ],
+)
+
+TOPICS = (SCORE_SOURCES, OBJECTIVES, STARTERS, side_topic(SIDES), card_topic())

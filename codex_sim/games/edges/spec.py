@@ -1,0 +1,59 @@
+"""The edge-matching Codex, as the engine sees it."""
+
+from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Search
+from codex_sim.kit.files import data_folder
+
+from .bots import patient, simple, steady
+from .output import columns, encoding, view
+from .pictures import scene
+from .rules import cards, hidden, layout, parameters, turn
+from .rules.setup import build
+
+_NOTICE = (
+    "These cards are stand-ins: the game's guide lists none, so a script made them. "
+    "The results describe this set and no published one."
+)
+
+SPEC = GameSpec(
+    name="edges",
+    title="Edge-matching Codex",
+    logic_version=2,
+    rules=parameters.EdgesRules,
+    presets=parameters.PRESETS,
+    cards=Cards(card_tables=cards.TABLES, data=data_folder("edges"), stand_in=_NOTICE),
+    setup=layout.SETUP,
+    state=layout.STATE,
+    build=build,
+    most_actions=layout.MOST_ACTIONS,
+    # A side for each player; then each card is drawn and played once at most.
+    most_decisions=lambda setup: int(setup.players + 2 * setup.card_count),
+    end_reasons=layout.END_REASONS,
+    start=turn.start,
+    legal=turn.legal,
+    apply=turn.apply,
+    copy=hidden.copy,
+    resample=hidden.resample,
+    view=view.view,
+    describe=view.describe,
+    bots={
+        "random": BotSpec(simple.choose_random, microseconds=2),
+        "greedy": BotSpec(simple.choose_greedy, microseconds=2),
+        "steady": BotSpec(steady.choose_steady, microseconds=5),
+    },
+    default_bot="steady",
+    search=Search(
+        rollouts=1500,
+        largest_lead=12,
+        shortlist=patient.shortlist,
+        own_policy=patient.choose_patient,
+        pair_luck=hidden.pair_luck,
+    ),
+    output=columns.OUTPUT,
+    display=Display(
+        picture=scene.picture,
+        scene=scene.scene,
+        why_illegal=view.why_illegal,
+        describe_with=view.describe,
+    ),
+    encoding=encoding.ENCODING,
+)

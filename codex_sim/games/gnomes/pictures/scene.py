@@ -1,0 +1,111 @@
+"""A whole position for the replay page, hidden cards included."""
+
+from collections.abc import Sequence
+
+from codex_sim.kit import NOTHING, State, svg
+
+from ..output.view import deck_places, drawn_items, members
+from ..rules.cards import DECKS, GEMS, TRADERS, area_name
+from ..rules.layout import UNLIMITED
+from . import faces
+from .faces import HEIGHT, WIDTH
+
+_ACROSS = 4  # cards in a row
+_GAP, _LINE = 6, 18
+_PANEL = _ACROSS * (WIDTH + _GAP)
+
+
+class _Panel:
+    """Lines of text and rows of cards, from the top down."""
+
+    def __init__(self, title: str) -> None:
+        self.title, self.height = title, 0
+        self.parts: list[str] = []
+
+    def line(self, words: str, left: float = 2, **style: object) -> None:
+        y = self.height + _LINE / 2
+        self.parts.append(svg.text(words, left, y, 12, text_anchor="start", **style))
+        self.height += _LINE
+
+    def cards(self, cards: Sequence[tuple[str, str]]) -> None:
+        """Each card is its picture and the SVG of a caption."""
+        for first in range(0, len(cards), _ACROSS):
+            for index, (card, caption) in enumerate(cards[first : first + _ACROSS]):
+                below = svg.moved(0, HEIGHT + _LINE / 2, caption)
+                self.parts.append(svg.moved(index * (WIDTH + _GAP), self.height, card, below))
+            self.height += HEIGHT + _LINE + _GAP
+
+    def drawn(self) -> tuple[str, str]:
+        return self.title, svg.drawing(_PANEL, max(self.height, _LINE), self.title, *self.parts)
+
+
+def scene(state: State) -> list[tuple[str, str]]:
+    seats = (_seat(state, seat) for seat in range(state.players))
+    return [panel.drawn() for panel in (_market(state), *seats, _items(state), _mines(state))]
+
+
+def _caption(words: str) -> str:
+    return svg.text(words, WIDTH / 2, 0, 10)
+
+
+def _item(state: State, item: int, note: str = "") -> tuple[str, str]:
+    row = state.game.cards.by_id("items")[state.setup.item_ids[item]]
+    return faces.item(row), _caption(f"item {row.id}{note}")
+
+
+def _tile(state: State, space: int) -> str:
+    tile = state.setup.tile_ids[state.record.tiles[space]]
+    return faces.tile(state.game.cards.by_id("tiles")[tile])
+
+
+def _market(state: State) -> _Panel:
+    panel, market = _Panel("Market"), state.record.market
+    for which, name in enumerate(GEMS):
+        panel.parts.append(faces.gem(which, 10, panel.height + _LINE / 2, 14))
+        left = "" if state.setup.gem_supply == UNLIMITED else f", {market.supply[which]} left"
+        panel.line(f"{name}: {market.current[which]}, target {market.target[which]}{left}", 24)
+    panel.line(f"Start player: seat {state.record.first}. Gnome: district {state.record.gnome}.")
+    return panel
+
+
+def _seat(state: State, seat: int) -> _Panel:
+    panel, player = _Panel(f"Seat {seat}"), state.record.seats[seat]
+    trader = "no" if player.trader == NOTHING else TRADERS[player.trader]
+    panel.line(f"Points {state.scores[seat]}, gold {player.gold}, {trader} trader", font_weight=700)
+    panel.line(", ".join(f"{count} {gem}" for count, gem in zip(player.gems, GEMS, strict=True)))
+    ids = state.setup.space_ids
+    cards = [(_tile(state, at), _caption(f"space {ids[at]}")) for at in members(player.rights)]
+    cards += [_item(state, item) for item in members(player.items)]
+    if player.held != NOTHING:
+        cards.append(_item(state, player.held, ", in hand"))
+    if seat == state.player:
+        cards += [_item(state, item, ", drawn") for item in drawn_items(state)]
+    panel.cards(cards)
+    return panel
+
+
+def _items(state: State) -> _Panel:
+    panel, setup = _Panel("Items"), state.setup
+    for name, deck, items in zip(DECKS, state.record.decks, setup.deck_items, strict=True):
+        panel.line(f"{name.capitalize()}: {deck.left} in the deck", font_weight=700)
+        cards = [_item(state, item) for item in members(state.record.face_up & items)]
+        panel.cards(
+            cards + [_item(state, deck.cards[at], ", next") for at in deck_places(deck)[:1]]
+        )
+    return panel
+
+
+def _mines(state: State) -> _Panel:
+    panel, setup = _Panel("Mining rights, face down"), state.setup
+    for district, spaces in enumerate(setup.districts):
+        cards = []
+        for space in members(state.record.filled & spaces):
+            label = svg.text(f"{setup.space_ids[space]}:", 2, 0, 9, text_anchor="start")
+            cost = faces.gem_row(setup.spaces[space].cost.tolist(), 0, 14, WIDTH - 14)
+            cards.append((_tile(state, space), label + cost))
+        here = ", with the gnome" * (district == int(state.record.gnome))
+        panel.line(
+            area_name(district).capitalize() + here + ": empty" * (not cards), font_weight=700
+        )
+        panel.cards(cards)
+    return panel

@@ -1,0 +1,277 @@
+"""The LLVM code behind `lanes` and `copy_into`. Nothing else needs to read this."""
+
+import functools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from codex_sim.jit.compiling import Function
+
+WIDTH = 16
+_I1, _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (1, 8, 16, 32, 64))
+
+# From the argument types to the result's type and the function that emits the code.
+Lowering = Callable[..., tuple[Any, Callable[..., Any]] | None]
+
+
+class LanesType(types.Type):
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Lanes{width}")
+
+
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: LanesType) -> None:
+        super().__init__(manager, lanes, ir.VectorType(_I32, lanes.width))
+
+
+class _Emitter:
+    """Emits the code of one call. Numbers among the arguments become lanes on request."""
+
+    def __init__(self, context: Any, builder: Any, call: Any, values: Any) -> None:
+        self.context, self.builder, self.call, self.values = context, builder, call, values
+
+    def number(self, position: int, kind: Any = types.int64) -> Any:
+        value = self.values[position]
+        return self.context.cast(self.builder, value, self.call.args[position], kind)
+
+    def lanes(self, position: int) -> Any:
+        if isinstance(self.call.args[position], LanesType):
+            return self.values[position]
+        return self.spread(self.number(position, types.int32), self.call.return_type.width)
+
+    def spread(self, value: Any, width: int) -> Any:
+        first = self.builder.insert_element(ir.VectorType(value.type, width)(None), value, _I32(0))
+        return self.builder.shuffle_vector(first, first, ir.VectorType(_I32, width)(None))
+
+    def is_set(self, position: int) -> Any:
+        lanes = self.lanes(position)
+        return self.builder.icmp_signed("!=", lanes, lanes.type(None))
+
+    def intrinsic(self, name: str, result: Any, *arguments: Any) -> Any:
+        kind = ir.FunctionType(result, [argument.type for argument in arguments])
+        function = cgutils.get_or_insert_function(self.builder.module, kind, f"llvm.{name}")
+        return self.builder.call(function, arguments)
+
+    def address(self, start: Any, width: int, item: Any) -> Any:
+        """Where `width` items of the first argument, an array, begin."""
+        array = self.context.make_array(self.call.args[0])(
+            self.context, self.builder, self.values[0]
+        )
+        if self.context.enable_boundscheck:
+            for index in (start, self.builder.add(start, _I64(width - 1))):
+                cgutils.do_boundscheck(self.context, self.builder, index, array.nitems)
+        pointer = self.builder.gep(array.data, [start], inbounds=True)
+        return self.builder.bitcast(pointer, ir.VectorType(item, width).as_pointer())
+
+    def load(self, start: Any) -> Any:
+        item, width = self.call.args[0].dtype, self.call.return_type.width
+        loaded = self.builder.load(self.address(start, width, ir.IntType(item.bitwidth)), align=1)
+        widen = self.builder.sext if item.signed else self.builder.zext
+        return loaded if item.bitwidth == 32 else widen(loaded, ir.VectorType(_I32, width))
+
+
+def compiled_as(lowering: Lowering, *patterns: tuple[Any, ...]) -> Callable[[Function], Function]:
+    """Have kernels run `lowering`'s code where they call the decorated function."""
+
+    def register(function: Function) -> Function:
+        @functools.wraps(lowering)
+        def typer(*arguments: Any) -> Any:
+            lowered = lowering(*arguments)
+            return lowered[0](*arguments) if lowered else None
+
+        def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+            lowered = lowering(*call.args)
+            assert lowered
+            result = lowered[1](_Emitter(context, builder, call, values))
+            return context.get_dummy_value() if lowered[0] is types.none else result
+
+        type_callable(function)(lambda _context: typer)
+        for pattern in patterns or [(types.VarArg(types.Any),)]:
+            lower_builtin(function, *pattern)(lower)
+        return function
+
+    return register
+
+
+def _lanes_among(*arguments: Any) -> LanesType | None:
+    kinds = {argument for argument in arguments if isinstance(argument, LanesType)}
+    return kinds.pop() if len(kinds) == 1 else None
+
+
+def load(_array: Any, _start: Any) -> Any:
+    return LanesType(WIDTH), lambda emit: emit.load(emit.number(1))
+
+
+def whole(field: Any) -> Any:
+    return LanesType(field.shape[0]), lambda emit: emit.load(_I64(0))
+
+
+def store(array: Any, _start: Any, lanes: LanesType) -> Any:
+    def code(emit: _Emitter) -> None:
+        address = emit.address(emit.number(1), lanes.width, _I32)
+        emit.builder.store(emit.lanes(2), address, align=1)
+
+    return (types.none, code) if array.dtype == types.int32 else None
+
+
+def store_all(array: Any, rows: Any) -> Any:
+    def code(emit: _Emitter) -> None:
+        for index, row in enumerate(cgutils.unpack_tuple(emit.builder, emit.values[1])):
+            emit.builder.store(row, emit.address(_I64(index * WIDTH), WIDTH, _I32), align=1)
+
+    return (types.none, code) if array.shape == (len(rows) * WIDTH,) else None
+
+
+def gather(table: Any, indices: LanesType) -> Any:
+    def code(emit: _Emitter) -> Any:
+        builder, width, offsets = emit.builder, indices.width, emit.lanes(1)
+        if emit.context.enable_boundscheck:
+            for lane in range(width):
+                index = builder.sext(builder.extract_element(offsets, _I32(lane)), _I64)
+                emit.address(index, 4, _I8)
+        base = builder.bitcast(emit.address(_I64(0), 1, _I8), _I8.as_pointer())
+        pointers = builder.gep(base, [_I32(0)])  # llvmlite refuses a vector index, but prints one
+        pointers.indices, pointers.type = [offsets], ir.VectorType(base.type, width)
+        every_lane = ir.VectorType(_I1, width)([1] * width)
+        # Processors gather words, not bytes, so the three bytes after each are read and dropped.
+        words = emit.intrinsic(
+            f"masked.gather.v{width}i32.v{width}p0",
+            *(offsets.type, pointers, _I32(1), every_lane, offsets.type(None)),
+        )
+        return builder.and_(words, emit.spread(_I32(0xFF), width))
+
+    return (indices, code) if table.dtype == types.uint8 else None
+
+
+def full(_value: Any) -> Any:
+    return LanesType(WIDTH), lambda emit: emit.lanes(0)
+
+
+def numbers(like: LanesType) -> Any:
+    return like, lambda _: ir.VectorType(_I32, like.width)(list(range(like.width)))
+
+
+def where(condition: LanesType, _then: Any, _otherwise: Any) -> Any:
+    return condition, lambda emit: emit.builder.select(emit.is_set(0), emit.lanes(1), emit.lanes(2))
+
+
+def elementwise(name: str) -> Lowering:
+    def lowering(left: LanesType, _right: Any) -> Any:
+        return left, lambda emit: emit.intrinsic(
+            f"{name}.v{left.width}i32", emit.lanes(0).type, emit.lanes(0), emit.lanes(1)
+        )
+
+    return lowering
+
+
+def dot_halves(left: LanesType, _right: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        builder, count = emit.builder, 2 * left.width
+        halves = (builder.bitcast(emit.lanes(i), ir.VectorType(_I16, count)) for i in (0, 1))
+        products = builder.mul(*(builder.sext(h, ir.VectorType(_I32, count)) for h in halves))
+        picks = (ir.VectorType(_I32, left.width)(list(range(i, count, 2))) for i in (0, 1))
+        return builder.add(*(builder.shuffle_vector(products, products, pick) for pick in picks))
+
+    return left, code
+
+
+def reduction(name: str) -> Lowering:
+    def lowering(lanes: LanesType) -> Any:
+        return types.int64, lambda emit: emit.builder.sext(
+            emit.intrinsic(f"vector.reduce.{name}.v{lanes.width}i32", _I32, emit.lanes(0)), _I64
+        )
+
+    return lowering
+
+
+def bits(condition: LanesType) -> Any:
+    return types.int64, lambda emit: emit.builder.zext(
+        emit.builder.bitcast(emit.is_set(0), ir.IntType(condition.width)), _I64
+    )
+
+
+def count_bits(_number: Any) -> Any:
+    return types.int64, lambda emit: emit.builder.ctpop(emit.number(0))
+
+
+def nth_bit(_number: Any, _skipped: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        builder, number, skipped = emit.builder, emit.number(0), emit.number(1)
+        if "+bmi2" in emit.context.codegen().magic_tuple()[-1]:
+            only = emit.intrinsic("x86.bmi.pdep.64", _I64, builder.shl(_I64(1), skipped), number)
+            return builder.cttz(only, _I1(0))
+        index = _I64(0)  # elsewhere, count the prefixes that hold too few set bits
+        for length in range(1, WIDTH):
+            prefix = builder.ctpop(builder.and_(number, _I64((1 << length) - 1)))
+            index = builder.add(
+                index, builder.zext(builder.icmp_signed("<=", prefix, skipped), _I64)
+            )
+        return index
+
+    return types.int64, code
+
+
+def lowest_bit(_number: Any) -> Any:
+    return types.int64, lambda emit: emit.builder.cttz(emit.number(0), _I1(0))
+
+
+def copy_into(source: Any, target: Any) -> Any:
+    def code(emit: _Emitter) -> None:
+        is_record = isinstance(source, types.Record)
+        start, end = (
+            value
+            if is_record
+            else emit.context.make_array(source)(emit.context, emit.builder, value).data
+            for value in emit.values
+        )
+        size = source.size if is_record else source.nitems * source.strides[-1]
+        cgutils.raw_memcpy(emit.builder, end, start, _I64(size), 1)
+
+    return (types.none, code) if source == target else None
+
+
+def scratch(length: Any) -> Any:
+    kind = types.Array(types.int32, 1, "C")
+
+    def code(emit: _Emitter) -> Any:
+        array = emit.context.make_array(kind)(emit.context, emit.builder)
+        space = cgutils.alloca_once(emit.builder, _I32, length.literal_value)
+        space.align = 4 * WIDTH  # so that no block of lanes straddles two cache lines
+        array.data, array.nitems, array.itemsize = space, _I64(length.literal_value), _I64(4)
+        array.shape = cgutils.pack_array(emit.builder, [array.nitems])
+        array.strides = cgutils.pack_array(emit.builder, [array.itemsize])
+        return array._getvalue()
+
+    return (kind, code) if isinstance(length, types.IntegerLiteral) else None
+
+
+def _define_operator(function: Any, instruction: Callable[[Any, Any, Any], Any]) -> None:
+    def lowering(left: Any, right: Any) -> Any:
+        if kind := _lanes_among(left, right):
+            return kind, lambda emit: instruction(emit.builder, emit.lanes(0), emit.lanes(1))
+        return None
+
+    patterns = [(LanesType, other) for other in (LanesType, types.Integer, types.Boolean)]
+    compiled_as(lowering, *patterns, *(pair[::-1] for pair in patterns[1:]))(function)
+
+
+def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, a, b: builder.zext(builder.icmp_signed(symbol, a, b), a.type)
+
+
+_INSTRUCTIONS = {"add": "add", "sub": "sub", "mul": "mul", "and": "and_", "or": "or_"}
+_INSTRUCTIONS |= {"xor": "xor", "lshift": "shl", "rshift": "ashr"}
+_COMPARISONS = {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}
+
+for _name, _instruction in _INSTRUCTIONS.items():
+    for _form in (f"__{_name}__", f"__i{_name}__"):
+        _define_operator(getattr(operator, _form), getattr(ir.IRBuilder, _instruction))
+for _name, _symbol in _COMPARISONS.items():
+    _define_operator(getattr(operator, _name), _comparison(_symbol))

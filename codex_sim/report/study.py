@@ -1,0 +1,98 @@
+"""What the reports of all studies share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from codex_sim.analysis.verdicts import HIGHER, LOWER, UNDECIDED
+from codex_sim.engine.game import Game
+from codex_sim.report import words
+from codex_sim.report.intervals import Series
+from codex_sim.report.page import Finding, Page, Section, facts_of, notices_of, render
+from codex_sim.studies.fields import as_text, changes
+from codex_sim.studies.runner import Study
+
+
+def study_page(
+    study: Study,
+    title: str,
+    headline: str,
+    basis: str,
+    findings: Iterable[Finding],
+    sections: Iterable[Section],
+    facts: Sequence[tuple[str, str]] = (),
+) -> Page:
+    """It lists the base's rules and cards. The caller adds the command."""
+    runs = list(study.runs.values())
+    _, *settings = facts_of(runs[:1], study.game)
+    total = f"{sum(run.games for run in runs):,} in {len(runs):,} runs"
+    return Page(
+        title=title,
+        headline=headline,
+        basis=f"{basis} Brackets hold 95% intervals.",
+        findings=list(findings),
+        sections=list(sections),
+        facts=[("Games", total), *facts, *settings],
+        command="",
+        notices=notices_of(runs),
+    )
+
+
+def played(study: Study, bots: Sequence[str] = ()) -> str:
+    """ "10,000 deals for 2 and 3 players, played by steady"."""
+    run = study.first_run
+    counts = words.listed([str(count) for count in player_counts(study)])
+    by = words.listed(bots or run.plan.labels, 9)
+    return f"{run.games:,} deals for {counts} players, played by {by}"
+
+
+def player_counts(study: Study) -> list[int]:
+    return sorted({run.players for run in study.runs.values()})
+
+
+def for_players(study: Study, subject: str, players: Any) -> str:
+    return f"{subject}, {players} players" if len(player_counts(study)) > 1 else subject
+
+
+def by_players(frame: pd.DataFrame, reference: float | None = None) -> list[Series]:
+    return [Series(f"{n} players", rows, reference) for n, rows in frame.groupby("players")]
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> Markup:
+    return render("table.html", heads=heads, rows=rows)
+
+
+def cell(row: Any, unit: str, signed: bool = False) -> Markup:
+    parts = words.estimate(row, unit, signed), words.interval(row, unit, signed)
+    return Markup("<b>{}</b> <small>({})</small>").format(*parts)
+
+
+def moved(differences: pd.DataFrame) -> pd.DataFrame:
+    return differences[differences["verdict"].isin([HIGHER, LOWER])]
+
+
+def tone_of(differences: pd.DataFrame) -> str:
+    if len(moved(differences)):
+        return "uneven"
+    return "unsettled" if differences["verdict"].isin(UNDECIDED).any() else "level"
+
+
+def changed_fields(base: Game, changed: Game) -> list[tuple[str, str, str]]:
+    """Each field that differs, with its two values."""
+    found = changes(base, changed).items()
+    return [(field_name(key, base, changed), as_text(a), as_text(b)) for key, (a, b) in found]
+
+
+def field_name(key: str, *games: Game) -> str:
+    """A card's field is shown with the card's name."""
+    table_name, _, rest = key.partition(".")
+    number = rest.partition(".")[0]
+    names = (game.cards.names(table_name).get(int(number)) for game in games if rest)
+    return f"{key} ({name})" if (name := next(filter(None, names), None)) else key
+
+
+def change_in_words(base: Game, changed: Game, most: int = 6) -> str:
+    fields = [f"{name} {old} → {new}" for name, old, new in changed_fields(base, changed)]
+    return words.listed(fields, most)

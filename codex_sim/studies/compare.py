@@ -1,0 +1,114 @@
+"""What would a change do? A base against changed rules or cards, on the same deals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from codex_sim.analysis.differences import comparable_topics, differences
+from codex_sim.analysis.frames import labelled, stacked
+from codex_sim.analysis.own import own_topic
+from codex_sim.analysis.topics import judged_only
+from codex_sim.analysis.verdicts import FEWEST_GAMES, judge_differences
+from codex_sim.batch.bots import as_bot
+from codex_sim.batch.plan import Plan
+from codex_sim.engine.game import Game
+from codex_sim.engine.topics import Topic
+from codex_sim.errors import InputError
+from codex_sim.studies.runner import Runs, Study, StudyRunner, named, run_name
+from codex_sim.studies.train import train
+from codex_sim.tables.loading import load
+
+SIDES = BASE, CHANGED = "base", "changed"
+ONE_SIDE = "on one side only"  # the verdict on a card that the other side lacks
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Study):
+    changed: Game
+    topics: list[Topic]
+
+
+def comparison(
+    game: str | Game,
+    change: Any = None,
+    games: int | float | None = None,
+    bots: Any = None,
+    *,
+    change_cards: Any = None,
+    change_add_cards: Any = None,
+    metrics: Mapping[str, Any] | None = None,
+    retrain: bool = False,
+    **common: Any,
+) -> Comparison:
+    runner = StudyRunner("compare", game, games, **common)
+    runner.also_record(*runner.game.spec.output.balance_records)
+    start, settings = (change, None) if isinstance(change, Game) else (runner.game, change)
+    changed = load(start, settings, change_cards, change_add_cards)
+    if changed.name != runner.game.name:
+        raise InputError(f"Both sides must be one game, not {runner.game.name} and {changed.name}.")
+    metrics = {} if metrics is None else metrics
+    if not isinstance(metrics, Mapping) or not all(
+        isinstance(values, str) or callable(values) for values in metrics.values()
+    ):
+        raise InputError("metrics must map names to columns, or to functions of a run.")
+    bases = runner.plans(bots)
+    plans = named(bases, BASE) | named(runner.plans(bots, changed), CHANGED)
+    counts = [plan.players for plan in bases]
+    if retrain:
+        _check_retraining(bases[0])
+    if metrics:  # a fault in one shows before the long runs
+        own_topic(runner.play(bases[0], FEWEST_GAMES), metrics)
+
+    def measured(runs: Runs, players: int, topics: list[Topic]) -> pd.DataFrame:
+        base, other = (runs[run_name(players, side)] for side in SIDES)
+        return labelled(differences(base, other, topics), players=players)
+
+    def win_rates(runs: Runs) -> pd.DataFrame:
+        topics = judged_only(comparable_topics(next(iter(runs.values()))))
+        return stacked(measured(runs, players, topics) for players in counts)
+
+    with runner.opened(bases[0], {"retraining": bool(retrain)}):
+        if retrain:
+            plans = {
+                name: _retrained(runner, plan, Path(name).name) for name, plan in plans.items()
+            }
+        runs = runner.play_all(plans, runner.games(plans, win_rates))
+        first = runs[run_name(counts[0], BASE)]
+        topics = [*([own_topic(first, metrics)] if metrics else []), *comparable_topics(first)]
+        judged = (judge_differences(measured(runs, n, topics), runner.threshold) for n in counts)
+        frame = stacked(_ranked(each, topics) for each in judged)
+    for topic in topics:
+        for key in (key for key in topic.keys if key.table):
+            old, new = (side.cards.by_id(str(key.table)).keys() for side in (runner.game, changed))
+            is_lone = (frame["topic"] == topic.name) & frame[key.name].isin(old ^ new)
+            frame.loc[is_lone, "verdict"] = ONE_SIDE
+    return Comparison(changed=changed, topics=topics, **runner.result(frame, runs))
+
+
+def _check_retraining(plan: Plan) -> None:
+    spec = plan.game.spec
+    if spec.train is None:
+        raise InputError(f"{spec.name} has no bot that learns, so there is none to retrain.")
+    if all(bot.kind != spec.default_bot for bot in plan.bots):
+        raise InputError(f"Only {spec.default_bot} is retrained, and it does not play here.")
+
+
+def _retrained(runner: StudyRunner, plan: Plan, side: str) -> Plan:
+    """Training keeps weights that are there already, so a side is trained once."""
+    weights = runner.folder / "weights" / f"{side}.json"
+    bot = as_bot(plan.game.spec, train(plan.game, weights, plan.seed, runner.progress))
+    bot = replace(bot, label=f"{bot.kind} (retrained)")  # no path, so that the folder may move
+    return replace(plan, bots=tuple(bot if old.kind == bot.kind else old for old in plan.bots))
+
+
+def _ranked(frame: pd.DataFrame, topics: list[Topic]) -> pd.DataFrame:
+    """Rank the judged win rates by how far each has moved at least."""
+    is_judged = frame["metric"] == frame["topic"].map({t.name: t.judged for t in topics})
+    at_least = np.maximum(frame["low"], -frame["high"]).where(
+        is_judged & (frame["n"] >= FEWEST_GAMES)
+    )
+    return frame.assign(rank=at_least.rank(ascending=False, method="first").astype("Int64"))

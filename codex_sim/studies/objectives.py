@@ -1,0 +1,146 @@
+"""Which objectives are strong? The same deals, with each one forced on a player in turn."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from codex_sim.analysis import verdicts
+from codex_sim.analysis.estimates import measure_topics
+from codex_sim.analysis.forced import EFFECT, measure_forced
+from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
+from codex_sim.analysis.verdicts import LEVELLED, STRONG, WEAK
+from codex_sim.batch.bots import Bot, as_bot, as_bots
+from codex_sim.batch.plan import Plan
+from codex_sim.engine.game import Game
+from codex_sim.engine.topics import Topic
+from codex_sim.errors import InputError
+from codex_sim.studies.runner import Runs, Study, StudyRunner, named, run_name
+from codex_sim.studies.sizing import Size, default_games
+from codex_sim.tables.loading import load
+
+_SIDES = {"S": STRONG, "A": STRONG, "B": LEVELLED, "C": WEAK, "D": WEAK}
+TIERS = list(_SIDES)
+TIER_STEPS = (3, 1, -1, -3)  # where each tier ends, in thresholds from the average
+_FREE = "free"  # the run in which players choose
+_FEWEST_TO_CONFIRM = 2 * verdicts.FEWEST_GAMES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Objectives(Study):
+    topic: Topic
+    confirm: str | None  # the label of the bot that confirms
+
+
+def objectives_study(
+    game: str | Game,
+    games: int | float | None = None,
+    bots: Any = None,
+    *,
+    confirm: Any = None,
+    confirm_games: int | float | str | None = None,
+    **common: Any,
+) -> Objectives:
+    runner = StudyRunner("objectives", game, games, **common)
+    topic, spec = _forcible(runner.game), runner.game.spec
+    main = list({bot.label: bot for bot in as_bots(spec, bots)}.values())
+    second = None if confirm is None else as_bot(spec, confirm)
+    if second in main:
+        raise InputError(f"{confirm} plays the experiment already. Confirm it with another bot.")
+    if second is None and confirm_games is not None:
+        raise InputError("Name the bot that plays the confirming games, as in --confirm search.")
+    plans = {name: plan for bot in main for name, plan in _plans(runner, topic, bot).items()}
+    again = _plans(runner, topic, second) if second else {}
+    asked = Size.of(confirm_games, None).count
+    counts = [plan.players for plan in runner.plans(main[0])]
+
+    def measured(runs: Runs, some: list[Bot]) -> list[pd.DataFrame]:
+        return [_measured(runner, topic, runs, n, bot) for n in counts for bot in some]
+
+    with runner.opened(next(iter(plans.values())), {"the bots": [bot.label for bot in main]}):
+        count = runner.games(
+            plans, lambda runs: rows_where(stacked(measured(runs, main)), metric=EFFECT)
+        )
+        runs = runner.play_all(plans, count)
+        frames = measured(runs, main)
+        if second:
+            fewer = min(count, max(default_games(list(again.values())), _FEWEST_TO_CONFIRM))
+            runs |= runner.play_all(again, asked or fewer)
+            checks = dict(zip(counts, measured(runs, [second]), strict=True))
+            frames = [
+                *(_confirmed(f, checks[f["players"].iloc[0]]) for f in frames),
+                *checks.values(),
+            ]
+    label = second.label if second else None
+    return Objectives(topic=topic, confirm=label, **runner.result(stacked(frames), runs))
+
+
+def _forcible(game: Game) -> Topic:
+    topic = next((topic for topic in game.spec.output.topics if topic.forcing), None)
+    if topic is None or topic.forcing is None:
+        raise InputError(
+            f"In {game.name} no player chooses an objective to keep, so none can be forced on one. "
+            f"`balance {game.name}` rates its cards, and `leave-out` plays without each."
+        )
+    if topic.forcing.rule in game.rules.changes():
+        raise InputError(
+            f"Leave {topic.forcing.rule} unset: this study sets it to each id in turn."
+        )
+    return topic
+
+
+def _folder(bot: Bot, card: int | str) -> str:
+    """A bot's label may hold a path or options, so only its kind and a hash name the folder."""
+    digest = hashlib.sha256(bot.label.encode()).hexdigest()[:6]
+    return f"{bot.kind if bot.label == bot.kind else f'{bot.kind}-{digest}'}/{card}"
+
+
+def _ids(game: Game, topic: Topic) -> list[int]:
+    return list(game.cards.by_id(str(topic.keys[0].table)))
+
+
+def _plans(runner: StudyRunner, topic: Topic, bot: Bot) -> dict[str, Plan]:
+    assert topic.forcing
+    plans = named(runner.plans(bot), _folder(bot, _FREE))
+    for card in _ids(runner.game, topic):
+        forced = load(runner.game, {topic.forcing.rule: card})
+        plans |= named(runner.plans(bot, forced), _folder(bot, card))
+    return plans
+
+
+def _measured(
+    runner: StudyRunner, topic: Topic, runs: Runs, players: int, bot: Bot
+) -> pd.DataFrame:
+    by_card = {n: runs[run_name(players, _folder(bot, n))] for n in _ids(runner.game, topic)}
+    free = runs[run_name(players, _folder(bot, _FREE))]
+    forced = measure_forced(topic, by_card)
+    is_lead = forced["metric"].isin([EFFECT, "keep_gain", "synergy"])
+    for _, leads in forced[is_lead].groupby(["topic", "metric"]):
+        forced.loc[leads.index, "verdict"] = verdicts.judge(leads, 0, runner.threshold)["verdict"]
+    forced["tier"] = _tiers(rows_where(forced, metric=EFFECT), runner.threshold)
+    frame = stacked([forced, with_topics(measure_topics(free, [topic]))])
+    return labelled(frame, players=players, bots=bot.label)
+
+
+def _tiers(effects: pd.DataFrame, threshold: float) -> pd.Series:
+    """By the estimate, where it has a verdict or is known to within one threshold."""
+    place = (effects["estimate"].to_numpy()[:, None] < np.multiply(TIER_STEPS, threshold)).sum(1)
+    is_sharp = (effects["high"] - effects["low"] < threshold) & (
+        effects["n"] >= verdicts.FEWEST_GAMES
+    )
+    tiers = pd.Series([TIERS[index] for index in place], effects.index)
+    return tiers.where(is_sharp | (effects["verdict"] != verdicts.UNSETTLED))
+
+
+def _confirmed(frame: pd.DataFrame, check: pd.DataFrame) -> pd.DataFrame:
+    """Whether the stronger bot puts each objective on the same side of the average."""
+    own, other = (rows_where(each, metric=EFFECT) for each in (frame, check))
+    first, second = (each["tier"].map(_SIDES).fillna(verdicts.UNSETTLED) for each in (own, other))
+    skill = pd.Series(map(verdicts.across_skill, first, second), own.index)
+    # Two estimates that agree may still fall on either side of a tier's edge.
+    overlap = (own["low"] <= other["high"].to_numpy()) & (own["high"] >= other["low"].to_numpy())
+    return frame.assign(
+        skill=skill.mask(overlap & (skill == verdicts.DEPENDS), verdicts.UNCONFIRMED)
+    )

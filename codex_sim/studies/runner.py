@@ -1,0 +1,157 @@
+"""What every study does: size its runs, claim its folder, play them and say how far it is."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from codex_sim.analysis import verdicts
+from codex_sim.batch import store
+from codex_sim.batch.bots import line_up, seated
+from codex_sim.batch.plan import Plan
+from codex_sim.batch.run import Run
+from codex_sim.batch.simulate import executor_for, play, stored_games
+from codex_sim.batch.threads import worker_count
+from codex_sim.engine.game import Game
+from codex_sim.files import PathLike, as_path, write_json
+from codex_sim.studies import manifest
+from codex_sim.studies.sizing import Size, pilot_seed, player_counts
+from codex_sim.tables.loading import load
+from codex_sim.ticker import SECONDS_BETWEEN_LINES, Ticker
+
+Runs = Mapping[str, Run]  # by the name of each run's folder
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """A study's result, with what its report needs."""
+
+    frame: pd.DataFrame
+    game: Game
+    runs: Runs
+    folder: Path | None
+    threshold: float
+
+    @property
+    def first_run(self) -> Run:
+        return next(iter(self.runs.values()))
+
+
+class StudyRunner:
+    """The keywords that all studies take, and the playing of their runs."""
+
+    def __init__(
+        self,
+        study: str,
+        game: str | Game,
+        games: Any,
+        *,
+        players: Any = None,
+        precision: float | str | None = None,
+        threshold: float | str = verdicts.THRESHOLD,
+        seed: int = 0,
+        out: PathLike | None = None,
+        rules: Any = None,
+        cards: Any = None,
+        add_cards: Any = None,
+        record: Any = (),
+        workers: int | None = None,
+        scheduler: Any = None,
+        progress: bool = False,
+    ) -> None:
+        self.study, self.game = study, load(game, rules, cards, add_cards)
+        self.size, self.player_counts = Size.of(games, precision), player_counts(players)
+        self.threshold = verdicts.as_share("threshold", threshold)
+        self.out = None if out is None else as_path(out)
+        self.seed, self.record, self.progress = seed, record, progress
+        self._workers, self._scheduler = worker_count(workers), scheduler
+        self._ticker = Ticker()
+
+    def also_record(self, *tables: str) -> None:
+        asked = self.record.split(",") if isinstance(self.record, str) else self.record or ()
+        self.record = [*asked, *tables]
+
+    def plans(self, bots: Any, game: Game | None = None) -> list[Plan]:
+        """One for each player count."""
+        game = game or self.game
+        line_ups = (line_up(game.spec, bots, players) for players in self.player_counts)
+        return [Plan.of(game, seated, self.seed, self.record) for seated in line_ups]
+
+    @contextmanager
+    def opened(
+        self, base: Plan, settings: Mapping[str, Any], is_a_run: bool = False
+    ) -> Iterator[None]:
+        """Own the folder. Without `out` the runs lie in a temporary one.
+
+        A study that `is_a_run` keeps its first run in the folder itself, or all in memory.
+        """
+        with ExitStack() as stack:
+            if self._scheduler is not None:
+                cluster = executor_for(base, self._workers, self._scheduler)
+                self._scheduler = stack.enter_context(cluster).client
+            self.folder: Any = self.out
+            if not is_a_run:
+                counts = [n or base.players for n in self.player_counts]
+                settings = {"the player counts": counts, **settings}
+                self.folder = self.out or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            if self.folder:
+                manifests = [manifest.NAME, *[store.MANIFEST] * is_a_run]
+                stack.enter_context(store.claimed(self.folder, *manifests))
+                self._manifest = manifest.checked(self.folder, self.study, base, settings)
+                if not is_a_run:  # whose first run may be there already, and is yet to be checked
+                    write_json(self.folder / manifest.NAME, self._manifest)
+            yield
+
+    def games(self, plans: Mapping[str, Plan], precise: Callable[[Runs], pd.DataFrame]) -> int:
+        """For each run. `precise` gives the estimates that the precision is about."""
+
+        def pilot(count: int) -> pd.DataFrame:
+            apart = {name: replace(p, seed=pilot_seed(p.seed)) for name, p in plans.items()}
+            return precise({name: self.play(plan, count) for name, plan in apart.items()})
+
+        return self.size.games(list(plans.values()), pilot)
+
+    def play_all(self, plans: Mapping[str, Plan], games: int) -> dict[str, Run]:
+        """A run of other settings is refused before any of its fellows is played or extended."""
+        if self.folder:
+            for name, plan in plans.items():
+                stored_games(self.folder / name, plan, "study")
+            self._manifest["runs"] += list(plans)
+            write_json(self.folder / manifest.NAME, self._manifest)
+        runs = {}
+        for number, (name, plan) in enumerate(plans.items(), 1):
+            runs[name] = self.play(plan, games, self.folder and self.folder / name)
+            self.tell(f"{number:,} of {len(plans):,} runs of {games:,} games", number == len(plans))
+        return runs
+
+    def play(self, plan: Plan, games: int, folder: Path | None = None) -> Run:
+        is_long = plan.microseconds * games / self._workers > SECONDS_BETWEEN_LINES * 1e6
+        plan = replace(plan, bots=seated(plan.bots))
+        with ExitStack() as stack:
+            executor = stack.enter_context(executor_for(plan, self._workers, self._scheduler))
+            if folder and folder != self.folder:
+                stack.enter_context(store.claimed(folder, store.MANIFEST))
+            return play(executor, games, folder, self.progress and is_long)
+
+    def tell(self, text: str, always: bool = False) -> None:
+        if self.progress:
+            self._ticker.tell(f"{self.study}: {text}", always)
+
+    def result(self, frame: pd.DataFrame, runs: Runs) -> dict[str, Any]:
+        """The fields of a Study."""
+        settled = {"game": self.game, "folder": self.out, "threshold": self.threshold}
+        frame.attrs["notice"] = self.game.notice
+        return {"frame": frame, "runs": runs, **settled}
+
+
+def named(plans: list[Plan], name: str) -> dict[str, Plan]:
+    """By the folders of their runs."""
+    return {run_name(plan.players, name): plan for plan in plans}
+
+
+def run_name(players: int, name: str) -> str:
+    return f"{players}-players/{name}"
