@@ -157,7 +157,7 @@ class Snapshot:
             return self._copies[id(value)]
         plain = getattr(value, "py_func", value)
         cells = tuple(CellType() for _ in plain.__closure__ or ())
-        names = {"__name__": plain.__module__}
+        names = {"__name__": "__main__"}  # Numba imports this module when it loads cached code
         copy = FunctionType(plain.__code__, names, None, plain.__defaults__, cells)
         copy.__qualname__ += f"_{self._version[:12]}"  # Numba names the machine code after it
         self._copies[id(value)] = marked = mark(copy)

@@ -86,9 +86,9 @@ def test_a_bot_that_cannot_be_sent(client):
 
 def test_a_worker_with_other_logic_is_refused(client):
     def shift(step):
-        from codex_sim.games import spec_of
+        from codex_sim.games.codex.spec import SPEC
 
-        vars(spec_of("codex"))["logic_version"] += step
+        vars(SPEC)["logic_version"] += step
 
     worker = min(client.nthreads())
     client.run(shift, 1, workers=[worker])

@@ -1,12 +1,12 @@
 """A run folder through resuming, extending and every fault."""
 
-import fastparquet
 import errno
 import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import fastparquet
 import pandas as pd
 import pytest
 
@@ -128,7 +128,10 @@ def test_a_full_disk_leaves_an_unfinished_run_that_says_so_and_resumes(tmp_path,
 
 
 def test_a_second_writer_is_refused_and_a_dead_one_is_not_in_the_way(folder):
-    with store.claimed(folder), pytest.raises(cs.InputError, match="Another process"):
+    with (
+        store.claimed(folder, store.MANIFEST),
+        pytest.raises(cs.InputError, match="Another process"),
+    ):
         play(folder, 200)
     code = "import filelock, os, sys; held = filelock.FileLock(sys.argv[1]); held.acquire()"
     python("-c", f"{code}; os._exit(0)", folder / ".lock")
