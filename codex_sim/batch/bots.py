@@ -6,18 +6,21 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
 from codex_sim import tables
 from codex_sim.batch import own_files
+from codex_sim.engine import weights
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import SEARCH
+from codex_sim.engine.kernels import GREEDY, SEARCH
 from codex_sim.engine.parts import BotOptions
 from codex_sim.engine.search import MOST_ROLLOUTS
 from codex_sim.engine.spec import GameSpec
+from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError, unknown, whole_number
+from codex_sim.files import as_path
 from codex_sim.jit import Compiled
 from codex_sim.jit.own_code import Snapshot, fingerprint
 
@@ -32,7 +35,14 @@ class BotError(InputError):
     """A user's bot raised an error or chose an illegal action."""
 
 
+class MasterOptions(BotOptions):
+    weights: str | None = None
+    barred: str | None = None
+
+
 class SearchOptions(BotOptions):
+    bot: Literal["master"] | None = None
+    weights: str | None = None
     rollouts: int | None = Field(None, ge=1, le=MOST_ROLLOUTS)
 
 
@@ -58,8 +68,10 @@ class Bot:
         """Roughly how long one seat takes for one game."""
         if self.is_own:
             return _PYTHON_MICROSECONDS if self.kind == PYTHON else _NUMBA_MICROSECONDS
-        if self.kind != SEARCH:
+        if self.kind in spec.bots:
             return spec.bots[self.kind].microseconds
+        if self.kind != SEARCH:
+            return spec.learning.microseconds
         half_a_game = spec.bots[spec.default_bot].microseconds * players / 2
         return float(self.settings["rollouts"] * _DECISIONS_SEARCHED * half_a_game)
 
@@ -145,14 +157,34 @@ def seated(bots: Iterable[Bot]) -> tuple[Bot, ...]:
 def _built_in(spec: GameSpec, text: str) -> Bot:
     name, _, listed = (part.strip() for part in text.partition(":"))
     name = name.lower()
-    if name != SEARCH and name not in spec.bots:
-        raise unknown("bot", name, [*spec.bots, SEARCH])
+    if name not in bot_names(spec):
+        raise unknown("bot", name, bot_names(spec))
     label = f"{name}:{listed}" if listed else name
-    if name != SEARCH:
+    if name in spec.bots and name != SEARCH:
         bot = spec.bots[name]
         return Bot(label, name, bot.settings(_options(name, bot.options, listed)))
+    if name == GREEDY:
+        _options(name, BotOptions, listed)
+        return Bot(label, name)
+    if name == MASTER:
+        options = _options(name, MasterOptions, listed)
+        return Bot(label, name, _master_settings(spec, options.weights, options.barred))
     rollouts = _options(name, SearchOptions, listed).rollouts or spec.search.rollouts
     return Bot(label, name, {**_built_in(spec, spec.default_bot).settings, "rollouts": rollouts})
+
+
+def bot_names(spec: GameSpec) -> list[str]:
+    return list(dict.fromkeys([*spec.bots, GREEDY, MASTER, SEARCH]))
+
+
+def _master_settings(spec: GameSpec, path: str | None, barred: str | None = None) -> dict[str, Any]:
+    restrictions = list(spec.learning.restrictions)
+    if barred and barred not in restrictions:
+        raise unknown(f"thing to bar {MASTER} from", barred, restrictions)
+    return {
+        "network": weights.settings(spec, as_path(path) if path else None),
+        "barred": restrictions.index(barred) + 1 if barred else 0,
+    }
 
 
 def _options(bot: str, model: type[BotOptions], listed: str) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine import play, search
+from codex_sim.engine import master, network, own_fields, play, search, weights
 from codex_sim.engine.columns import GAME_NUMBER, Column, Detail, row_type
 from codex_sim.engine.parts import BotSpec
 from codex_sim.engine.random import STREAM
@@ -20,14 +20,19 @@ from codex_sim.jit.own_code import Snapshot, fingerprint, is_kernel
 
 SEARCH = "search"
 MOVES = "moves"
+GREEDY = "greedy"
+_FOR_EVERY_GAME = {GREEDY: master.make_greedy, weights.MASTER: master.make_master}
 
 
 class Kernels:
     def __init__(self, spec: GameSpec, code: str = "") -> None:
         """`code` is the hash of a user's game, and empty for a built-in one."""
         self.spec, self.code = spec, code
-        self.bot = record(cancelled=Int, **spec.bot_fields, **search.search_fields(spec))
-        self._chooser_arguments = (spec.setup, spec.state, self.bot, STREAM)
+        features = spec.learning.features
+        self.network_rows = features.rows if features else own_fields.ROWS
+        mind = network.mind_record(self.network_rows, inputs=(Int, own_fields.INPUT_SPACE))
+        self.bot = record(cancelled=Int, mind=mind, **spec.bot_fields, **search.search_fields(spec))
+        self.chooser_arguments = (spec.setup, spec.state, self.bot, STREAM)
         self._compiled: dict[str, Compiled] = {}
         self._compiling = threading.Lock()
         self._version = code + sources_of(f"codex_sim.games.{'' if code else spec.name}")
@@ -65,7 +70,7 @@ class Kernels:
 
     @functools.cached_property
     def play(self) -> Callable[..., int]:
-        choosers = tuple_of(function_of(*self._chooser_arguments), MOST_PLAYERS)
+        choosers = tuple_of(function_of(*self.chooser_arguments), MOST_PLAYERS)
         arrays = map(array_of, (self.bot, STREAM, self.rows["games"], self.rows["players"], Int))
         return self.step("play", play.make_play(self.spec), play.JOB, choosers, *arrays)
 
@@ -88,6 +93,8 @@ class Kernels:
         """A built-in bot's kernel. Bots compile apart, so a run waits only for its own."""
         if bot == SEARCH:
             return self._once(SEARCH, lambda: search.make_search(self.spec))
+        if bot not in self.spec.bots:
+            return self._once(bot, lambda: _FOR_EVERY_GAME[bot](self.spec))
         return self._once(f"choose_{bot}", lambda: self.spec.bots[bot].choose)
 
     def own_chooser(self, function: Any, version: str) -> Compiled:
@@ -100,7 +107,10 @@ class Kernels:
         bots = blanks(self.bot, len(settings))
         for bot, values in zip(bots, settings, strict=True):
             for name, value in {**values, "players": players}.items():
-                bot[name] = value
+                if name == "network":
+                    weights.install(bot["mind"], weights.arrays_of(self.spec, value))
+                else:
+                    (bot["mind"] if name == "barred" else bot)[name] = value
         return bots
 
     def step(self, name: str, function: Callable[..., Any], *more: Any) -> Callable[..., Any]:
@@ -112,7 +122,7 @@ class Kernels:
             if name not in self._compiled:
                 self._compiled[name] = Compiled(
                     make(),
-                    arguments or self._chooser_arguments,
+                    arguments or self.chooser_arguments,
                     name=f"{self.spec.name}_{name}",
                     version=self._version,
                     returns_action=arguments is None,

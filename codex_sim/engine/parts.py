@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from codex_sim.engine.cards import CardTable
 from codex_sim.engine.columns import Column, Detail
+from codex_sim.engine.network import Features
 from codex_sim.engine.random import below
 from codex_sim.engine.records import Array, Record
 from codex_sim.engine.topics import Topic
@@ -88,6 +89,23 @@ class Search:
     # Kernel (setup, world, trial, action), before each action of a rollout `trial` that began as
     # `world`: moves what nobody has seen, so that all candidates meet like luck. The odds stay.
     pair_luck: Callable[[Record, Record, Record, int], None] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learning:
+    """What makes `master` stronger and faster. Without it, `master` reads the state's fields."""
+
+    features: Features | None = None
+    # Kernel (setup, state, bot, stream): for each action worth a look, it tells the facts about
+    # the position that follows with `note` and `weigh`, and then calls `offer`.
+    consider: Callable[[Record, Record, Record, Record], None] | None = None
+    weights: Path | None = None  # a trained file that ships with the game
+    microseconds: float = 200  # roughly, for one seat of one game
+    games: int = 1_000_000  # of a full training
+    # (game, generator) -> the game with other cards or rules, so that a full training fits them too
+    variety: Callable[[Any, Any], Any] | None = None
+    # What `master:barred=NAME` gives up, in words, by name. `bot.mind.barred` counts them from 1.
+    restrictions: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from codex_sim.engine.random import bot_key, derive, game_key, new_dice, restart
 from codex_sim.engine.records import NOBODY, Array, Int, Record, record, wide
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import kernel
-from codex_sim.jit.lanes import copy_into
+from codex_sim.jit.lanes import HIGHEST, copy_into
 
 JOB = record(
     seed=np.int64,
@@ -45,6 +45,16 @@ def win_parts(state: Record, players: int, seat: int) -> int:
     for other in range(players):
         level += standing(state, other) == standing(state, seat)
     return (rank(state, players, seat) == 1) * (WHOLE_WIN // level)
+
+
+@kernel
+def lead_of(state: Record, players: int, seat: int) -> int:
+    """The seat's points less those of its best rival."""
+    lead = HIGHEST
+    for other in range(players):
+        if other != seat:
+            lead = min(lead, wide(state.scores[seat]) - state.scores[other])
+    return lead
 
 
 @kernel

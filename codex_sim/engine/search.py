@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from codex_sim.engine.network import CERTAIN
 from codex_sim.engine.parts import Chooser
-from codex_sim.engine.play import WHOLE_WIN, make_copy, make_resample, win_parts
+from codex_sim.engine.play import WHOLE_WIN, lead_of, make_copy, make_resample, win_parts
 from codex_sim.engine.random import STREAM, bot_key, derive, next_key, restart
 from codex_sim.engine.records import MOST_PLAYERS, NOBODY, NOTHING, Array, Int, Record
 from codex_sim.engine.spec import GameSpec
@@ -14,7 +15,6 @@ from codex_sim.jit import kernel
 
 MOST_ROLLOUTS = 10_000_000
 
-CERTAIN = 1 << 10  # as `bot.chance`
 # In summed worth, so that it settles a close call and fades beside many rollouts' evidence.
 _HEAD_START = 100 * CERTAIN
 _TO_THE_END = 0  # as a horizon
@@ -101,10 +101,7 @@ def _make_trials(spec: GameSpec) -> tuple[Callable[..., None], Callable[..., int
 @kernel
 def _outcome(state: Record, players: int, seat: int, largest_lead: int) -> int:
     """Its parts of the win plus its lead in points, which is the less noisy."""
-    lead = largest_lead
-    for other in range(players):
-        if other != seat:
-            lead = min(lead, state.scores[seat] - state.scores[other])
+    lead = min(lead_of(state, players, seat), largest_lead)
     return win_parts(state, players, seat) + max(lead, -largest_lead)
 
 

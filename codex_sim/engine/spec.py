@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 from codex_sim.engine.cards import CardSet
-from codex_sim.engine.parts import BotSpec, Cards, Display, Encoding, Output, Search, uniform_bot
+from codex_sim.engine.parts import (
+    BotSpec,
+    Cards,
+    Display,
+    Encoding,
+    Learning,
+    Output,
+    Search,
+    uniform_bot,
+)
 from codex_sim.engine.records import MOST_PLAYERS, Array, Record, copy_state
 from codex_sim.engine.rules import Rules
 from codex_sim.errors import InputError, unknown
@@ -64,6 +73,7 @@ class GameSpec:
     cards: Cards = field(default_factory=Cards)
     output: Output = field(default_factory=Output)
     search: Search = field(default_factory=Search)
+    learning: Learning = field(default_factory=Learning)
     display: Display = field(default_factory=Display)
     copy: Callable[[Record, Record, Record], None] = copy_state  # kernel (setup, source, target)
     encoding: Encoding | None = None

@@ -8,6 +8,7 @@ from codex_sim.jit.compiling import (
     in_machine_words,
     kernel,
     tuple_of,
+    vectorised,
 )
 
 __all__ = [
@@ -18,4 +19,5 @@ __all__ = [
     "in_machine_words",
     "kernel",
     "tuple_of",
+    "vectorised",
 ]

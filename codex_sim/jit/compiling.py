@@ -101,6 +101,19 @@ def compiled(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any
     return Compiled(function, arguments, name=function.__name__, version=version).call
 
 
+@functools.cache
+def vectorised(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
+    """Like `compiled`, for long loops over floats, whose rounding may differ between processors."""
+    if numba.config.DISABLE_JIT:
+        return function
+    copy = _copy_of(function)
+    version = cache.digest(cache.sources_of(function.__module__))
+    copy.__name__ = copy.__qualname__ = f"{function.__name__}_{version}"
+    signature = tuple(map(_numba_type, arguments))
+    options = {"nogil": True, "fastmath": True, "error_model": "numpy"}
+    return cache.compile_cached(copy, signature, **options)[0]  # type: ignore[no-any-return]
+
+
 def array_of(dtype: Any, dimensions: int = 1) -> Any:
     """The argument type of a contiguous array."""
     return types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")

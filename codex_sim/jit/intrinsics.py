@@ -237,6 +237,29 @@ def copy_into(source: Any, target: Any) -> Any:
     return (types.none, code) if source == target else None
 
 
+def call_at(_address: Any, arguments: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        given = zip(arguments, cgutils.unpack_tuple(emit.builder, emit.values[1]), strict=True)
+        values = [
+            value
+            if isinstance(kind, types.Record)
+            else emit.context.cast(emit.builder, value, kind, types.int64)
+            for kind, value in given
+        ]
+        function = ir.FunctionType(_I64, [value.type for value in values]).as_pointer()
+        return emit.builder.call(emit.builder.inttoptr(emit.number(0), function), values)
+
+    return types.int64, code
+
+
+def byte_at(_record: Any, _offset: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        start = emit.builder.bitcast(emit.values[0], _I8.as_pointer())
+        return emit.builder.zext(emit.builder.load(emit.builder.gep(start, [emit.number(1)])), _I64)
+
+    return types.int64, code
+
+
 def scratch(length: Any) -> Any:
     kind = types.Array(types.int32, 1, "C")
 

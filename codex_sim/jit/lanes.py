@@ -8,6 +8,7 @@ NumPy array, which is what they are when the JIT is off. Each function's body is
 meaning; the decorator gives its LLVM code, which suits any processor.
 """
 
+import ctypes
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -157,3 +158,14 @@ def copy_into(source: Any, target: Any) -> None:
     else:
         for name in target.dtype.names:
             target[name] = source[name]
+
+
+@compiled_as(llvm.call_at)
+def call_at(address: int, arguments: tuple[Any, ...]) -> int:
+    """Call what `own_code.addressed` compiled, with records and whole numbers."""
+    return int(ctypes.cast(int(address), ctypes.py_object).value(*arguments))
+
+
+@compiled_as(llvm.byte_at)
+def byte_at(record: Any, offset: int) -> int:
+    return int(record.tobytes()[offset])

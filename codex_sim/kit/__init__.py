@@ -7,12 +7,14 @@ from codex_sim.engine.actions import action_at, action_of, unpack
 from codex_sim.engine.cards import LARGEST_ID, CardSet, CardTable, Flaw, Row, check_deal
 from codex_sim.engine.columns import AT_THE_END, Column, Detail
 from codex_sim.engine.game import Game, State
+from codex_sim.engine.network import CERTAIN, SURE, Features, forget, note, offer, share, weigh
 from codex_sim.engine.parts import (
     BotOptions,
     BotSpec,
     Cards,
     Display,
     Encoding,
+    Learning,
     Output,
     Search,
     uniform_bot,
@@ -44,7 +46,6 @@ from codex_sim.engine.records import (
     wide,
 )
 from codex_sim.engine.rules import Rules
-from codex_sim.engine.search import CERTAIN
 from codex_sim.engine.spec import GameSpec
 from codex_sim.engine.topics import Forcing, Key, Measure, Rows, Topic
 from codex_sim.errors import IllegalMove, InputError, unknown, whole_number
@@ -64,6 +65,7 @@ __all__ = [  # noqa: RUF022 (by subject)
     "derive", "deal_order", "roll", "STREAM", "restart", "below", "shuffle", "next_key", "pick",
     "Row", "CardTable", "CardSet", "Flaw", "check_deal", "LARGEST_ID",
     "Column", "Detail", "AT_THE_END", "Topic", "Key", "Measure", "Rows", "Forcing", "svg",
+    "Learning", "Features", "note", "weigh", "share", "offer", "forget", "SURE",
     "InputError", "IllegalMove", "unknown", "whole_number",
 ]
 # fmt: on

@@ -1,11 +1,14 @@
 """Codex Naturalis, as the engine sees it."""
 
-from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Search
+from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 from codex_sim.kit.files import data_folder
 
 from .bots import own_function, simple, steady
 from .bots.expert import bot as expert
 from .bots.expert import training, weights, workspace
+from .bots.master import bot as master
+from .bots.master import facts, variety
+from .bots.master.workspace import PLAN
 from .output import columns, encoding, view
 from .pictures import faces, scene
 from .position.reading import read_position
@@ -38,8 +41,17 @@ SPEC = GameSpec(
         "expert": BotSpec(expert.choose, weights.Options, weights.settings, microseconds=55),
     },
     default_bot="expert",
-    bot_fields={**workspace.FIELDS, "move": own_function.MOVE},
+    bot_fields={**workspace.FIELDS, "move": own_function.MOVE, "plan": PLAN},
     search=Search(rollouts=700, largest_lead=12, shortlist=expert.shortlist),
+    learning=Learning(
+        features=facts.FEATURES,
+        consider=master.consider,
+        weights=data_folder("codex") / "master.json",
+        microseconds=400,
+        games=2_500_000,
+        variety=variety.varied,
+        restrictions=master.RESTRICTIONS,
+    ),
     scorer=own_function.chooser_for,
     train=training.train,
     read_position=read_position,

@@ -14,7 +14,7 @@ from codex_sim.kit import (
 )
 from codex_sim.kit.files import checked_function
 
-from ..rules import placement, supply, turn
+from ..rules import mechanics, placement, supply, turn
 from ..rules.layout import (
     CENTRE,
     CORNER_LANE,
@@ -96,7 +96,10 @@ def _describe_action(setup: Record, state: Record, action: int, move: Record) ->
     move.face_up = is_front(number) * known
     move.x, move.y = position_of(cell)
     move.corners = placement.digit(covered, CORNER_LANE)
-    move.points = placement.points_at(board, face, covered) * known
+    if kind == DRAW:
+        move.points = (placement.points_at(board, face, covered) + face.each) * known
+    else:
+        move.points = mechanics.points_for(setup, state, board, number, cell)
     move.pattern_points = 0 if kind == DRAW else _pattern_points(setup, state, face.kingdom, cell)
     for symbol in range(SYMBOLS):
         move.gains[symbol], move.needs[symbol] = (

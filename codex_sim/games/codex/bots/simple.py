@@ -2,7 +2,7 @@
 
 from codex_sim.kit import Record, action_of, below, kernel, lanes, next_key, pick
 
-from ..rules import placement
+from ..rules import mechanics, placement
 from ..rules.layout import DRAW, KEEP, MOST_OPEN, PLACE, SIDE, back_of, front_of, placing
 from ..rules.parameters import LARGEST_HAND
 from ..rules.turn import SIDE_COUNT
@@ -43,13 +43,13 @@ def choose_greedy(setup: Record, state: Record, bot: Record, stream: Record) -> 
     for slot in range(player.held):
         face = setup.faces[front_of(player.hand[slot])]
         affordable = placement.affords(player.board, face)
-        position_matters |= affordable * face.per_covered
+        position_matters |= affordable * (face.per_covered | face.mechanic)
         points = affordable * (face.fixed - _NOT_ALLOWED) + _NOT_ALLOWED
         backs |= 1 << back_of(slot)
         fronts = fronts * (points <= best) | (points >= best) << front_of(slot)
         best = max(best, points)
     if position_matters:
-        return _best_placing(setup, player, stream)
+        return _best_placing(setup, state, player, stream)
     return _place_anywhere(player, fronts | backs * (best == 0), stream)
 
 
@@ -69,17 +69,17 @@ def _place_anywhere(player: Record, options: int, stream: Record) -> int:
 
 
 @kernel
-def _best_placing(setup: Record, player: Record, stream: Record) -> int:
+def _best_placing(setup: Record, state: Record, player: Record, stream: Record) -> int:
     """Any of the placings that score most, where a card's points depend on its position."""
     # A group is one hand card at one block of positions.
     board, groups = player.board, 0
     points, most = lanes.scratch(_MOST_PLACINGS), lanes.full(0)
     for block in range(0, board.open_count, lanes.WIDTH):
-        covered, is_open = lanes.load(board.covered, block), placement.is_open(board, block)
+        is_open = placement.is_open(board, block)
         for slot in range(player.held):
-            face = setup.faces[front_of(player.hand[slot])]
-            scored = lanes.where(is_open, placement.points_at(board, face, covered), 0)
-            scored *= placement.affords(board, face)
+            face = front_of(player.hand[slot])
+            scored = mechanics.points_in_block(setup, state, board, face, block)
+            scored = lanes.where(is_open, scored, 0) * placement.affords(board, setup.faces[face])
             lanes.store(points, groups * lanes.WIDTH, scored)
             most = lanes.maximum(most, scored)
             groups += 1

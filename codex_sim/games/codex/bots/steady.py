@@ -5,7 +5,7 @@ It values sixteen open positions at once, so a turn has almost no branch to misp
 
 from codex_sim.kit import NOTHING, Array, Lanes, Record, action_of, derive, kernel, lanes, pick
 
-from ..rules import placement, supply
+from ..rules import mechanics, placement, supply
 from ..rules.layout import (
     CENTRE,
     CORNER_LANE,
@@ -46,7 +46,7 @@ def choose_steady(setup: Record, state: Record, bot: Record, stream: Record) -> 
         return _draw(setup, state)
     if state.phase != PLACE:
         return toss_for_setup(state, stream)
-    return _place(setup, state.seats[state.player], tie_order(stream.key))
+    return _place(setup, state, state.seats[state.player], tie_order(stream.key))
 
 
 @kernel
@@ -99,7 +99,7 @@ def in_tie_order(cells: Lanes, order: int) -> Lanes:
 
 
 @kernel
-def _place(setup: Record, player: Record, order: int) -> int:
+def _place(setup: Record, state: Record, player: Record, order: int) -> int:
     board = player.board
     values, listed = _symbol_values(setup, player), lanes.scratch(_LANES)
     lanes.store(listed, 0, values)
@@ -123,7 +123,9 @@ def _place(setup: Record, player: Record, order: int) -> int:
             back, front = setup.faces[back_of(card)], setup.faces[front_of(card)]
             there = lanes.load(by_kingdom, back.kingdom * lanes.WIDTH)
             down = there + listed[back.kingdom]
-            up = there + POINT * placement.points_at(board, front, covered)
+            up = there + POINT * mechanics.points_in_block(
+                setup, state, board, front_of(card), block
+            )
             up += lanes.total(lanes.whole(front.gains) * values) + FACE_UP
             up = lanes.where(is_open & placement.affords(board, front), up, down)
             ratings = lanes.maximum(ratings, down * MOST_OPTIONS - 2 * slot)
@@ -156,7 +158,7 @@ def _draw(setup: Record, state: Record) -> int:
             face = setup.faces[front_of(card)]
             missing = lanes.maximum(lanes.whole(face.needs) - symbols, 0)
             value = lanes.total(lanes.whole(face.gains) * values - DRAW_MISSING * missing)
-            points = placement.points_at(player.board, face, _USUAL_COVER)
+            points = placement.points_at(player.board, face, _USUAL_COVER) + face.each
             value += DRAW_POINT * points + liked[face.kingdom]
             value += DRAW_GOLD * (supply.deck_of(setup, card) == GOLD)
             best = max(best, value * _SOURCE_SPAN - slot)

@@ -3,7 +3,7 @@
 from codex_sim.kit import AT_THE_END, NOTHING, Array, Column, Detail, Output, Record, kernel, unpack
 from codex_sim.kit.card_games import SOURCES
 
-from ..rules import placement, supply
+from ..rules import mechanics, supply
 from ..rules.cards import DECKS, FACES, KINGDOMS, SIDES
 from ..rules.layout import DRAW, KEEP, KINDS, PLACE, SIDE, card_of, is_front, position_of
 from ..rules.parameters import LARGEST_HAND, MOST_CHOICES, MOST_COMMON
@@ -76,8 +76,7 @@ def record_move(setup: Record, state: Record, action: int, row: Record) -> None:
         board = state.seats[state.player].board
         row.card, row.face = setup.card_ids[card_of(subject)], is_front(subject)
         row.x, row.y = position_of(cell)
-        covered = placement.covered_at(board, cell)
-        row.points = placement.points_at(board, setup.faces[subject], covered)
+        row.points = mechanics.points_for(setup, state, board, subject, cell)
     elif kind == DRAW:
         row.card = setup.card_ids[state.sources[subject]]
         row.source = FROM_MARKET if subject < supply.market_slots(setup) else FROM_DECK

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple, get_args
+from typing import Annotated, Literal, NamedTuple, get_args
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from codex_sim.kit import CardTable, Row, unknown
 from codex_sim.kit.card_games import starter_table, symbols_in
@@ -14,16 +14,22 @@ from codex_sim.kit.card_games import starter_table, symbols_in
 Deck = Literal["resource", "gold"]
 Kingdom = Literal["fungi", "plant", "animal", "insect"]
 Object = Literal["quill", "inkwell", "manuscript"]
-Corner = Literal[Kingdom, Object, "blank", "none"]
+CornerWord = Literal[Kingdom, Object, "blank", "none", "wild"]
 Side = Literal["corners", "centre"]
 
 DECKS: tuple[str, ...] = get_args(Deck)
 KINGDOMS: tuple[str, ...] = get_args(Kingdom)
 SYMBOLS: tuple[str, ...] = KINGDOMS + get_args(Object)
-CORNER_WORDS: tuple[str, ...] = get_args(Corner)
+CORNER_WORDS: tuple[str, ...] = get_args(CornerWord)
 SIDES: tuple[str, ...] = get_args(Side)
 
 FACES = ("down", "up")
+
+ADJACENT = tuple(f"adjacent {kingdom}" for kingdom in KINGDOMS)
+ON_BOARD = tuple(f"{kingdom} card" for kingdom in KINGDOMS)
+POINTS_PER = ("card", "corner", *get_args(Object), *KINGDOMS, *ADJACENT, *ON_BOARD)
+FUNCTION = "function"
+ANY, SAME = "any", "same"  # in place of a kingdom, in a pattern
 
 MOST_CARDS = 250
 MOST_STARTERS = 32
@@ -32,6 +38,8 @@ MOST_POINTS = 50
 MOST_NEEDED = 20
 MOST_CENTRE_SYMBOLS = 8
 LARGEST_PATTERN = 6
+LONGEST_FUNCTION_NAME = 40
+MOST_FUNCTIONS = 32
 WIDEST_PATTERN = 10  # between any two of its cells, in x and in y
 
 
@@ -39,6 +47,39 @@ class Cell(NamedTuple):
     kingdom: str
     x: int
     y: int
+
+
+def _tidy_corner(text: str) -> str:
+    words = re.findall(r"[^\s+,;&/]+", text.lower())
+    if len(words) == 1 and words[0] in CORNER_WORDS:
+        return str(words[0])
+    if len(words) == 1 and not words[0][0].isdigit():
+        raise unknown("corner", text, [*CORNER_WORDS, "plant+quill"])
+    if len(words) > 2 or not words:
+        raise ValueError("a corner is one word, or two symbols such as plant+quill")
+    return "+".join(symbols_in(" ".join(words), SYMBOLS, 1, 2))
+
+
+def _tidy_points_per(text: str) -> str:
+    words = text.replace(":", " ").replace("_", " ").lower().split()
+    if words[:1] == [FUNCTION]:
+        return f"{FUNCTION} {_function_name(text.strip()[len(FUNCTION) :].strip(' :'))}"
+    if (tidy := " ".join(words).removesuffix("s")) not in POINTS_PER:
+        raise unknown("way of scoring", text, [*POINTS_PER, f"{FUNCTION} NAME"])
+    return tidy
+
+
+def _function_name(text: str) -> str:
+    if not text.isidentifier() or len(text) > LONGEST_FUNCTION_NAME:
+        raise ValueError(f"give the name of a function, such as longest_row, not {text[:50]!r}")
+    return text
+
+
+Corner = Annotated[CornerWord | str, AfterValidator(_tidy_corner)]
+
+
+def symbols_on(corners: Sequence[str]) -> list[str]:
+    return [word for corner in corners for word in corner.split("+") if word in SYMBOLS]
 
 
 class Cornered(Row):
@@ -56,7 +97,9 @@ class Card(Cornered):
     deck: Deck
     kingdom: Kingdom
     points: int = Field(0, ge=0, le=MOST_POINTS)
-    points_per: Literal["card", "corner", Object] = "card"
+    points_per: Annotated[
+        Literal["card", "corner", Object] | str, AfterValidator(_tidy_points_per)
+    ] = "card"
     needs_fungi: int = Field(0, ge=0, le=MOST_NEEDED)
     needs_plant: int = Field(0, ge=0, le=MOST_NEEDED)
     needs_animal: int = Field(0, ge=0, le=MOST_NEEDED)
@@ -67,12 +110,20 @@ class Card(Cornered):
         return self.needs_fungi, self.needs_plant, self.needs_animal, self.needs_insect
 
     @property
+    def function(self) -> str:
+        """The name of the user's function that scores it, if one does."""
+        kind, _, name = self.points_per.partition(" ")
+        return name if kind == FUNCTION else ""
+
+    @property
     def family(self) -> str:
         return f"{self.deck} cards"
 
     def default_name(self) -> str:
         points = f" {self.points}" if self.points else ""
-        per = f" per {self.points_per}" if self.points and self.points_per != "card" else ""
+        per = f" per {self.function or self.points_per}" * (
+            self.points > 0 and self.points_per != "card"
+        )
         return f"{self.kingdom} {self.deck}{points}{per} ({' '.join(self.corners)})"
 
 
@@ -95,14 +146,21 @@ class Starter(Cornered):
 
 
 class Objective(Row):
-    kind: Literal["pattern", "symbols"]
+    kind: Literal["pattern", "symbols", "most", "function"]
     points: int = Field(ge=0, le=MOST_POINTS)
     needs: str = Field(description="symbols, or kingdom@x:y cells, separated by spaces")
 
     @field_validator("needs")
     @classmethod
     def _tidy_needs(cls, text: str, info: ValidationInfo) -> str:
-        if info.data.get("kind", "pattern" if "@" in text else "symbols") == "symbols":
+        kind = info.data.get("kind", "pattern" if "@" in text else "symbols")
+        if kind == FUNCTION:
+            return _function_name(text)
+        if kind == "most":
+            if len(symbols := symbols_in(text, SYMBOLS, 0, MOST_NEEDED)) != 1:
+                raise ValueError(f"a majority needs one symbol out of {', '.join(SYMBOLS)}")
+            return symbols[0]
+        if kind == "symbols":
             return " ".join(symbols_in(text, SYMBOLS, 1, MOST_NEEDED))
         return " ".join(f"{kingdom}@{x}:{y}" for kingdom, x, y in _cells(text))
 
@@ -115,13 +173,29 @@ class Objective(Row):
         return self.needs.split() if self.kind == "symbols" else []
 
     @property
+    def function(self) -> str:
+        """The name of the user's function that scores it, if one does."""
+        return self.needs if self.kind == FUNCTION else ""
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it is a pattern with a cell that names no kingdom."""
+        return any(cell.kingdom not in KINGDOMS for cell in self.cells)
+
+    @property
     def family(self) -> str:
+        if self.kind in ("most", FUNCTION):
+            return "majorities" if self.kind == "most" else "own functions"
+        if self.is_loose:
+            return "free patterns"
         if self.kind == "symbols":
             kingdoms = [symbol in KINGDOMS for symbol in self.symbols]
             return "kingdoms" if all(kingdoms) else "mixed sets" if any(kingdoms) else "objects"
         return {"diagonal": "diagonals", "L": "L shapes"}.get(_shape(self.cells), "other patterns")
 
     def default_name(self) -> str:
+        if self.kind in ("most", FUNCTION):
+            return self.function.replace("_", " ") or f"most {self.needs}"
         if self.kind == "symbols":
             counts = Counter(self.symbols).items()
             return " + ".join(f"{n} {symbol}" if n > 1 else symbol for symbol, n in counts)
@@ -135,8 +209,8 @@ def _cells(text: str) -> list[Cell]:
     for word in re.findall(r"[^\s,;]+", closed_up):
         if not (match := re.fullmatch(r"(\w+)@(-?\d{1,3}):(-?\d{1,3})", word)):
             raise ValueError(f"{word!r} is not a cell such as fungi@1:1")
-        if match[1] not in KINGDOMS:
-            raise unknown("kingdom", match[1], KINGDOMS)
+        if match[1] not in (*KINGDOMS, ANY, SAME):
+            raise unknown("kingdom", match[1], (*KINGDOMS, ANY, SAME))
         cells.append(Cell(match[1], int(match[2]), int(match[3])))
     if not 2 <= len(cells) <= LARGEST_PATTERN:
         raise ValueError(f"a pattern has 2 to {LARGEST_PATTERN} cells, not {len(cells)}")

@@ -5,7 +5,7 @@ import numpy as np
 from codex_sim.kit import MOST_PLAYERS, Int, action_at, kernel, lanes, record, state_record
 
 from . import cards
-from .cards import LARGEST_PATTERN, MOST_CARDS, MOST_OBJECTIVES, MOST_STARTERS
+from .cards import LARGEST_PATTERN, MOST_CARDS, MOST_FUNCTIONS, MOST_OBJECTIVES, MOST_STARTERS
 from .parameters import LARGEST_HAND, LARGEST_MARKET, MOST_CHOICES, MOST_COMMON, MOST_ROUNDS
 
 KINGDOMS = len(cards.KINGDOMS)
@@ -64,6 +64,11 @@ A_SET_POINT = 70  # what the bots make of a point from a set of symbols, in hund
 
 EVERYONE = (1 << MOST_PLAYERS) - 1  # `seen_by` has a bit for each seat
 
+# How a face scores beyond its symbols and corners, and the kinds of objective: see `mechanics`.
+PLAIN, PER_ADJACENT, PER_CARD_LAID, BY_FUNCTION = range(4)
+SET, PATTERN, LOOSE_PATTERN, MAJORITY, OWN_GOAL = range(5)
+ANY_KINGDOM = KINGDOM_SETS - 1
+
 FACE = record(
     gains=TALLY,
     needs=TALLY,
@@ -71,12 +76,16 @@ FACE = record(
     kingdom=Int,
     missing_corners=Int,  # as bits
     blank_corners=Int,
+    wild_corners=Int,
     # Its points are fixed + per_visible × what is visible + per_covered × what it covers,
     # both counted in one lane. That covers all three ways of scoring, without a branch.
     fixed=Int,
     per_visible=Int,
     per_covered=Int,
     counted_lane=Int,
+    mechanic=Int,
+    subject=Int,  # the mechanic's kingdom, or its function
+    each=Int,  # points for each thing that the mechanic counts
 )
 
 ROLE = record(
@@ -86,7 +95,20 @@ ROLE = record(
     corners=Int,  # a bit for each of the new card's corners that one of them lies on
 )
 
+RULE = record(
+    kind=Int,
+    points=Int,
+    subject=Int,  # a majority's symbol, or a function
+    cells=Int,
+    steps=(Int, LARGEST_PATTERN),  # from a pattern's first cell to each
+    colourings=Int,  # one, or one for each kingdom that `same` may stand for
+    accepts=(Int, KINGDOMS),  # in each colouring: a set of kingdoms, as a digit, for each cell
+)
+
+# `rule` describes any objective. The rest is for sets and for patterns of named kingdoms, which
+# are all that `steady` and `expert` plan for: to them, any other is worth nothing.
 OBJECTIVE = record(
+    rule=RULE,
     points=Int,
     cells=Int,  # 0 for a set of symbols
     overlaps=(Int, lanes.WIDTH),  # the distances at which two matches share a card
@@ -124,6 +146,7 @@ SETUP = record(
     faces=(FACE, FACES),
     typical_fronts=(FACE, BACKS),  # the mean of the cards with each back
     objectives=(OBJECTIVE, MOST_OBJECTIVES),
+    functions=(np.int64, MOST_FUNCTIONS),  # where users' compiled functions are in memory
 )
 
 BOARD = record(
@@ -131,6 +154,7 @@ BOARD = record(
     open_count=Int,
     laid_count=Int,
     kingdoms=Int,  # a bit for each that has a card here
+    wilds=Int,  # that are visible
     open_cells=(Int, lanes.padded(MOST_OPEN + 1)),
     covered=(Int, GROUNDS),  # at each open position, packed; the rest is spare
     laid_cells=(Int, lanes.padded(MOST_LAID)),

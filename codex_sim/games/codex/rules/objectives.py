@@ -4,17 +4,18 @@ from codex_sim.kit import Array, Lanes, Record, kernel, lanes
 
 from .layout import CENTRE, COLOURED, MOST_LAID, SYMBOLS
 
-_MOST_MATCHES = MOST_LAID + 1
+MOST_MATCHES = MOST_LAID + 1
 _FEW_MATCHES = 8  # that any order of search settles at once
 
 
 @kernel
 def objective_points(board: Record, objective: Record) -> int:
+    """For a set or a pattern of named kingdoms. `mechanics.goal_points` scores any objective."""
     if not objective.cells:
         return objective.points * _sets_shown(board, objective)
-    matches = lanes.scratch(_MOST_MATCHES)
+    matches = lanes.scratch(MOST_MATCHES)
     count = _find_matches(board, objective, matches)
-    return objective.points * (count if count < 2 else _most_disjoint(objective, matches, count))
+    return objective.points * (count if count < 2 else most_disjoint(objective, matches, count))
 
 
 @kernel
@@ -75,13 +76,13 @@ def _order_by_clashes(overlaps: Lanes, matches: Array, count: int) -> None:
 
 
 @kernel
-def _most_disjoint(pattern: Record, matches: Array, count: int) -> int:
+def most_disjoint(pattern: Record, matches: Array, count: int) -> int:
     """The most matches that share no card: exact for any shape, by Russian-doll search.
 
     `best[i]` is the answer for the matches from i on. It is `best[i + 1]` or one more, and the
     answers already known bound the search that decides which.
     """
-    best, chosen = lanes.scratch(_MOST_MATCHES), lanes.scratch(_MOST_MATCHES)
+    best, chosen = lanes.scratch(MOST_MATCHES), lanes.scratch(MOST_MATCHES)
     overlaps = lanes.whole(pattern.overlaps)
     if count > _FEW_MATCHES:
         _order_by_clashes(overlaps, matches, count)

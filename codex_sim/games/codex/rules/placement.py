@@ -32,7 +32,7 @@ def clear(board: Record) -> None:
         for corner in range(CORNERS):
             board.ground[cell + STEPS[corner]] = UNTOUCHED
     lanes.store(board.symbols, 0, lanes.whole(board.symbols) * 0)
-    board.laid_count = board.kingdoms = 0
+    board.laid_count = board.kingdoms = board.wilds = 0
     board.open_count = 1
     board.open_cells[0] = CENTRE
     board.covered[0] = 0
@@ -44,6 +44,7 @@ def copy_board(source: Record, target: Record) -> None:
     clear(target)
     lanes.store(target.symbols, 0, lanes.whole(source.symbols))
     target.open_count, target.kingdoms = source.open_count, source.kingdoms
+    target.wilds = source.wilds
     for block in range(0, source.open_count, lanes.WIDTH):
         lanes.store(target.open_cells, block, lanes.load(source.open_cells, block))
         lanes.store(target.covered, block, lanes.load(source.covered, block))
@@ -57,7 +58,15 @@ def copy_board(source: Record, target: Record) -> None:
 
 
 @kernel
+def shortfall(face: Record, symbols: Lanes, wilds: int) -> int:
+    """How many symbols a face's needs lack."""
+    return max(lanes.total(lanes.maximum(lanes.whole(face.needs) - symbols, 0)) - wilds, 0)
+
+
+@kernel
 def affords(board: Record, face: Record) -> bool:
+    if board.wilds:
+        return shortfall(face, lanes.whole(board.symbols), board.wilds) == 0
     return lanes.bits(lanes.whole(face.needs) > lanes.whole(board.symbols)) == 0
 
 
@@ -120,9 +129,22 @@ def _close(board: Record, index: int, count: int) -> int:
 
 
 @kernel
+def wilds_covered(setup: Record, board: Record, cell: int) -> int:
+    covered = 0
+    for index in range(board.laid_count):
+        corners = setup.faces[board.laid_faces[index]].wild_corners
+        while corners:
+            covered += board.laid_cells[index] + STEPS[lanes.lowest_bit(corners)] == cell
+            corners &= corners - 1
+    return covered
+
+
+@kernel
 def lay(setup: Record, board: Record, face_number: int, cell: int) -> int:
-    """Lay a face on an open cell, and return its points."""
+    """Lay a face on an open cell, and return its points, but for those of its mechanic."""
     face = setup.faces[face_number]
+    if board.wilds | face.wild_corners:
+        board.wilds += lanes.count_bits(face.wild_corners) - wilds_covered(setup, board, cell)
     covered = covered_at(board, cell)
     points = points_at(board, face, covered)
     lanes.store(board.symbols, 0, symbols_after(board, face, covered))
@@ -153,3 +175,20 @@ def lay(setup: Record, board: Record, face_number: int, cell: int) -> int:
         closing &= closing - 1
     board.open_count = count
     return points
+
+
+@kernel
+def take_back(before: Record, board: Record, cell: int) -> None:
+    """Make a board equal to `before` again, after one card was laid on it at this cell."""
+    lanes.store(board.symbols, 0, lanes.whole(before.symbols))
+    board.open_count, board.laid_count = before.open_count, before.laid_count
+    board.kingdoms, board.wilds = before.kingdoms, before.wilds
+    for block in range(0, before.open_count, lanes.WIDTH):
+        lanes.store(board.open_cells, block, lanes.load(before.open_cells, block))
+        lanes.store(board.covered, block, lanes.load(before.covered, block))
+    for corner in range(CORNERS):
+        board.ground[cell + STEPS[corner]] = before.ground[cell + STEPS[corner]]
+    for closed in range(1 + CORNERS):  # each closing moved one of the last positions
+        index = max(before.open_count - 1 - closed, 0)
+        board.ground[before.open_cells[index]] = index + 1
+    board.ground[cell] = before.ground[cell]

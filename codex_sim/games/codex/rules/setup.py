@@ -9,7 +9,20 @@ from codex_sim.kit import NOTHING, Array, CardSet, InputError, Record, blank, ch
 from codex_sim.kit.files import shown
 
 from . import layout
-from .cards import DECKS, KINGDOMS, SIDES, SYMBOLS, Card, Cell, Objective
+from .cards import (
+    ADJACENT,
+    ANY,
+    DECKS,
+    KINGDOMS,
+    ON_BOARD,
+    SAME,
+    SIDES,
+    SYMBOLS,
+    Card,
+    Cell,
+    Objective,
+    symbols_on,
+)
 from .layout import CORNER_LANE, DIGIT_BITS, NO_CORNER, SETUP
 from .parameters import CodexRules
 
@@ -41,6 +54,7 @@ def build(rules: CodexRules, cards: CardSet, players: int) -> Record:
 def build_cards(cards: CardSet) -> Record:
     """A setup with only the cards filled in."""
     setup = blank(SETUP)
+    functions = sorted({row.function for row in (*cards["cards"], *cards["objectives"])} - {""})
     by_deck = sorted(cards["cards"], key=lambda card: DECKS.index(card.deck))
     setup.deck_starts[1:] = sum(card.deck == DECKS[0] for card in by_deck), len(by_deck)
     for index, card in enumerate(by_deck):
@@ -48,7 +62,7 @@ def build_cards(cards: CardSet) -> Record:
         back = setup.faces[layout.back_of(index)]
         _fill_face(back, ["blank"] * layout.CORNERS, [card.kingdom])
         back.kingdom = KINGDOMS.index(card.kingdom)
-        _fill_front(setup.faces[layout.front_of(index)], card)
+        _fill_front(setup.faces[layout.front_of(index)], card, functions)
     for back, (deck, kingdom) in enumerate(product(DECKS, KINGDOMS)):
         alike = [
             i for i, card in enumerate(by_deck) if (card.deck, card.kingdom) == (deck, kingdom)
@@ -67,7 +81,7 @@ def build_cards(cards: CardSet) -> Record:
     setup.objective_count = len(cards["objectives"])
     for index, objective in enumerate(cards["objectives"]):
         setup.objective_ids[index] = objective.id
-        _fill_objective(setup.objectives[index], objective)
+        _fill_objective(setup.objectives[index], objective, functions)
     return setup
 
 
@@ -87,16 +101,17 @@ def _tally(symbols: Iterable[str]) -> list[int]:
 
 
 def _fill_face(face: Record, corners: Sequence[str], centre: Sequence[str]) -> None:
-    face["gains"] = _tally([*corners, *centre])
+    face["gains"] = _tally([*symbols_on(corners), *centre])
     for index, corner in enumerate(corners):
-        symbol = 1 << DIGIT_BITS * SYMBOLS.index(corner) if corner in SYMBOLS else 0
-        offer = NO_CORNER if corner == "none" else symbol + (1 << DIGIT_BITS * CORNER_LANE)
+        shown = sum(1 << DIGIT_BITS * SYMBOLS.index(symbol) for symbol in symbols_on([corner]))
+        offer = NO_CORNER if corner == "none" else shown + (1 << DIGIT_BITS * CORNER_LANE)
         face["offers"][index] = offer
         face["missing_corners"] |= (corner == "none") << index
         face["blank_corners"] |= (corner == "blank") << index
+        face["wild_corners"] |= (corner == "wild") << index
 
 
-def _fill_front(face: Record, card: Card) -> None:
+def _fill_front(face: Record, card: Card, functions: list[str]) -> None:
     _fill_face(face, card.corners, [])
     face["kingdom"] = KINGDOMS.index(card.kingdom)
     face["needs"][: len(KINGDOMS)] = card.needs
@@ -104,32 +119,67 @@ def _fill_front(face: Record, card: Card) -> None:
         face["fixed"] = card.points
     elif card.points_per == "corner":
         face["counted_lane"], face["per_covered"] = CORNER_LANE, card.points
-    else:
+    elif card.points_per in SYMBOLS:
         lane = face["counted_lane"] = SYMBOLS.index(card.points_per)
         face["fixed"] = card.points * face["gains"][lane]
         face["per_visible"], face["per_covered"] = card.points, -card.points
+    else:
+        face["each"] = card.points
+        if card.points_per in ADJACENT:
+            face["mechanic"], face["subject"] = layout.PER_ADJACENT, ADJACENT.index(card.points_per)
+        elif card.points_per in ON_BOARD:
+            face["mechanic"], face["subject"] = (
+                layout.PER_CARD_LAID,
+                ON_BOARD.index(card.points_per),
+            )
+        else:
+            face["mechanic"], face["subject"] = layout.BY_FUNCTION, functions.index(card.function)
 
 
 def _fill_typical(face: Record, fronts: Array) -> None:
     if len(fronts):
         points = fronts["fixed"] + np.maximum(fronts["per_covered"], fronts["per_visible"])
-        face["fixed"] = round(points.mean())
+        face["fixed"] = round((points + fronts["each"]).mean())
         face["needs"], face["gains"] = (fronts[f].mean(axis=0).round() for f in ("needs", "gains"))
 
 
-def _fill_objective(target: Record, objective: Objective) -> None:
-    target.points = objective.points
-    if symbols := objective.symbols:
-        target.needs = _tally(symbols)
-        target.points_a_symbol = (target.needs > 0) * (
-            layout.A_SET_POINT * objective.points // len(symbols)
+def _fill_objective(target: Record, objective: Objective, functions: list[str]) -> None:
+    rule = target.rule
+    rule.points = objective.points
+    if objective.function:
+        rule.kind, rule.subject = layout.OWN_GOAL, functions.index(objective.function)
+    elif objective.kind == "most":
+        rule.kind, rule.subject = layout.MAJORITY, SYMBOLS.index(objective.needs)
+    elif symbols := objective.symbols:
+        rule.kind, target.points, target.needs = layout.SET, objective.points, _tally(symbols)
+        a_symbol = layout.A_SET_POINT * objective.points // len(symbols)
+        target.points_a_symbol = (target.needs > 0) * a_symbol
+    else:
+        cells = sorted(objective.cells)  # so that the roles of one kingdom come together
+        rule.kind = layout.LOOSE_PATTERN if objective.is_loose else layout.PATTERN
+        _fill_shape(rule, cells)
+        overlaps = [abs(_step(one, other)) for one, other in combinations(cells, 2)]
+        target.overlaps[: len(overlaps)] = overlaps
+        if not objective.is_loose:
+            target.points = objective.points
+            _fill_roles(target, cells)
+
+
+def _fill_shape(rule: Record, cells: Sequence[Cell]) -> None:
+    rule.cells = len(cells)
+    rule.steps[: len(cells)] = [_step(cells[0], cell) for cell in cells]
+    rule.colourings = len(KINGDOMS) if any(cell.kingdom == SAME for cell in cells) else 1
+    named = {kingdom: 1 << index for index, kingdom in enumerate(KINGDOMS)}
+    for colouring in range(rule.colourings):
+        sets = named | {ANY: layout.ANY_KINGDOM, SAME: 1 << colouring}
+        rule.accepts[colouring] = sum(
+            sets[cell.kingdom] << DIGIT_BITS * index for index, cell in enumerate(cells)
         )
-        return
-    cells = sorted(objective.cells)  # so that the roles of one kingdom come together
+
+
+def _fill_roles(target: Record, cells: Sequence[Cell]) -> None:
     target.cells = len(cells)
     target.cells_of = _tally(cell.kingdom for cell in cells)
-    overlaps = [abs(_step(one, other)) for one, other in combinations(cells, 2)]
-    target.overlaps[: len(overlaps)] = overlaps
     sets = np.arange(layout.KINGDOM_SETS)
     for index, cell in enumerate(cells):
         others = [other for other in cells if other != cell]

@@ -15,7 +15,7 @@ from codex_sim.kit import (
     unpack,
 )
 
-from . import placement, supply
+from . import mechanics, placement, supply
 from .cards import MOST_OBJECTIVES, MOST_STARTERS, SIDES
 from .layout import (
     BY_DECKS,
@@ -36,7 +36,6 @@ from .layout import (
     placing,
     starter_face,
 )
-from .objectives import objective_points
 
 SIDE_COUNT = len(SIDES)
 NOT_ENDING = -1  # `last_round` until the end is triggered
@@ -161,7 +160,10 @@ def apply(setup: Record, state: Record, action: int) -> None:
 def _place(setup: Record, state: Record, face: int, cell: int) -> None:
     seat, card = state.player, card_of(face)
     player = state.seats[seat]
-    points = placement.lay(setup, player.board, face, cell)
+    points = 0
+    if setup.faces[face].mechanic:
+        points = mechanics.mechanic_points(setup, state, player.board, face, cell)
+    points += placement.lay(setup, player.board, face, cell)
     state.scores[seat] = min(state.scores[seat] + points, setup.score_cap)
     state.seen_by[card] |= is_front(face) * EVERYONE
     state.anyone_moved = True
@@ -214,7 +216,8 @@ def _score_objectives(setup: Record, state: Record) -> None:
         player = state.seats[seat]
         bonus = met = 0
         for goal in range(setup.commons + 1):
-            points = objective_points(player.board, setup.objectives[player.goals[goal]])
+            objective = setup.objectives[player.goals[goal]]
+            points = mechanics.goal_points(setup, state, seat, player.board, objective)
             player.goal_points[goal] = points
             bonus += points
             met += points > 0

@@ -33,7 +33,7 @@ def note_card(notes: Record, slot: int, chosen: Lanes, face: Record, unseen: boo
         _put(card.per_object, index, chosen, face.per_visible * counted)
         objects += face.gains[KINGDOMS + index]
     _put(card.per_corner, 0, chosen, face.per_covered * (face.counted_lane == CORNER_LANE))
-    _put(card.fixed, 0, chosen, face.fixed)
+    _put(card.fixed, 0, chosen, face.fixed + face.each)
     _put(card.kingdom_bit, 0, chosen, 1 << face.kingdom)
     _put(card.objects, 0, chosen, objects)
     _put(card.for_sets, 0, chosen, lanes.total(gains * lanes.whole(notes.set_values)))

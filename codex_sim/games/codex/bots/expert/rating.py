@@ -3,7 +3,7 @@
 from codex_sim.kit import NOTHING, Lanes, Record, action_of, copy_into, kernel, lanes
 from codex_sim.kit.lanes import WIDTH
 
-from ...rules import placement, supply
+from ...rules import mechanics, placement, supply
 from ...rules.layout import (
     CENTRE,
     DECKS,
@@ -78,7 +78,11 @@ def rate_actions(setup: Record, state: Record, bot: Record) -> None:
                 )
                 batch = notes.batches[notes.batch_count]
                 notes.batch_count += 1
-                total = _describe(setup, state, notes, face, played, cells, covered, room, batch)
+                points = placement.points_at(board, face, covered)
+                if face.mechanic and lays:
+                    points = mechanics.points_in_block(setup, state, board, number, block)
+                placed = face, cells, covered, points
+                total = _describe(setup, state, notes, placed, played, room, batch)
                 which = notes.network
                 ratings = network.rate(
                     bot.weights[which], bot.biases[which], bot.outputs[which], batch.inputs
@@ -134,20 +138,18 @@ def _describe(
     setup: Record,
     state: Record,
     notes: Record,
-    face: Record,
+    placed: tuple[Record, Lanes, Lanes, Lanes],
     played: int,
-    cells: Lanes,
-    covered: Lanes,
     room: tuple[Lanes, Lanes, Lanes],
     batch: Record,
 ) -> Lanes:
     """Write the network's inputs. Returns the points that the actions add for certain."""
     board, lays = state.seats[state.player].board, _lays_a_card(state)
+    face, cells, covered, points = placed
     for symbol in range(SYMBOLS):
         visible = board.symbols[symbol] + face.gains[symbol] * lays
         lanes.store(notes.symbols, symbol * WIDTH, visible - placement.digit(covered, symbol))
-    score = state.scores[state.player] + placement.points_at(board, face, covered)
-    score = lanes.minimum(score, setup.score_cap)
+    score = lanes.minimum(state.scores[state.player] + points, setup.score_cap)
     corners = lanes.where(room[2] > 0, 2, 1)
     taken = lanes.numbers(cells) if state.phase == DRAW else lanes.full(NOTHING)
 

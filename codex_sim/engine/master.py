@@ -1,0 +1,44 @@
+"""The bots that every game gets: `greedy`, and `master`, which rates actions with a network."""
+
+from codex_sim.engine import network
+from codex_sim.engine.own_fields import make_consider
+from codex_sim.engine.parts import Chooser
+from codex_sim.engine.play import make_copy, make_resample
+from codex_sim.engine.random import below
+from codex_sim.engine.records import Record
+from codex_sim.engine.spec import GameSpec
+from codex_sim.jit import lanes
+
+
+def make_master(spec: GameSpec) -> Chooser:
+    consider = spec.learning.consider or make_consider(spec)
+
+    def master(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+        network.begin(bot)
+        consider(setup, state, bot, stream)
+        bot.chance = network.chance_of(bot.mind.best_rating)
+        return bot.mind.chosen_action
+
+    return master
+
+
+def make_greedy(spec: GameSpec) -> Chooser:
+    copy, resample, legal, apply = make_copy(spec), make_resample(spec), spec.legal, spec.apply
+
+    def greedy(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+        """Any of the actions that leave it the most points, in one game that it may be in."""
+        seat, world, trial = state.player, bot.world, bot.trial
+        copy(setup, state, world)
+        resample(setup, world, seat, stream)
+        chosen, best, ties = 0, lanes.LOWEST, 0
+        for index in range(legal(setup, state, bot.candidates)):
+            copy(setup, world, trial)
+            apply(setup, trial, bot.candidates[index])
+            if trial.scores[seat] > best:
+                best, ties = trial.scores[seat], 0
+            if trial.scores[seat] == best:
+                ties += 1
+                chosen = chosen if below(stream, ties) else index
+        return bot.candidates[chosen]
+
+    return greedy

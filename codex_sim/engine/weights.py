@@ -1,0 +1,111 @@
+"""A trained `master`: its arrays, and their form in a weights file and in `run.json`."""
+
+import base64
+import functools
+import hashlib
+import json
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from codex_sim.engine import network
+from codex_sim.engine.network import HALF_BITS, HIDDEN, PAIRS, SECOND
+from codex_sim.engine.records import Array, Record
+from codex_sim.engine.spec import GameSpec
+from codex_sim.errors import InputError
+from codex_sim.files import read_json
+
+MASTER = "master"
+_LARGEST_FILE = 20_000_000
+_STORED_AS = {"first": "<i2", "second": "<i2", "biases": "<i2", "outputs": "<i2", "inputs": "<i4"}
+
+
+def packed(arrays: Mapping[str, Array]) -> dict[str, str]:
+    stored = {name: np.asarray(arrays[name], kind).tobytes() for name, kind in _STORED_AS.items()}
+    return {name: base64.b64encode(zlib.compress(data)).decode() for name, data in stored.items()}
+
+
+def unpacked(stored: Mapping[str, str]) -> dict[str, Array]:
+    """`first` has a row for each fact, and `second` one for each unit of the first layer."""
+    try:
+        arrays = {
+            name: np.frombuffer(
+                zlib.decompressobj().decompress(base64.b64decode(stored[name]), _LARGEST_FILE), kind
+            )
+            for name, kind in _STORED_AS.items()
+        }
+    except zlib.error as error:
+        raise ValueError(error) from None
+    shapes = {
+        "first": (-1, HIDDEN),
+        "second": (HIDDEN, SECOND),
+        "biases": SECOND,
+        "outputs": SECOND,
+    }
+    arrays |= {name: arrays[name].reshape(shape) for name, shape in shapes.items()}
+    if any(np.abs(arrays[name].astype(int)).max() > network.LARGEST_WEIGHT for name in shapes):
+        raise ValueError("a weight is too large")
+    return arrays
+
+
+def install(mind: Record, arrays: Mapping[str, Array]) -> None:
+    first, second = (arrays[name].astype(np.int32) for name in ("first", "second"))
+    # Sums of `first` carry from one half into the other, so its pairs are added, not joined.
+    mind["first"][: len(first) * PAIRS] = ((first[:, 1::2] << HALF_BITS) + first[:, ::2]).ravel()
+    mind["second"] = (second[1::2] << HALF_BITS | second[::2] & network.ROW_MASK).ravel()
+    mind["biases"], mind["outputs"] = arrays["biases"], arrays["outputs"]
+    mind["inputs"][: len(arrays["inputs"])] = arrays["inputs"]
+
+
+def layout_of(spec: GameSpec) -> str:
+    """A hash of what the rows stand for: the game's own features, or else its records."""
+    features = spec.learning.features
+    return _hash(features.added if features else str(spec.state.fields))
+
+
+def read(spec: GameSpec, path: Path) -> dict[str, Any]:
+    """A weights file's entries, once it is known to suit the game."""
+    with read_json(path, f"a weights file of {MASTER}", _LARGEST_FILE) as stored:
+        if stored.get("bot") != MASTER:
+            raise InputError(f"{path} is not a weights file of {MASTER}.")
+        if stored["game"] != spec.name:
+            raise InputError(f"{path} was trained for {stored['game']}, not for {spec.name}.")
+        if stored["layout"] != layout_of(spec):
+            changed = "features" if spec.learning.features else "state's fields"
+            raise InputError(
+                f"{path} was trained before the {changed} of {spec.name} changed. Train it again."
+            )
+        unpacked(stored["network"])
+        return stored
+
+
+def settings(spec: GameSpec, path: Path | None) -> Any:
+    """What a run stores: a user's weights whole, and of those that ship only a hash."""
+    return read(spec, path)["network"] if path else _shipped(spec)[0]
+
+
+def arrays_of(spec: GameSpec, setting: Any) -> dict[str, Array]:
+    if not isinstance(setting, str):
+        return unpacked(setting)
+    name, arrays = _shipped(spec)
+    if name != setting:
+        raise InputError(f"The {MASTER} of {spec.name} has other weights than it had in this run.")
+    return arrays
+
+
+@functools.cache
+def _shipped(spec: GameSpec) -> tuple[str, dict[str, Array]]:
+    if not spec.learning.weights:
+        raise InputError(
+            f"{spec.name} has no trained {MASTER}. Make one with `codex-sim train {spec.name} "
+            f"--minutes 5 --out FILE`, and name it as {MASTER}:weights=FILE."
+        )
+    stored = read(spec, spec.learning.weights)["network"]
+    return _hash(stored), unpacked(stored)
+
+
+def _hash(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Training `master` for any game, by playing against itself."""

@@ -1,0 +1,235 @@
+"""A course of training: rounds of practice, a learning curve, and a checkpoint to resume from."""
+
+import io
+import json
+import math
+import time
+import zipfile
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from codex_sim.batch.bots import Bot, as_bot
+from codex_sim.batch.plan import Plan
+from codex_sim.batch.shards import ShardJob
+from codex_sim.batch.threads import worker_count
+from codex_sim.engine import own_fields, weights
+from codex_sim.engine.game import Game
+from codex_sim.engine.random import derive
+from codex_sim.engine.records import blanks
+from codex_sim.engine.weights import MASTER
+from codex_sim.errors import InputError
+from codex_sim.files import write_files
+from codex_sim.learning.fitting import Learner
+from codex_sim.learning.practice import Lessons, Practice
+
+_TASKS, _LESSONS_A_TASK = 10, 6000  # a round; they do not depend on the number of workers
+_VARIANTS, _VARIED_TASKS, _LARGER_TASKS = 150, 3, 1
+_RATE, _ADAPTING_RATE, _LAST_RATE = 1.2e-3, 2e-4, 1e-5
+_FIRST_NOISE, _LAST_NOISE = 0.9, 0.3
+_CLOSE_LEAD = 0.4  # of the winner's usual lead
+_CURVE_POINTS, _CURVE_SECONDS, _MOST_CURVE_GAMES = 10, 0.3, 4000
+_SECONDS_BETWEEN_CHECKPOINTS = 20
+_PRACTICE = -(2**62)  # as a seed, which no run can have
+
+
+@dataclass
+class Progress:
+    """All of a course but the network. `curve` has the win share against the default bot."""
+
+    origin: dict[str, Any]
+    rounds: int = 0
+    games: int = 0
+    seconds: float = 0
+    games_a_task: int = 8
+    close_lead: float = 2
+    curve: list[dict[str, float]] = field(default_factory=list)
+
+
+class Course:
+    """Without `minutes`, a full training from nothing. With them, from the shipped weights if any."""
+
+    def __init__(
+        self, game: Game, seed: int, minutes: float | None, players: int | None, checkpoint: Path
+    ) -> None:
+        self.game, self.seed, self.minutes, self.checkpoint = game, seed, minutes, checkpoint
+        self.players = [players] if players else list(game.spec.players)
+        self.is_adapting = minutes is not None and game.spec.learning.weights is not None
+        self.origin = {"game": game.name, "seed": seed, "rules_and_cards": game.digest()}
+        self.origin |= {"code": game.kernels.code, "minutes": minutes, "players": players}
+        self.progress = Progress(self.origin)
+
+    @property
+    def done(self) -> float:
+        if self.minutes is None:
+            return min(self.progress.games / self.game.spec.learning.games, 1)
+        return min(self.progress.seconds / (60 * self.minutes), 1)
+
+    def run(self, workers: int | None, show: Callable[["Course"], None]) -> dict[str, Any]:
+        """The entries of a weights file."""
+        learner, practice = self._resumed() or self._first_learner(), Practice(self.game.kernels)
+        tables = self._tables()
+        self._win_share(learner, 1)  # compiles, before the clock starts
+        with ThreadPoolExecutor(worker_count(workers)) as pool:
+            while self.done < 1:
+                self._stretch(learner, practice, tables, pool, show)
+                self._save(learner)
+        spec, packed = self.game.spec, weights.packed(learner.arrays())
+        head = {"bot": MASTER, "game": spec.name, "layout": weights.layout_of(spec)}
+        return head | {"trained_on": self.origin, "curve": self.progress.curve, "network": packed}
+
+    def _stretch(
+        self,
+        learner: Learner,
+        practice: Practice,
+        tables: Callable[[int], tuple[Game, int]],
+        pool: ThreadPoolExecutor,
+        show: Callable[["Course"], None],
+    ) -> None:
+        """Rounds up to the next point of the curve. Each is played while the last one is learnt."""
+        progress, played = self.progress, []  # type: ignore[var-annotated]
+        started, before = time.monotonic(), progress.seconds
+        point = (len(progress.curve) + 1) / _CURVE_POINTS
+        is_playing = True
+        while is_playing or played:
+            generator = np.random.default_rng([self.seed, progress.rounds])
+            arrays, done = learner.arrays(), self.done
+            first_rate = _ADAPTING_RATE if self.is_adapting else _RATE
+            rate = _LAST_RATE + first_rate * (1 - done) ** 2
+            noise = _LAST_NOISE + (_FIRST_NOISE - _LAST_NOISE) * (1 - done) ** 2 * (
+                not self.is_adapting
+            )
+            learning = pool.submit(learner.learn, played, rate, generator) if played else None
+            is_playing = done < point and progress.seconds - before < _SECONDS_BETWEEN_CHECKPOINTS
+            tasks: list[Future[Lessons]] = []
+            for task in range(progress.rounds * _TASKS, (progress.rounds + is_playing) * _TASKS):
+                game, players = tables(task)
+                given = {"games": progress.games_a_task, "close_lead": progress.close_lead}
+                key = derive(derive(_PRACTICE, self.seed), task)
+                tasks.append(
+                    pool.submit(
+                        practice.play, game.setup(players), players, arrays, noise, key=key, **given
+                    )
+                )
+            played = [task.result() for task in tasks]
+            if learning:
+                learning.result()
+            if played:
+                games, lessons = (
+                    sum(each.games for each in played),
+                    sum(len(each.lessons) for each in played),
+                )
+                progress.rounds, progress.games = progress.rounds + 1, progress.games + games
+                progress.games_a_task = min(
+                    math.ceil(_LESSONS_A_TASK * games / max(lessons, 1)), _LESSONS_A_TASK
+                )
+                progress.close_lead = max(
+                    _CLOSE_LEAD * float(np.median([each.mean_lead for each in played])), 0.25
+                )
+            progress.seconds = before + time.monotonic() - started
+            show(self)
+        if self.done >= point:
+            pace = progress.games / progress.seconds
+            games = int(
+                min(
+                    max(
+                        pace
+                        * _CURVE_SECONDS
+                        * max(progress.seconds / len([0, *progress.curve]) / 20, 1),
+                        50,
+                    ),
+                    _MOST_CURVE_GAMES,
+                )
+            )
+            progress.curve.append(
+                {"games": progress.games, "win": self._win_share(learner, games), "of": games}
+            )
+            show(self)
+
+    def _tables(self) -> Callable[[int], tuple[Game, int]]:
+        """From a task's number to its game and number of players: mostly the fewest."""
+        variety = None if self.is_adapting else self.game.spec.learning.variety
+        generator = np.random.default_rng(self.seed)
+        variants = [variety(self.game, generator) for _ in range(_VARIANTS)] if variety else []
+        larger = []
+        for players in self.players[1:]:
+            try:
+                self.game.setup(players)
+                larger.append(players)
+            except InputError:  # too few cards for so many
+                break
+
+        def table(task: int) -> tuple[Game, int]:
+            round, slot = divmod(task, _TASKS)
+            is_varied = variants and slot < _VARIED_TASKS
+            game = (
+                variants[(round * _VARIED_TASKS + slot) % len(variants)] if is_varied else self.game
+            )
+            is_larger = larger and (slot >= _TASKS - _LARGER_TASKS or slot == round % _TASKS)
+            return game, larger[(round + slot) % len(larger)] if is_larger else self.players[0]
+
+        return table
+
+    def _first_learner(self) -> Learner:
+        spec = self.game.spec
+        if self.is_adapting:
+            return Learner.of(weights.arrays_of(spec, weights.settings(spec, None)))
+        inputs = (
+            np.zeros(0, np.int32)
+            if spec.learning.features
+            else own_fields.find_inputs(self.game, self.players)
+        )
+        return Learner.untrained(
+            self.game.kernels.network_rows, inputs, np.random.default_rng(self.seed)
+        )
+
+    def _win_share(self, learner: Learner, games: int) -> float:
+        """Against the default bot, in each seat in turn, on the same deals at every point."""
+        spec, players, rows = self.game.spec, self.players[0], self.game.kernels.rows
+        master = Bot(MASTER, MASTER, {"network": weights.packed(learner.arrays())})
+        rival, each, shares = as_bot(spec, spec.default_bot), -(-games // players), []
+        for seat in range(players):
+            bots = tuple(master if other == seat else rival for other in range(players))
+            job = ShardJob(Plan.of(self.game, bots, self.seed), range(each))
+            results = blanks(rows["players"], each * players)
+            job.play(blanks(rows["games"], each), results)
+            shares.append(results["win"][seat::players].mean())
+        return round(float(np.mean(shares)), 4)
+
+    def _save(self, learner: Learner) -> None:
+        stored = io.BytesIO()
+        progress = np.array(json.dumps(asdict(self.progress)))
+        np.savez(
+            stored,
+            table=learner.table,
+            sizes=learner.sizes,
+            inputs=learner.inputs,
+            progress=progress,
+        )
+        write_files({self.checkpoint: stored.getvalue()}, replace=True)
+
+    def _resumed(self) -> Learner | None:
+        if not self.checkpoint.exists():
+            return None
+        try:
+            with np.load(self.checkpoint) as stored:
+                progress = Progress(**json.loads(stored["progress"].item()))
+                learner = Learner(stored["table"], stored["sizes"], stored["inputs"])
+        except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+            raise InputError(
+                f"{self.checkpoint} is damaged. Remove it, to train from the start."
+            ) from None
+        if (
+            progress.origin != self.origin
+            or len(learner.arrays()["first"]) != self.game.kernels.network_rows
+        ):
+            raise InputError(
+                f"{self.checkpoint} is from a training with other settings. Repeat that one, "
+                "remove the file, or choose another path."
+            )
+        self.progress = progress
+        return learner
