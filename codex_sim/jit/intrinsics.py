@@ -13,6 +13,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from codex_sim.jit.compiling import Function
 
 WIDTH = 16
+_FLOATS_A_ROW = 64
 _I1, _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (1, 8, 16, 32, 64))
 
 # From the argument types to the result's type and the function that emits the code.
@@ -250,6 +251,22 @@ def call_at(_address: Any, arguments: Any) -> Any:
         return emit.builder.call(emit.builder.inttoptr(emit.number(0), function), values)
 
     return types.int64, code
+
+
+def add_row(_target: Any, _row: Any, _source: Any, _other: Any, _amount: Any) -> Any:
+    def code(emit: _Emitter) -> None:
+        builder, row = emit.builder, ir.VectorType(ir.FloatType(), _FLOATS_A_ROW)
+
+        def address(table: int) -> Any:
+            array = emit.context.make_array(emit.call.args[table])(emit.context, builder, emit.values[table])
+            return builder.gep(builder.bitcast(array.data, row.as_pointer()), [emit.number(table + 1)])
+
+        amount = emit.spread(emit.number(4, types.float32), _FLOATS_A_ROW)
+        added = builder.fmul(amount, builder.load(address(2), align=4), flags=["fast"])
+        total = builder.fadd(builder.load(address(0), align=4), added, flags=["fast"])
+        builder.store(total, address(0), align=4)
+
+    return types.none, code
 
 
 def byte_at(_record: Any, _offset: Any) -> Any:

@@ -169,3 +169,9 @@ def call_at(address: int, arguments: tuple[Any, ...]) -> int:
 @compiled_as(llvm.byte_at)
 def byte_at(record: Any, offset: int) -> int:
     return int(record.tobytes()[offset])
+
+
+@compiled_as(llvm.add_row)
+def add_row(target: Array, row: int, source: Array, other: int, amount: float) -> None:
+    """For training: both tables hold rows of 64 single floats."""
+    target[row] += np.float32(amount) * source[other]

@@ -16,8 +16,8 @@ from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import array_of, function_of, kernel, lanes
 
 # How much of a lesson's aim comes from later decisions, and not from the very next one.
-FORESIGHT = 0.7
-_WIN_WEIGHT = 0.4  # the rest of a result is its lead in points, which is the less noisy
+_FORESIGHT = 0.8
+_WIN_WEIGHT = 0.2  # the rest of a result is its lead in points, which is the less noisy
 _MOST_LESSONS, _MOST_FACTS = 1 << 16, 1 << 22  # of one call
 
 LESSON = record(start=Int, stop=Int, seat=Int, best=np.float32, chosen=np.float32, aim=np.float32)
@@ -59,7 +59,7 @@ def _set_aims(state: Record, task: Record, lessons: Array, first: int) -> None:
             lesson = lessons[index]
             if lesson.seat == seat:
                 lesson.aim = aim
-                aim = min(max(lesson.best + FORESIGHT * (aim - lesson.chosen), 0.0), 1.0)
+                aim = min(max(lesson.best + _FORESIGHT * (aim - lesson.chosen), 0.0), 1.0)
 
 
 def make_practise(spec: GameSpec) -> Callable[..., None]:

@@ -1,5 +1,6 @@
 """A course of training: rounds of practice, a learning curve, and a checkpoint to resume from."""
 
+from collections import deque
 import io
 import json
 import math
@@ -24,14 +25,15 @@ from codex_sim.engine.records import blanks
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 from codex_sim.files import write_files
-from codex_sim.learning.fitting import Learner
+from codex_sim.learning.fitting import Learner, groups_of, untrained
 from codex_sim.learning.practice import Lessons, Practice
 
-_TASKS, _LESSONS_A_TASK = 10, 6000  # a round; they do not depend on the number of workers
+_TASKS, _LESSONS_A_TASK = 10, 2500  # a round; they do not depend on the number of workers
+_PASSES = 2  # each round is learnt so often
 _VARIANTS, _VARIED_TASKS, _LARGER_TASKS = 150, 3, 1
-_RATE, _ADAPTING_RATE, _LAST_RATE = 1.2e-3, 2e-4, 1e-5
-_FIRST_NOISE, _LAST_NOISE = 0.9, 0.3
-_CLOSE_LEAD = 0.4  # of the winner's usual lead
+_RATE, _ADAPTING_RATE, _LAST_RATE = 3e-4, 5e-5, 3e-6
+_FIRST_NOISE, _LAST_NOISE = 0.2, 0.06
+_CLOSE_LEAD = 0.6  # of the winner's usual lead
 _CURVE_POINTS, _CURVE_SECONDS, _MOST_CURVE_GAMES = 10, 0.3, 4000
 _SECONDS_BETWEEN_CHECKPOINTS = 20
 _PRACTICE = -(2**62)  # as a seed, which no run can have
@@ -71,7 +73,9 @@ class Course:
 
     def run(self, workers: int | None, show: Callable[["Course"], None]) -> dict[str, Any]:
         """The entries of a weights file."""
-        learner, practice = self._resumed() or self._first_learner(), Practice(self.game.kernels)
+        learner, practice = self._first_learner(), Practice(self.game.kernels)
+        if self.checkpoint.exists():
+            self._resume(learner)
         tables = self._tables()
         self._win_share(learner, 1)  # compiles, before the clock starts
         with ThreadPoolExecutor(worker_count(workers)) as pool:
@@ -94,7 +98,7 @@ class Course:
         progress, played = self.progress, []  # type: ignore[var-annotated]
         started, before = time.monotonic(), progress.seconds
         point = (len(progress.curve) + 1) / _CURVE_POINTS
-        is_playing = True
+        is_playing, recent = True, deque[Lessons](maxlen=_PASSES * _TASKS)
         while is_playing or played:
             generator = np.random.default_rng([self.seed, progress.rounds])
             arrays, done = learner.arrays(), self.done
@@ -103,7 +107,7 @@ class Course:
             noise = _LAST_NOISE + (_FIRST_NOISE - _LAST_NOISE) * (1 - done) ** 2 * (
                 not self.is_adapting
             )
-            learning = pool.submit(learner.learn, played, rate, generator) if played else None
+            learning = pool.submit(learner.learn, [*recent], rate, generator) if played else None
             is_playing = done < point and progress.seconds - before < _SECONDS_BETWEEN_CHECKPOINTS
             tasks: list[Future[Lessons]] = []
             for task in range(progress.rounds * _TASKS, (progress.rounds + is_playing) * _TASKS):
@@ -116,6 +120,7 @@ class Course:
                     )
                 )
             played = [task.result() for task in tasks]
+            recent.extend(played)
             if learning:
                 learning.result()
             if played:
@@ -175,17 +180,15 @@ class Course:
         return table
 
     def _first_learner(self) -> Learner:
-        spec = self.game.spec
+        spec, rows = self.game.spec, self.game.kernels.network_rows
         if self.is_adapting:
-            return Learner.of(weights.arrays_of(spec, weights.settings(spec, None)))
-        inputs = (
-            np.zeros(0, np.int32)
-            if spec.learning.features
-            else own_fields.find_inputs(self.game, self.players)
-        )
-        return Learner.untrained(
-            self.game.kernels.network_rows, inputs, np.random.default_rng(self.seed)
-        )
+            arrays = weights.arrays_of(spec, weights.settings(spec, None))
+        else:
+            has_features = spec.learning.features is not None
+            inputs = np.zeros(0) if has_features else own_fields.find_inputs(self.game, self.players)
+            arrays = untrained(rows, inputs, np.random.default_rng(self.seed))
+        features = spec.learning.features
+        return Learner(arrays, groups_of(features.added if features else [], rows))
 
     def _win_share(self, learner: Learner, games: int) -> float:
         """Against the default bot, in each seat in turn, on the same deals at every point."""
@@ -212,24 +215,16 @@ class Course:
         )
         write_files({self.checkpoint: stored.getvalue()}, replace=True)
 
-    def _resumed(self) -> Learner | None:
-        if not self.checkpoint.exists():
-            return None
+    def _resume(self, learner: Learner) -> None:
         try:
             with np.load(self.checkpoint) as stored:
                 progress = Progress(**json.loads(stored["progress"].item()))
-                learner = Learner(stored["table"], stored["sizes"], stored["inputs"])
+                table, sizes, inputs = stored["table"], stored["sizes"], stored["inputs"]
         except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            raise InputError(
-                f"{self.checkpoint} is damaged. Remove it, to train from the start."
-            ) from None
-        if (
-            progress.origin != self.origin
-            or len(learner.arrays()["first"]) != self.game.kernels.network_rows
-        ):
+            raise InputError(f"{self.checkpoint} is damaged. Remove it, to train from the start.") from None
+        if progress.origin != self.origin or table.shape != learner.table.shape:
             raise InputError(
                 f"{self.checkpoint} is from a training with other settings. Repeat that one, "
                 "remove the file, or choose another path."
             )
-        self.progress = progress
-        return learner
+        self.progress, learner.table[:], learner.sizes, learner.inputs = progress, table, sizes, inputs

@@ -48,7 +48,7 @@ SPEC = GameSpec(
         consider=master.consider,
         weights=data_folder("codex") / "master.json",
         microseconds=400,
-        games=2_500_000,
+        games=1_000_000,
         variety=variety.varied,
         restrictions=master.RESTRICTIONS,
     ),

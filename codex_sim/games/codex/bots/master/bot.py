@@ -38,7 +38,7 @@ from .workspace import SPOTS
 RESTRICTIONS = {"gold": "gold cards", "blind": "blind draws", "secret": "the secret objective"}
 _GOLD, _BLIND, _SECRET = range(1, len(RESTRICTIONS) + 1)
 
-_TRIES, _TRIES_TO_BE_SURE = 16, 48  # placings in a turn; more where exact points decide
+_TRIES, _TRIES_TO_BE_SURE = 14, 32  # placings in a turn; more where exact points decide
 _PROMISE_WEIGHT, _REPEAT_COST = 6, 150  # in ratings: of a hundredth of a point, and of each try
 _SPOT_BITS, _SALT_BITS = 8, 3
 _USED_UP = lanes.LOWEST

@@ -20,6 +20,8 @@ from . import goals
 from .workspace import POINT, SPOTS
 
 _KINGDOM, _OBJECT, _COVER, _WANTED = 40, 25, 4, 70
+_TIGHT = 40  # more, for hiding a symbol of which a held card has just enough
+_TALLY = CORNER_LANE + 1
 _OPENS, _JOINS, _BEGINS = 8, 14, 9
 
 
@@ -42,15 +44,18 @@ def value_symbols(setup: Record, plan: Record) -> None:
     lane = lanes.numbers(symbols)
     values = lanes.where(lane < KINGDOMS, _KINGDOM, lanes.where(lane < SYMBOLS, _OBJECT, _COVER))
     values = values * (plan.stage > 1) + lanes.whole(plan.for_sets)
+    tight, losses = symbols * 0, lanes.scratch(_TALLY)
     for slot in range(plan.held if plan.stage > 1 else 0):
         face = setup.faces[front_of(plan.hand[slot])]
+        tight |= lanes.whole(face.needs) == lanes.maximum(symbols, 1)
         values += lanes.where(lanes.whole(face.needs) > symbols, _WANTED, 0)
         values += lanes.where(lane == face.counted_lane, face.per_visible * _WANTED, 0)
     lanes.store(plan.values, 0, values)
+    lanes.store(losses, 0, values + tight * _TIGHT)
     for block in range(0, board.open_count, lanes.WIDTH):
         covered, cost = lanes.load(board.covered, block), lanes.load(plan.cost, block)
-        for symbol in range(CORNER_LANE + 1):
-            cost += placement.digit(covered, symbol) * plan.values[symbol]
+        for symbol in range(_TALLY):
+            cost += placement.digit(covered, symbol) * losses[symbol]
         lanes.store(plan.cost, block, cost)
 
 
