@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from codex_sim.batch.run import open_run
     from codex_sim.batch.simulate import simulate
     from codex_sim.engine.registry import register
-    from codex_sim.environment import env
+    from codex_sim.environment.turns import env
+    from codex_sim.environment.vector import vector_env
     from codex_sim.studies.advice import advise
     from codex_sim.studies.library import (
         balance,
@@ -47,12 +48,14 @@ __all__ = [
     "tournament",
     "train",
     "tune",
+    "vector_env",
 ]
 
 _HOMES = {
     "advise": "studies.advice",
     "train": "studies.train",
-    "env": "environment",
+    "env": "environment.turns",
+    "vector_env": "environment.vector",
     "load": "tables.loading",
     "open_run": "batch.run",
     "register": "engine.registry",

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from codex_sim.batch.bots import as_bot
-from codex_sim.batch.own_files import summary
 from codex_sim.batch.simulate import simulate
 from codex_sim.engine.game import Game, State
+from codex_sim.engine.kernels import GREEDY, MOVES
 from codex_sim.engine.random import STREAM, restart
 from codex_sim.engine.records import blank
-from codex_sim.errors import IllegalMove, InputError
+from codex_sim.engine.weights import MASTER
+from codex_sim.errors import IllegalMove, InputError, summary
 from codex_sim.report.balance import balance_page
 from codex_sim.studies.balance import balance_study
 
@@ -45,6 +46,10 @@ def _require(holds: object, fault: str, state: State | None = None) -> None:
 
 def mixed_bots(game: Game, players: int) -> list[str]:
     return (list(game.spec.bots)[::-1] * players)[:players]
+
+
+def own_tables(game: Game) -> list[str]:
+    return [MOVES, *game.spec.output.details]
 
 
 def positions(game: Game, count: int = 40) -> list[State]:
@@ -118,7 +123,7 @@ def illegal_actions_are_refused(game: Game) -> None:
 def games_repeat(game: Game) -> None:
     """A game follows from its seed and its number alone, and replays"""
     for players in game.spec.players:
-        same = {"bots": mixed_bots(game, players), "seed": 3, "record": game.kernels.details}
+        same = {"bots": mixed_bots(game, players), "seed": 3, "record": own_tables(game)}
         one, other = (simulate(game, 60, workers=workers, **same) for workers in (1, 7))  # type: ignore[arg-type]
         for table in one.tables:
             fault = f"The table {table} depends on earlier games. Have start set every field"
@@ -161,7 +166,8 @@ def resampling_forgets_the_deal(game: Game) -> None:
 def bots_play_fair(game: Game) -> None:
     """Every bot takes legal actions, and none reads hidden cards"""
     states = positions(game)
-    for bot in [*game.spec.bots, "search:rollouts=30"]:
+    trained = [MASTER] * bool(game.spec.learning.weights)
+    for bot in dict.fromkeys([*game.spec.bots, GREEDY, *trained, "search:rollouts=30"]):
         for state in states:
             _require(decision(state, bot) in state.legal_codes(), f"{bot} plays illegally", state)
         peeked = peeks(lambda state, bot=bot: decision(state, bot), states)  # type: ignore[misc]
@@ -172,4 +178,4 @@ def bots_play_fair(game: Game) -> None:
 def the_report_is_written(game: Game) -> None:
     """The balance report can be written"""
     weakest = next(iter(game.spec.bots))
-    balance_page(balance_study(game, 200, weakest, record=list(game.kernels.details))).html()
+    balance_page(balance_study(game, 200, weakest, record=own_tables(game))).html()

@@ -2,7 +2,9 @@
 
 import difflib
 import importlib
+import traceback
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from types import ModuleType
 
 MOST_NAMES_LISTED = 20
@@ -73,3 +75,12 @@ def optional(module: str, needs: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError:
         raise InputError(f'{needs}: in the checkout, run pip install ".[{extra}]"') from None
+
+
+def summary(error: BaseException) -> str:
+    """An error in a user's code, with its place, in one line."""
+    ours = Path(__file__).resolve().parent
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if ours not in Path(frame.filename).resolve().parents]
+    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    return f"{type(error).__name__}: {error}{place}"

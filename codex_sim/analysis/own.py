@@ -11,12 +11,11 @@ import pandas as pd
 
 from codex_sim.analysis.estimates import measure_topics, measures_of
 from codex_sim.analysis.rows import Part
-from codex_sim.batch.own_files import summary
 from codex_sim.batch.plan import ALWAYS_RECORDED
 from codex_sim.batch.run import Run
 from codex_sim.engine.records import NOTHING, Array
 from codex_sim.engine.topics import Key, Measure, Topic
-from codex_sim.errors import InputError, unknown
+from codex_sim.errors import InputError, summary, unknown
 
 Source = Callable[[Run], pd.Series]  # for a part of a run, a value for each row of `players`
 

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, ValidationError
 
@@ -14,12 +14,12 @@ from codex_sim import tables
 from codex_sim.batch import own_files
 from codex_sim.engine import weights
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import GREEDY, SEARCH
+from codex_sim.engine.kernels import GREEDY, SEARCH, SEARCH_ON_MASTER
 from codex_sim.engine.parts import BotOptions
 from codex_sim.engine.search import MOST_ROLLOUTS
 from codex_sim.engine.spec import GameSpec
 from codex_sim.engine.weights import MASTER
-from codex_sim.errors import InputError, unknown, whole_number
+from codex_sim.errors import InputError, summary, unknown, whole_number
 from codex_sim.files import as_path
 from codex_sim.jit import Compiled
 from codex_sim.jit.own_code import Snapshot, fingerprint
@@ -41,7 +41,7 @@ class MasterOptions(BotOptions):
 
 
 class SearchOptions(BotOptions):
-    bot: Literal["master"] | None = None
+    bot: str | None = None
     weights: str | None = None
     rollouts: int | None = Field(None, ge=1, le=MOST_ROLLOUTS)
 
@@ -70,6 +70,13 @@ class Bot:
             return _PYTHON_MICROSECONDS if self.kind == PYTHON else _NUMBA_MICROSECONDS
         if self.kind in spec.bots:
             return spec.bots[self.kind].microseconds
+        if self.kind == SEARCH_ON_MASTER:
+            return float(
+                self.settings["rollouts"]
+                * self.settings["horizon"]
+                * players
+                * spec.learning.microseconds
+            )
         if self.kind != SEARCH:
             return spec.learning.microseconds
         half_a_game = spec.bots[spec.default_bot].microseconds * players / 2
@@ -139,7 +146,7 @@ def _made(maker: type) -> Any:
     try:
         return maker()
     except own_files.FAILURES as error:
-        cause = own_files.summary(error)
+        cause = summary(error)
         raise BotError(f"The bot {maker.__name__} cannot be made: {cause}") from error
 
 
@@ -169,8 +176,22 @@ def _built_in(spec: GameSpec, text: str) -> Bot:
     if name == MASTER:
         options = _options(name, MasterOptions, listed)
         return Bot(label, name, _master_settings(spec, options.weights, options.barred))
-    rollouts = _options(name, SearchOptions, listed).rollouts or spec.search.rollouts
+    options = _options(name, SearchOptions, listed)
+    if options.bot == MASTER or options.weights:
+        depth = {
+            "rollouts": options.rollouts or spec.learning.rollouts,
+            "horizon": spec.learning.horizon,
+        }
+        return Bot(label, SEARCH_ON_MASTER, _master_settings(spec, options.weights) | depth)
+    if options.bot not in (None, spec.default_bot):
+        raise unknown("bot to search on", options.bot, [spec.default_bot, MASTER])
+    rollouts = options.rollouts or spec.search.rollouts
     return Bot(label, name, {**_built_in(spec, spec.default_bot).settings, "rollouts": rollouts})
+
+
+def strongest_bot(spec: GameSpec) -> str:
+    """Among the fast ones that are ready to play."""
+    return MASTER if spec.learning.weights else spec.default_bot
 
 
 def bot_names(spec: GameSpec) -> list[str]:

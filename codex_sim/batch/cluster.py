@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from codex_sim.batch.bots import PYTHON
-from codex_sim.batch.plan import Plan
+from codex_sim.batch.plan import Plan, code_of
 from codex_sim.batch.shards import Shard, ShardJob, split
 from codex_sim.errors import InputError
 from codex_sim.jit.own_code import pickled_with_code
@@ -17,7 +17,7 @@ from codex_sim.jit.own_code import pickled_with_code
 try:
     import distributed
 except ImportError:
-    raise InputError("A cluster needs Dask: pip install 'codex-sim[cluster]'") from None
+    raise InputError('A cluster needs Dask: pip install "codex-sim[cluster]"') from None
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
@@ -118,6 +118,8 @@ def _unpack(packed: bytes) -> Plan:
             f"A worker has version {version} of the logic of {plan.game.name}, "
             f"and the client has version {plan.logic_version}."
         )
+    if plan.code and not plan.game.kernels.code and plan.code != code_of(plan.game, plan.players):
+        raise InputError("A worker has other code than the client for the functions in the cards.")
     pairs = zip(plan.bots, pickle.loads(bots), strict=True)
     return replace(plan, bots=tuple(replace(bot, own=own) for bot, own in pairs))
 

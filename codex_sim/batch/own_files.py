@@ -6,13 +6,12 @@ import importlib
 import itertools
 import re
 import sys
-import traceback
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from codex_sim.errors import InputError, unknown
+from codex_sim.errors import InputError, summary, unknown
 from codex_sim.files import as_path
 
 FAILURES = (Exception, SystemExit)  # of a user's code
@@ -111,12 +110,3 @@ class _Folder:
         libraries = [folder for folder in sys.path if folder.endswith("-packages")]
         imported = getattr(sys.modules.get(name), "__file__", "")
         return imported != own.origin and not PathFinder.find_spec(name, libraries)
-
-
-def summary(error: BaseException) -> str:
-    """An error in a user's code, with its place, in one line."""
-    ours = Path(__file__).resolve().parents[1]
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if ours not in Path(frame.filename).resolve().parents]
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-    return f"{type(error).__name__}: {error}{place}"

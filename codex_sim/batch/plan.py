@@ -135,6 +135,7 @@ class Plan:
 def code_of(game: Game, players: int, has_python: bool = False) -> str:
     """All of a user's game that decides its games. Its topics and pictures may change freely."""
     if not game.kernels.code:
-        return ""
+        named = game.spec.cards.code_of
+        return named(game.setup(players), game.cards) if named else ""
     shown = [game.spec.view, game.spec.describe] * has_python
     return fingerprint([game.kernels.code, game.setup(players).tobytes(), shown])

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from codex_sim.batch import parquet
-from codex_sim.batch.bots import PYTHON, Bot, BotError
-from codex_sim.batch.own_files import FAILURES, summary
+from codex_sim.batch.bots import PYTHON, Bot, BotError, as_bot
+from codex_sim.batch.own_files import FAILURES
 from codex_sim.batch.plan import Plan
 from codex_sim.engine.game import State
+from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.play import JOB
 from codex_sim.engine.random import STREAM, bot_key, game_key, restart
 from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blank, blanks
-from codex_sim.errors import IllegalMove
+from codex_sim.engine.weights import MASTER
+from codex_sim.errors import IllegalMove, summary
 
 _MOST_GAMES = 65_536
 _MOST_GAMES_IN_DETAIL = 4096
@@ -136,10 +138,12 @@ class ShardJob:
 
     def _trace(self, table: str, actions: Array) -> Iterator[Array]:
         job, most = self._new_job(), self.kernels.details[table].most_rows(self.setup)
+        settings = as_bot(self.plan.game.spec, MASTER).settings if table == LUCK else {}
+        judge = self.kernels.new_bots([settings], self.plan.players)[0]
         while job.next_game < job.stop_game:
             rows = np.zeros(_ROOM + most, self.kernels.rows[table])
             trace = self.kernels.trace(table)
-            read, written = trace(self.setup, self._state, job, actions, rows, most)
+            read, written = trace(self.setup, self._state, judge, job, actions, rows, most)
             actions = actions[read:]
             yield rows[:written]
 

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from codex_sim.cli.options import Json, Seed, Setting
 from codex_sim.cli.output import print_json, print_table
 from codex_sim.errors import InputError
+from codex_sim.files import as_path
 
 _ACTIONS_SHOWN = 10
 
@@ -51,9 +52,26 @@ def advise(
 def train(
     setting: Setting,
     out: Annotated[Path, Option(help="The weights file to write.")] = Path("weights.json"),
+    bot: Annotated[
+        str | None,
+        Option(metavar="NAME", help="master; or expert, Codex's default without --minutes."),
+    ] = None,
+    minutes: Annotated[
+        str | None,
+        Option(metavar="N", help="Train master so long, from its shipped weights if it has any."),
+    ] = None,
+    players: Annotated[int | None, Option(metavar="N", help="Default: every number.")] = None,
+    workers: Annotated[int | None, Option(help="Threads. Default: all cores.")] = None,
     seed: Seed = "0",
 ) -> None:
-    """Train the expert bot by self-play, for these cards and rules."""
+    """Train a bot by self-play, for any game, cards and rules. Repeat the command to resume."""
+    from codex_sim.report.page import quoted
     from codex_sim.studies import train as study
 
-    print(f"Play with it: --bots {study.train(setting.load(), out, seed, progress=True)}")
+    game = setting.load()
+    trained = study.train(
+        game, out, seed, True, bot=bot, minutes=minutes, players=players, workers=workers
+    )
+    if trained.startswith("master"):
+        print(*study.learning_curve(game, as_path(out)), sep="\n")
+    print(f"Play with it: --bots {quoted(trained)}")

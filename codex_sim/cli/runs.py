@@ -85,11 +85,12 @@ def replay(
 def rules(game: GameName, json: Json = False) -> None:
     """List a game's rule parameters, presets and bots."""
     from codex_sim import tables
+    from codex_sim.batch.bots import bot_names
     from codex_sim.engine.registry import kernels_of
     from codex_sim.report.page import assignments
 
     spec = kernels_of(game).spec
-    defaults, bots = spec.rules().model_dump(mode="json"), [*spec.bots, "search"]
+    defaults, bots = spec.rules().model_dump(mode="json"), bot_names(spec)
     parameters = [
         {
             "name": name,

@@ -30,6 +30,11 @@ class Row(BaseModel):
         return ""
 
     @property
+    def likeness(self) -> str:
+        """A name that it shares with the cards that differ from it only in colour or direction."""
+        return ""
+
+    @property
     def label(self) -> str:
         """What reports call this card."""
         return self.name or self.default_name()

@@ -8,39 +8,41 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine import master, network, own_fields, play, search, weights
+from codex_sim.engine import details, master, network, own_fields, play, search, weights
 from codex_sim.engine.columns import GAME_NUMBER, Column, Detail, row_type
 from codex_sim.engine.parts import BotSpec
 from codex_sim.engine.random import STREAM
-from codex_sim.engine.records import MOST_PLAYERS, Array, Int, blanks, record
+from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blanks, record
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import Compiled, array_of, function_of, tuple_of
 from codex_sim.jit.cache import sources_of
 from codex_sim.jit.own_code import Snapshot, fingerprint, is_kernel
 
 SEARCH = "search"
-MOVES = "moves"
+SEARCH_ON_MASTER = "search-master"
+MOVES, STANDINGS, LUCK = "moves", "standings", "luck"
 GREEDY = "greedy"
 _FOR_EVERY_GAME = {GREEDY: master.make_greedy, weights.MASTER: master.make_master}
+_FOR_EVERY_GAME[SEARCH_ON_MASTER] = functools.partial(search.make_search, on_master=True)
 
 
 class Kernels:
     def __init__(self, spec: GameSpec, code: str = "") -> None:
         """`code` is the hash of a user's game, and empty for a built-in one."""
         self.spec, self.code = spec, code
-        features = spec.learning.features
-        self.network_rows = features.rows if features else own_fields.ROWS
-        mind = network.mind_record(self.network_rows, inputs=(Int, own_fields.INPUT_SPACE))
+        mind = network.mind_record(weights.rows_of(spec), **_own_fields(spec))
         self.bot = record(cancelled=Int, mind=mind, **spec.bot_fields, **search.search_fields(spec))
         self.chooser_arguments = (spec.setup, spec.state, self.bot, STREAM)
         self._compiled: dict[str, Compiled] = {}
-        self._compiling = threading.Lock()
+        self._compiling = threading.RLock()
         self._version = code + sources_of(f"codex_sim.games.{'' if code else spec.name}")
 
         output = spec.output
         move = [*map(Column, ("move", "round", "seat", "action")), *output.move_columns]
-        moves = Detail(move, play.make_write_move(spec), spec.most_decisions)
+        moves = Detail(move, details.make_write_move(spec), spec.most_decisions)
+        self._engines_details = _engines_details(spec)
         self.details = {MOVES: moves, **output.details}
+        self.details |= {n: d for n, d in self._engines_details.items() if n not in self.details}
         game = [Column("rounds"), Column("end_reason", spec.end_reasons), *output.game_columns]
         player = [Column("seat"), Column("score"), Column("win", dtype=np.float64), Column("rank")]
         tables = {"games": game, "players": [*player, *output.player_columns]}
@@ -79,15 +81,20 @@ class Kernels:
         rows = map(array_of, (self.rows["games"], self.rows["players"]))
         return self.step("record", play.make_record(self.spec), np.int64, np.int64, *rows)
 
-    @functools.cached_property
-    def appraise(self) -> Callable[..., None]:
-        arguments = (self.bot, np.int64, array_of(Int), array_of(np.float64, 2))
-        return self.step("appraise", search.make_appraise(self.spec), *arguments)
+    def appraise(self, on_master: bool) -> Callable[..., None]:
+        arguments = (self.bot, np.int64, array_of(Int), array_of(self.rows["players"], 2))
+        function = search.make_appraise(self.spec, on_master)
+        return self.step(f"appraise_{on_master}", function, *arguments)
 
     def trace(self, table: str) -> Callable[..., tuple[int, int]]:
-        function = play.make_trace(self.spec, self.details[table].write)
-        arguments = (play.JOB, array_of(Int), array_of(self.rows[table]), np.int64)
-        return self.step(f"trace_{table}", function, *arguments)
+        detail = self.details[table]
+        write = (
+            detail.write
+            if detail is self._engines_details.get(table)
+            else details.without_bot(detail.write)
+        )
+        arguments = (self.bot, play.JOB, array_of(Int), array_of(self.rows[table]), np.int64)
+        return self.step(f"trace_{table}", details.make_trace(self.spec, write), *arguments)
 
     def chooser(self, bot: str) -> Compiled:
         """A built-in bot's kernel. Bots compile apart, so a run waits only for its own."""
@@ -108,10 +115,27 @@ class Kernels:
         for bot, values in zip(bots, settings, strict=True):
             for name, value in {**values, "players": players}.items():
                 if name == "network":
-                    weights.install(bot["mind"], weights.arrays_of(self.spec, value))
+                    self.teach(bot, weights.arrays_of(self.spec, value))
                 else:
                     (bot["mind"] if name == "barred" else bot)[name] = value
+            bot["mind"]["is_hasty"] = "horizon" in values
+        if not self.spec.learning.features:
+            bots["mind"]["wipes"] = any("network" in values for values in settings)
         return bots
+
+    def teach(self, bot: Record, arrays: Mapping[str, Array]) -> None:
+        """Make a `bot` record that of a `master` with these weights."""
+        weights.install(bot["mind"], arrays)
+        bot["mind"]["chooser"] = self.masters_chooser.address
+        for name, value in self.spec.learning.settings.items():
+            bot[name] = value
+        import os
+        if self.spec.name == 'codex':
+            for n, v in zip(['stage', 'most', 'reach', 'weight', 'tries', 'ahead'], map(int, os.environ.get('K', '9 3 600 4 14 7').split())): bot['plan']['k_' + n] = v
+
+    @property
+    def masters_chooser(self) -> Compiled:
+        return self._once(weights.MASTER, lambda: master.make_master(self.spec))
 
     def step(self, name: str, function: Callable[..., Any], *more: Any) -> Callable[..., Any]:
         """A kernel that takes a setup, a state and then arguments of these types."""
@@ -128,6 +152,29 @@ class Kernels:
                     returns_action=arguments is None,
                 )
             return self._compiled[name]
+
+
+def _own_fields(spec: GameSpec) -> dict[str, Any]:
+    """More of the `mind`, for a game that names no features."""
+    if spec.learning.features:
+        return {}
+    states = dict.fromkeys(("blank", "world", "trial"), spec.state)
+    return {
+        "wipes": Int,
+        "inputs": own_fields.INPUTS,
+        "actions": (Int, spec.most_actions),
+        **states,
+    }
+
+
+def _engines_details(spec: GameSpec) -> dict[str, Detail]:
+    columns = [*map(Column, ("round", "seat", "score"))]
+    most = lambda setup: MOST_PLAYERS * spec.most_decisions(setup)  # noqa: E731
+    found = {STANDINGS: Detail(columns, details.make_write_standings(), most)}
+    if spec.learning.luck:
+        columns = [Column("seat"), Column("luck", dtype=np.float32)]
+        found[LUCK] = Detail(columns, details.make_write_luck(spec), lambda _setup: MOST_PLAYERS)
+    return found
 
 
 built_in_kernels = functools.cache(Kernels)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from codex_sim.engine.random import next_key
-from codex_sim.engine.records import NOTHING, Int, Record, record, wide
+from codex_sim.engine.records import NOTHING, Array, Int, Record, record, wide
 from codex_sim.jit import kernel, lanes
 
 CERTAIN = 1 << 10  # as `bot.chance`
@@ -28,6 +28,7 @@ ROW_MASK = (1 << HALF_BITS) - 1  # a fact is its row, with its amount in the upp
 SURE = 1 << RATING_BITS + 6  # as a bonus, it outweighs any rating
 _ALWAYS = 0  # the row of a fact that always holds
 _TIE_BITS, _NOISE_BITS = 8, 10
+_NO_MERIT = -(1 << 60)
 _CHANCE_BITS, _CHANCE_STEPS = 7, 256  # a rating's lowest bits do not change its chance
 _ODDS = np.exp(np.arange(-_CHANCE_STEPS, _CHANCE_STEPS + 1) / (1 << RATING_BITS - _CHANCE_BITS))
 _CHANCES = np.rint(CERTAIN * _ODDS / (1 + _ODDS)).astype(Int)
@@ -60,6 +61,8 @@ def mind_record(rows: int, **more: Any) -> np.dtype[Any]:
         noted=(Int, MOST_NOTED + 1),
         count=Int,
         barred=Int,  # one of the game's `restrictions`, counted from 1
+        chooser=np.int64,  # the address of `master` itself, for those that build on it
+        is_hasty=Int,  # in training and under `search`: it must list its offers, and look no further
         noise=Int,  # on each rating, in training, so that it tries other actions too
         offers=(Int, MOST_OFFERS),
         merits=(np.int64, MOST_OFFERS),  # ratings with their bonuses
@@ -93,6 +96,11 @@ def weigh_row(bot: Record, row: int, amount: int) -> None:
 
 
 @kernel
+def note_row(bot: Record, row: int) -> None:
+    weigh_row(bot, row, wide(1))
+
+
+@kernel
 def _row(feature: Feature, first: int, second: int, third: int) -> int:
     start, firsts, seconds, thirds = feature
     row = max(min(first, firsts - 1), 0) * seconds + max(min(second, seconds - 1), 0)
@@ -110,7 +118,7 @@ def weigh(
 @kernel
 def note(bot: Record, feature: Feature, first: int, second: int = 0, third: int = 0) -> None:
     """Tell `master` a fact. A part beyond its range counts as the nearest value within it."""
-    weigh_row(bot, _row(feature, wide(first), wide(second), wide(third)), wide(1))
+    note_row(bot, _row(feature, wide(first), wide(second), wide(third)))
 
 
 @kernel
@@ -171,9 +179,9 @@ def offer(bot: Record, stream: Record, action: int, bonus: int = 0) -> int:
     merit = rating + wide(bonus) << _TIE_BITS | key & (1 << _TIE_BITS) - 1
     if is_first or merit > mind.best_merit:
         mind.best_merit, mind.best_rating = merit, rating
-    if mind.offer_count < MOST_OFFERS:
-        mind.offers[mind.offer_count], mind.merits[mind.offer_count] = action, merit
-        mind.offer_count += 1
+    slot = min(mind.offer_count, MOST_OFFERS - 1)
+    if mind.offer_count < MOST_OFFERS or merit > mind.merits[slot]:
+        mind.offers[slot], mind.merits[slot], mind.offer_count = action, merit, slot + 1
     draw = key >> _TIE_BITS & (1 << _NOISE_BITS) - 1
     merit += mind.noise * (draw**4 >> 4 * _NOISE_BITS - _TIE_BITS)  # mostly little, sometimes all
     if is_first or merit > mind.chosen_merit:
@@ -184,6 +192,37 @@ def offer(bot: Record, stream: Record, action: int, bonus: int = 0) -> int:
             mind.chosen_count = mind.count
     forget(bot)
     return rating
+
+
+@kernel
+def rating_of(bot: Record) -> int:
+    """Of the facts told since the last `offer` or `share`, which are then dropped."""
+    rating = rate(bot.mind)
+    forget(bot)
+    return rating
+
+
+@kernel
+def ask_master(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+    """The action of `master` in another position. It overwrites `bot.mind`'s facts and offers."""
+    return lanes.call_at(bot.mind.chooser, (setup, state, bot, stream))
+
+
+@kernel
+def best_offers(mind: Record, out: Array, ratings: Array, most: int, reach: int) -> int:
+    """List the best offers, down to `reach` below the first, each with how far below it is."""
+    for count in range(min(most, mind.offer_count)):
+        best = 0
+        for index in range(mind.offer_count):
+            best = index if mind.merits[index] > mind.merits[best] else best
+        out[count], ratings[count] = (
+            mind.offers[best],
+            mind.merits[best] - mind.best_merit >> _TIE_BITS,
+        )
+        mind.merits[best] = _NO_MERIT
+        if count and ratings[count] < -reach:
+            return count
+    return min(most, mind.offer_count)
 
 
 @kernel

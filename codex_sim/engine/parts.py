@@ -57,6 +57,12 @@ class Cards:
     card_tables: Sequence[CardTable] = ()
     data: Path = Path()  # the folder of the built-in tables, one CSV file for each
     stand_in: str = ""  # a notice, shown while any built-in table is in play
+    # (setup, cards) -> a hash of users' code that the tables name. It refuses code that is missing.
+    code_of: Callable[[Record, Any], str] | None = None
+    # For `price`. (row) -> how much it has of each property, by the property's name.
+    properties: Callable[[Any], Mapping[str, float]] | None = None
+    # (row, whether it is too weak) -> why points cannot mend that, and ever larger changes that may.
+    remedies: Callable[[Any, bool], tuple[str, Sequence[Mapping[str, Any]]]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +78,20 @@ class Output:
     details: Mapping[str, Detail] = field(default_factory=dict)
     topics: Sequence[Topic] = ()
     balance_records: Sequence[str] = ()  # the details that a balance report needs
+    # (state, seat) -> what advice may give as reasons: see `Reason`.
+    reasons: Callable[[Any, int], Sequence["Reason"]] | None = None
+    # (game, table, id, bot's name) -> whether that bot plays without an eye to that card.
+    is_unplanned: Callable[[Any, str, int, str], bool] | None = None
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Something that a move may lead to: "meets your diagonal", or so many "points from cards"."""
+
+    words: str
+    value: Callable[
+        [Array], Array
+    ]  # from the player's rows of `players`: true or false, or a number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +126,13 @@ class Learning:
     variety: Callable[[Any, Any], Any] | None = None
     # What `master:barred=NAME` gives up, in words, by name. `bot.mind.barred` counts them from 1.
     restrictions: Mapping[str, str] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)  # of the `bot_fields` that it reads
+    # For `search:bot=master`: a decision's rollouts, and the player's own decisions in each.
+    rollouts: int = 200
+    horizon: int = 4
+    # Kernel (setup, state, bot, action) -> (seat, luck), before the action: how much better than
+    # usual chance treats that seat in it, out of CERTAIN. Its mean must be exactly 0.
+    luck: Callable[[Record, Record, Record, int], tuple[int, float]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +144,14 @@ class Display:
     scene: Callable[[Any], Sequence[tuple[str, str]]] | None = None
     # `describe` with a third argument, `name(table, id)`, whose words stand for each card's id.
     describe_with: Callable[[Any, int, Callable[[str, int], object]], str] | None = None
+    # (before, action, after) -> what else happened in a step, in short sentences.
+    narrate: Callable[[Any, int, Any], Sequence[str]] | None = None
+    # (state) -> where each seat's final score and its tie break come from, by the part's name.
+    final_scoring: Callable[[Any], Mapping[str, Sequence[int]]] | None = None
+    # (state, seat) -> what that seat sees, to be played by clicks: see `docs/own-game.md`.
+    table: Callable[[Any, int], Mapping[str, Any]] | None = None
+    explain: Callable[[Any], str] | None = None  # a card table's row, in words
+    key: Sequence[tuple[str, str]] = ()  # the pictures' symbols: SVG, and its meaning
     why_illegal: Callable[[Any, int], str] | None = None  # (state, action) -> the reason
 
 

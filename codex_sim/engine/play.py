@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine.columns import AT_THE_END
 from codex_sim.engine.random import bot_key, derive, game_key, new_dice, restart
 from codex_sim.engine.records import NOBODY, Array, Int, Record, record, wide
 from codex_sim.engine.spec import GameSpec
@@ -63,7 +62,7 @@ def _no_game_columns(setup: Record, state: Record, row: Record) -> None:
 
 
 @kernel
-def _no_columns(setup: Record, state: Record, which: int, row: Record) -> None:
+def no_columns(setup: Record, state: Record, which: int, row: Record) -> None:
     pass
 
 
@@ -101,9 +100,21 @@ def make_resample(spec: GameSpec) -> Callable[..., None]:
     return resample_with_dice
 
 
+def make_record_player(spec: GameSpec) -> Callable[..., None]:
+    own_columns = spec.output.record_player or no_columns
+
+    @kernel
+    def record_player(setup: Record, state: Record, seats: int, seat: int, line: Record) -> None:
+        line.seat, line.score, line.rank = seat, state.scores[seat], rank(state, seats, seat)
+        line.win = win_parts(state, seats, seat) / WHOLE_WIN
+        own_columns(setup, state, seat, line)
+
+    return record_player
+
+
 def make_record(spec: GameSpec) -> Callable[..., None]:
     record_game = spec.output.record_game or _no_game_columns
-    record_player = spec.output.record_player or _no_columns
+    record_player = make_record_player(spec)
 
     @kernel
     def record_result(
@@ -114,16 +125,30 @@ def make_record(spec: GameSpec) -> Callable[..., None]:
         row.game, row.rounds, row.end_reason = game, state.rounds, state.end_reason
         record_game(setup, state, row)
         for seat in range(seats):
-            line = players[seat]
-            line.game, line.seat, line.score = game, seat, state.scores[seat]
-            line.rank = rank(state, seats, seat)
-            line.win = win_parts(state, seats, seat) / WHOLE_WIN
-            record_player(setup, state, seat, line)
+            players[seat].game = game
+            record_player(setup, state, seats, seat, players[seat])
 
     return record_result
 
 
+def make_wipe(spec: GameSpec) -> Callable[..., None]:
+    """A `master` that reads the state's fields must find nothing there from an earlier game."""
+
+    @kernel
+    def wipe(state: Record, bot: Record) -> None:
+        if bot.mind.wipes:
+            copy_into(bot.mind.blank, state)
+
+    return _leave_as_it_is if spec.learning.features else wipe
+
+
+@kernel
+def _leave_as_it_is(state: Record, bot: Record) -> None:
+    pass
+
+
 def make_play(spec: GameSpec) -> Callable[..., int]:
+    wipe = make_wipe(spec)
     start, apply, record_result = make_start(spec), spec.apply, make_record(spec)
 
     def play(
@@ -144,6 +169,7 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
         first_game, seats, kept = job.next_game, job.players, 0
         while job.next_game < job.stop_game and kept + job.most_decisions <= len(actions):
             key = game_key(job.seed, job.next_game)
+            wipe(state, bots[0])
             start(setup, state, key)
             for seat in range(seats):
                 restart(streams[seat], bot_key(key, seat))
@@ -168,52 +194,3 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
         return kept
 
     return play
-
-
-def make_write_move(spec: GameSpec) -> Callable[..., int]:
-    """The detail kernel of the `moves` table."""
-    record_move = spec.output.record_move or _no_columns
-
-    @kernel
-    def write_move(setup: Record, state: Record, action: int, rows: Array, count: int) -> int:
-        if action == AT_THE_END:
-            return count
-        row = rows[count]
-        row.move = count
-        row["round"] = state.rounds + 1
-        row.seat = state.player
-        row.action = action
-        record_move(setup, state, action, row)
-        return count + 1
-
-    return write_move
-
-
-def make_trace(spec: GameSpec, write: Callable[..., int]) -> Callable[..., tuple[int, int]]:
-    start, apply = make_start(spec), spec.apply
-
-    def trace(
-        setup: Record, state: Record, job: Record, actions: Array, rows: Array, most_rows: int
-    ) -> tuple[int, int]:
-        """Replay games from `job.next_game` on, while their rows are sure to fit.
-
-        Returns how many actions it read and how many rows it wrote.
-        """
-        read = written = 0
-        while job.next_game < job.stop_game and written + most_rows <= len(rows):
-            start(setup, state, game_key(job.seed, job.next_game))
-            own_rows, count = rows[written:], 0
-            while True:
-                action = AT_THE_END if state.player == NOBODY else actions[read]
-                count = write(setup, state, action, own_rows, count)
-                if action == AT_THE_END:
-                    break
-                apply(setup, state, action)
-                read += 1
-            for index in range(count):
-                own_rows[index].game = job.next_game
-            written += count
-            job.next_game += 1
-        return read, written
-
-    return trace

@@ -5,9 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine.network import CERTAIN
+from codex_sim.engine.network import CERTAIN, RATING_BITS, ask_master, best_offers
 from codex_sim.engine.parts import Chooser
-from codex_sim.engine.play import WHOLE_WIN, lead_of, make_copy, make_resample, win_parts
+from codex_sim.engine.play import (
+    WHOLE_WIN,
+    lead_of,
+    make_copy,
+    make_record_player,
+    make_resample,
+    win_parts,
+)
 from codex_sim.engine.random import STREAM, bot_key, derive, next_key, restart
 from codex_sim.engine.records import MOST_PLAYERS, NOBODY, NOTHING, Array, Int, Record
 from codex_sim.engine.spec import GameSpec
@@ -17,7 +24,10 @@ MOST_ROLLOUTS = 10_000_000
 
 # In summed worth, so that it settles a close call and fades beside many rollouts' evidence.
 _HEAD_START = 100 * CERTAIN
-_TO_THE_END = 0  # as a horizon
+TO_THE_END = 0  # as a horizon
+# On top of `master` it tries a few actions that are rated near the best. A rating then counts
+# for about as much as ten rollouts.
+_MASTERS_BEST, _MASTERS_REACH, _RATING_WORTH = 6, (1 << RATING_BITS) * 3 // 10, 20
 
 
 def search_fields(spec: GameSpec) -> dict[str, Any]:
@@ -60,9 +70,10 @@ def _make_policy(spec: GameSpec) -> Chooser:
     return policy
 
 
-def _make_trials(spec: GameSpec) -> tuple[Callable[..., None], Callable[..., int]]:
+def _make_trials(spec: GameSpec, on_master: bool) -> tuple[Callable[..., None], Callable[..., int]]:
     copy, resample, apply = make_copy(spec), make_resample(spec), spec.apply
-    policy, pair_luck = _make_policy(spec), spec.search.pair_luck or _leave_luck
+    policy = ask_master if on_master else _make_policy(spec)
+    pair_luck = spec.search.pair_luck or _leave_luck
     lead = spec.search.largest_lead
 
     @kernel
@@ -115,8 +126,7 @@ def _sort_best_first(candidates: Array, worth: Array, count: int) -> None:
             at -= 1
 
 
-def make_search(spec: GameSpec) -> Chooser:
-    imagine, roll_out = _make_trials(spec)
+def _make_shortlist(spec: GameSpec) -> Callable[..., int]:
     legal = spec.legal
 
     @kernel
@@ -126,15 +136,35 @@ def make_search(spec: GameSpec) -> Chooser:
     shortlist = spec.search.shortlist or every_action
     favourite_of = spec.search.own_policy or _no_favourite
 
-    def search(setup: Record, state: Record, bot: Record, stream: Record) -> int:
-        """Split the budget between stages. Each tries all candidates, then drops the worse half."""
+    @kernel
+    def list_candidates(setup: Record, state: Record, bot: Record, stream: Record) -> int:
         count = shortlist(setup, state, bot, bot.candidates)
-        stages = 0
-        while 1 << stages < count:
-            stages += 1
         favourite = favourite_of(setup, state, bot, stream)
         for index in range(count):
             bot.worth[index] = _HEAD_START * (bot.candidates[index] == favourite)
+        return count
+
+    return list_candidates
+
+
+@kernel
+def _list_masters_best(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+    ask_master(setup, state, bot, stream)
+    count = best_offers(bot.mind, bot.candidates, bot.worth, _MASTERS_BEST, _MASTERS_REACH)
+    for index in range(count):
+        bot.worth[index] *= _RATING_WORTH
+    return count
+
+
+def make_search(spec: GameSpec, on_master: bool = False) -> Chooser:
+    imagine, roll_out = _make_trials(spec, on_master)
+    list_candidates = _list_masters_best if on_master else _make_shortlist(spec)
+
+    def search(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+        """Split the budget between stages. Each tries all candidates, then drops the worse half."""
+        count, stages = list_candidates(setup, state, bot, stream), 0
+        while 1 << stages < count:
+            stages += 1
         while count > 1:
             for _ in range(max(1, bot.rollouts // (stages * count))):
                 if bot.cancelled:
@@ -152,18 +182,25 @@ def make_search(spec: GameSpec) -> Chooser:
     return search
 
 
-def make_appraise(spec: GameSpec) -> Callable[..., None]:
-    imagine, roll_out = _make_trials(spec)
+def make_appraise(spec: GameSpec, on_master: bool) -> Callable[..., None]:
+    imagine, roll_out = _make_trials(spec, on_master)
+    record_player = make_record_player(spec)
 
     def appraise(
-        setup: Record, state: Record, bot: Record, key: int, actions: Array, shares: Array
+        setup: Record, state: Record, bot: Record, key: int, actions: Array, rows: Array
     ) -> None:
-        """Fill `shares[world, action]` with the deciding player's win share in a rollout."""
-        for world in range(len(shares)):
+        """Fill `rows[world, action]` with the deciding player's result in a rollout.
+
+        One that stops at `bot.horizon` gives only `win`, as the bot's view of its chances.
+        """
+        for world in range(len(rows)):
             world_key = derive(key, world)
             imagine(setup, state, bot, world_key)
             for index in range(len(actions)):
-                roll_out(setup, bot, actions[index], world_key, _TO_THE_END)
-                shares[world, index] = win_parts(bot.trial, bot.players, state.player) / WHOLE_WIN
+                roll_out(setup, bot, actions[index], world_key, bot.horizon)
+                if bot.trial.player == NOBODY:
+                    record_player(setup, bot.trial, bot.players, state.player, rows[world, index])
+                else:
+                    rows[world, index].win = bot.chance / CERTAIN
 
     return appraise

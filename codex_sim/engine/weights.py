@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine import network
+from codex_sim.engine import network, own_fields
 from codex_sim.engine.network import HALF_BITS, HIDDEN, PAIRS, SECOND
-from codex_sim.engine.records import Array, Record
+from codex_sim.engine.records import Array, Record, from_bytes
 from codex_sim.engine.spec import GameSpec
 from codex_sim.errors import InputError
 from codex_sim.files import read_json
 
 MASTER = "master"
 _LARGEST_FILE = 20_000_000
-_STORED_AS = {"first": "<i2", "second": "<i2", "biases": "<i2", "outputs": "<i2", "inputs": "<i4"}
+_STORED_AS = {"first": "<i2", "second": "<i2", "biases": "<i2", "outputs": "<i2", "inputs": "u1"}
 
 
 def packed(arrays: Mapping[str, Array]) -> dict[str, str]:
@@ -57,7 +57,22 @@ def install(mind: Record, arrays: Mapping[str, Array]) -> None:
     mind["first"][: len(first) * PAIRS] = ((first[:, 1::2] << HALF_BITS) + first[:, ::2]).ravel()
     mind["second"] = (second[1::2] << HALF_BITS | second[::2] & network.ROW_MASK).ravel()
     mind["biases"], mind["outputs"] = arrays["biases"], arrays["outputs"]
-    mind["inputs"][: len(arrays["inputs"])] = arrays["inputs"]
+    if len(arrays["inputs"]):
+        mind["inputs"] = from_bytes(own_fields.INPUTS, arrays["inputs"].tobytes())
+
+
+def rows_of(spec: GameSpec) -> int:
+    return spec.learning.features.rows if spec.learning.features else own_fields.ROWS
+
+
+def _checked(spec: GameSpec, stored: Mapping[str, str]) -> dict[str, Array]:
+    arrays = unpacked(stored)
+    if len(arrays["first"]) != rows_of(spec):
+        raise ValueError("its network has another size")
+    if not spec.learning.features:
+        inputs = from_bytes(own_fields.INPUTS, arrays["inputs"].tobytes())
+        own_fields.check_inputs(inputs, spec.state.itemsize)
+    return arrays
 
 
 def layout_of(spec: GameSpec) -> str:
@@ -78,7 +93,7 @@ def read(spec: GameSpec, path: Path) -> dict[str, Any]:
             raise InputError(
                 f"{path} was trained before the {changed} of {spec.name} changed. Train it again."
             )
-        unpacked(stored["network"])
+        _checked(spec, stored["network"])
         return stored
 
 
@@ -89,7 +104,7 @@ def settings(spec: GameSpec, path: Path | None) -> Any:
 
 def arrays_of(spec: GameSpec, setting: Any) -> dict[str, Array]:
     if not isinstance(setting, str):
-        return unpacked(setting)
+        return _checked(spec, setting)
     name, arrays = _shipped(spec)
     if name != setting:
         raise InputError(f"The {MASTER} of {spec.name} has other weights than it had in this run.")

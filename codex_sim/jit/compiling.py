@@ -2,6 +2,7 @@
 
 import functools
 import os
+import threading
 from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any, TypeVar
@@ -64,7 +65,7 @@ class Compiled:
         returns_action: bool = False,
     ) -> None:
         """`name` is unique among kernels, and `version` changes whenever the code does."""
-        self.call: Callable[..., Any] = function
+        self.call = _reporting(function)
         self.pointer: Callable[..., Any] = function
         if numba.config.DISABLE_JIT:
             return
@@ -78,7 +79,35 @@ class Compiled:
         kinds = tuple(map(_numba_type, arguments))
         signature = types.int64(*kinds) if returns_action else (types.Tuple(kinds),)
         self.pointer, call = cache.compile_cached(entry, signature, nogil=True, **_OPTIONS)
-        self.call = call if returns_action else lambda *given: call(given)
+        self.call = _reporting(call if returns_action else lambda *given: call(given))
+
+    @property
+    def address(self) -> int:
+        """For `lanes.call_at`, of a kernel that returns an action. Its errors are not passed on."""
+        if numba.config.DISABLE_JIT:
+            return id(self.pointer)
+        (result,) = self.pointer.overloads.values()  # type: ignore[attr-defined]
+        return int(types.CompileResultWAP(result).__wrapper_address__())
+
+
+class _Failures(threading.local):
+    """What went wrong in a user's function that a kernel called by its address."""
+
+    first: Exception | None = None
+
+
+failures = _Failures()
+
+
+def _reporting(call: Callable[..., Any]) -> Callable[..., Any]:
+    def checked(*given: Any) -> Any:
+        result = call(*given)
+        if error := failures.first:
+            failures.first = None
+            raise error
+        return result
+
+    return checked
 
 
 def _call(arguments: Any) -> Any:

@@ -258,8 +258,12 @@ def add_row(_target: Any, _row: Any, _source: Any, _other: Any, _amount: Any) ->
         builder, row = emit.builder, ir.VectorType(ir.FloatType(), _FLOATS_A_ROW)
 
         def address(table: int) -> Any:
-            array = emit.context.make_array(emit.call.args[table])(emit.context, builder, emit.values[table])
-            return builder.gep(builder.bitcast(array.data, row.as_pointer()), [emit.number(table + 1)])
+            array = emit.context.make_array(emit.call.args[table])(
+                emit.context, builder, emit.values[table]
+            )
+            return builder.gep(
+                builder.bitcast(array.data, row.as_pointer()), [emit.number(table + 1)]
+            )
 
         amount = emit.spread(emit.number(4, types.float32), _FLOATS_A_ROW)
         added = builder.fmul(amount, builder.load(address(2), align=4), flags=["fast"])
@@ -269,10 +273,11 @@ def add_row(_target: Any, _row: Any, _source: Any, _other: Any, _amount: Any) ->
     return types.none, code
 
 
-def byte_at(_record: Any, _offset: Any) -> Any:
+def word_at(_record: Any, _offset: Any) -> Any:
     def code(emit: _Emitter) -> Any:
-        start = emit.builder.bitcast(emit.values[0], _I8.as_pointer())
-        return emit.builder.zext(emit.builder.load(emit.builder.gep(start, [emit.number(1)])), _I64)
+        builder = emit.builder
+        start = builder.gep(builder.bitcast(emit.values[0], _I8.as_pointer()), [emit.number(1)])
+        return builder.sext(builder.load(builder.bitcast(start, _I32.as_pointer()), align=1), _I64)
 
     return types.int64, code
 

@@ -162,13 +162,14 @@ def copy_into(source: Any, target: Any) -> None:
 
 @compiled_as(llvm.call_at)
 def call_at(address: int, arguments: tuple[Any, ...]) -> int:
-    """Call what `own_code.addressed` compiled, with records and whole numbers."""
+    """Call the function at a `Compiled.address`, with records and whole numbers."""
     return int(ctypes.cast(int(address), ctypes.py_object).value(*arguments))
 
 
-@compiled_as(llvm.byte_at)
-def byte_at(record: Any, offset: int) -> int:
-    return int(record.tobytes()[offset])
+@compiled_as(llvm.word_at)
+def word_at(record: Any, offset: int) -> int:
+    """The 32-bit integer that begins at this byte of a record."""
+    return np.int64(np.frombuffer(record.tobytes(), "<i4", 1, offset)[0])  # type: ignore[return-value]
 
 
 @compiled_as(llvm.add_row)

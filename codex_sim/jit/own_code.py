@@ -1,7 +1,9 @@
 """Users' code as it is now: a hash that tells versions apart, and a copy that cannot change."""
 
+import dis
 import hashlib
 import inspect
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -167,6 +169,12 @@ class Snapshot:
         return marked
 
 
+def _field_names(kind: np.dtype[Any]) -> Iterator[str]:
+    for name, (inner, *_) in (kind.base.fields or {}).items():
+        yield name
+        yield from _field_names(inner)
+
+
 def checked_function(function: Any, argument: np.dtype[Any], what: str, takes: str) -> Any:
     """A user's function of one record, compiled so that a slip in an index is an error."""
     name = getattr(function, "__name__", function)
@@ -178,12 +186,18 @@ def checked_function(function: Any, argument: np.dtype[Any], what: str, takes: s
             copy.disable_compile()
         return copy
     except KeyError as error:
-        hint = unknown(f"field of {takes}", error.args[0], argument.names or ())
-        raise InputError(f"Numba cannot compile {what} {name}. {hint}") from None
+        hint = unknown(f"field of {takes}", error.args[0], dict.fromkeys(_field_names(argument)))
+        code = getattr(function, "py_func", function).__code__
+        uses = (i.positions for i in dis.get_instructions(code) if i.argval == error.args[0])
+        line = next((place.lineno for place in uses if place), code.co_firstlineno)
+        where = f"{Path(code.co_filename).name}, line {line}"
+        raise InputError(f"Numba cannot compile {what} {name} ({where}). {hint}") from None
     except (numba.NumbaError, TypeError) as error:
         lines = [line for line in str(error).splitlines() if line and "pipeline" not in line]
         cause = " ".join(line.partition(" of type Record")[0] for line in lines[:3])
+        places = re.findall(r'File "(.*?)", line (\d+)', str(error))
+        where = f" ({Path(places[0][0]).name}, line {places[0][1]})" if places else ""
         raise InputError(
-            f"Numba cannot compile {what} {name}, which must take {takes} and return "
+            f"Numba cannot compile {what} {name}{where}, which must take {takes} and return "
             f"a number: {cause[:300]}"
         ) from error

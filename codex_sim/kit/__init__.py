@@ -7,7 +7,21 @@ from codex_sim.engine.actions import action_at, action_of, unpack
 from codex_sim.engine.cards import LARGEST_ID, CardSet, CardTable, Flaw, Row, check_deal
 from codex_sim.engine.columns import AT_THE_END, Column, Detail
 from codex_sim.engine.game import Game, State
-from codex_sim.engine.network import CERTAIN, SURE, Features, forget, note, offer, share, weigh
+from codex_sim.engine.network import (
+    CERTAIN,
+    SURE,
+    Features,
+    ask_master,
+    begin,
+    best_offers,
+    chance_of,
+    forget,
+    note,
+    offer,
+    rating_of,
+    share,
+    weigh,
+)
 from codex_sim.engine.parts import (
     BotOptions,
     BotSpec,
@@ -16,6 +30,7 @@ from codex_sim.engine.parts import (
     Encoding,
     Learning,
     Output,
+    Reason,
     Search,
     uniform_bot,
 )
@@ -64,8 +79,8 @@ __all__ = [  # noqa: RUF022 (by subject)
     "action_of", "action_at", "unpack", "lanes", "Lanes",
     "derive", "deal_order", "roll", "STREAM", "restart", "below", "shuffle", "next_key", "pick",
     "Row", "CardTable", "CardSet", "Flaw", "check_deal", "LARGEST_ID",
-    "Column", "Detail", "AT_THE_END", "Topic", "Key", "Measure", "Rows", "Forcing", "svg",
-    "Learning", "Features", "note", "weigh", "share", "offer", "forget", "SURE",
+    "Column", "Detail", "AT_THE_END", "Topic", "Key", "Measure", "Rows", "Forcing", "Reason", "svg",
+    "Learning", "Features", "note", "weigh", "share", "offer", "forget", "ask_master", "best_offers", "begin", "rating_of", "chance_of", "SURE",
     "InputError", "IllegalMove", "unknown", "whole_number",
 ]
 # fmt: on

@@ -1,19 +1,23 @@
 """For a game that reads files of its own: positions, weights, and users' functions."""
 
 from codex_sim.engine.registry import data_folder
-from codex_sim.errors import nearest, plain_text, shown
+from codex_sim.errors import nearest, plain_text, shown, summary
 from codex_sim.files import as_path, read_json
-from codex_sim.jit.own_code import checked_function
+from codex_sim.jit.callbacks import Callback
+from codex_sim.jit.own_code import checked_function, fingerprint
 from codex_sim.tables.documents import Place, read_document
 
 __all__ = [
+    "Callback",
     "Place",
     "as_path",
     "checked_function",
     "data_folder",
+    "fingerprint",
     "nearest",
     "plain_text",
     "read_document",
     "read_json",
     "shown",
+    "summary",
 ]

@@ -1,6 +1,5 @@
 """The network in floating point, and how lessons change it: Adam, on the rows that they touch."""
 
-from codex_sim.jit.lanes import add_row
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ from codex_sim.engine import network
 from codex_sim.engine.network import HALF_BITS, HIDDEN, ROW_MASK, SECOND
 from codex_sim.engine.records import Array, Int, blanks
 from codex_sim.jit import array_of, vectorised
+from codex_sim.jit.lanes import add_row
 from codex_sim.learning.practice import Lessons
 
 _SCALE = 1 << network.WEIGHT_BITS
@@ -35,7 +35,9 @@ def groups_of(features: Sequence[network.Feature], rows: int) -> Array:
     groups, count = np.full((rows, _GROUPS_A_FACT), _NO_GROUP, Int), rows
     for start, *sizes in features:
         parts = [axis for axis, size in enumerate(sizes) if size > 1]
-        for column, ignored in enumerate(dict.fromkeys([*((axis,) for axis in parts), tuple(parts)])):
+        for column, ignored in enumerate(
+            dict.fromkeys([*((axis,) for axis in parts), tuple(parts)])
+        ):
             shape = [1 if axis in ignored else size for axis, size in enumerate(sizes)]
             numbers = np.broadcast_to(np.arange(np.prod(shape)).reshape(shape), sizes).ravel()
             groups[start : start + len(numbers), column] = count + numbers
@@ -138,9 +140,7 @@ class Learner:
             "inputs": self.inputs,
         }
 
-    def learn(
-        self, played: Sequence[Lessons], rate: float, generator: np.random.Generator
-    ) -> None:
+    def learn(self, played: Sequence[Lessons], rate: float, generator: np.random.Generator) -> None:
         """Learn these lessons in a random order."""
         facts = np.concatenate([each.facts for each in played])
         offsets = np.cumsum([0, *(len(each.facts) for each in played)])

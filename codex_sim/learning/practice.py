@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine import network, weights
+from codex_sim.engine import network
 from codex_sim.engine.kernels import Kernels
-from codex_sim.engine.play import WHOLE_WIN, lead_of, make_start, win_parts
+from codex_sim.engine.play import WHOLE_WIN, lead_of, make_start, make_wipe, win_parts
 from codex_sim.engine.random import STREAM, derive, restart
 from codex_sim.engine.records import NOBODY, Array, Int, Record, blank, record
 from codex_sim.engine.spec import GameSpec
@@ -64,6 +64,7 @@ def _set_aims(state: Record, task: Record, lessons: Array, first: int) -> None:
 
 def make_practise(spec: GameSpec) -> Callable[..., None]:
     start, apply, scale = make_start(spec), spec.apply, 1 << network.RATING_BITS
+    wipe = make_wipe(spec)
 
     def practise(
         setup: Record, state: Record, task: Record, choose: Any, bot: Record, stream: Record,
@@ -74,6 +75,7 @@ def make_practise(spec: GameSpec) -> Callable[..., None]:
             if bot.cancelled or 2 * task.lessons > len(lessons) or 2 * task.facts > len(facts):
                 task.games = game
                 return
+            wipe(state, bot)
             start(setup, state, derive(task.key, 2 * game))
             restart(stream, derive(task.key, 2 * game + 1))
             first, decisions = task.lessons, 0
@@ -101,7 +103,7 @@ class Practice:
     """Compiles when made. `play` may run on many threads at once."""
 
     def __init__(self, kernels: Kernels) -> None:
-        self.kernels, self.choose = kernels, kernels.chooser(weights.MASTER).pointer
+        self.kernels, self.choose = kernels, kernels.masters_chooser.pointer
         arguments = TASK, function_of(*kernels.chooser_arguments), kernels.bot, STREAM
         self._practise = kernels.step(
             "practise", make_practise(kernels.spec), *arguments, array_of(LESSON), array_of(Int)
@@ -116,7 +118,10 @@ class Practice:
             task[name] = value
         task.players, task.most_decisions = players, spec.most_decisions(setup)
         bot = self.kernels.new_bots([{}], players)[0]
-        weights.install(bot["mind"], arrays)
+        self.kernels.teach(bot, arrays)
+        if not spec.learning.features:
+            bot["mind"]["wipes"] = True
+        bot["mind"]["is_hasty"] = True
         bot["mind"]["noise"] = max(1, round(noise * (1 << network.RATING_BITS)))
         lessons, facts = np.empty(_MOST_LESSONS, LESSON), np.empty(_MOST_FACTS, Int)
         self._practise(

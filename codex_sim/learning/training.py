@@ -1,11 +1,11 @@
 """A course of training: rounds of practice, a learning curve, and a checkpoint to resume from."""
 
-from collections import deque
 import io
 import json
 import math
 import time
 import zipfile
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from codex_sim.batch.bots import Bot, as_bot
-from codex_sim.batch.plan import Plan
+from codex_sim.batch.plan import Plan, code_of
 from codex_sim.batch.shards import ShardJob
 from codex_sim.batch.threads import worker_count
-from codex_sim.engine import own_fields, weights
+from codex_sim.engine import weights
 from codex_sim.engine.game import Game
 from codex_sim.engine.random import derive
 from codex_sim.engine.records import blanks
@@ -26,13 +26,15 @@ from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 from codex_sim.files import write_files
 from codex_sim.learning.fitting import Learner, groups_of, untrained
+from codex_sim.learning.inputs import find_inputs
 from codex_sim.learning.practice import Lessons, Practice
 
 _TASKS, _LESSONS_A_TASK = 10, 2500  # a round; they do not depend on the number of workers
 _PASSES = 2  # each round is learnt so often
 _VARIANTS, _VARIED_TASKS, _LARGER_TASKS = 150, 3, 1
 _RATE, _ADAPTING_RATE, _LAST_RATE = 3e-4, 5e-5, 3e-6
-_FIRST_NOISE, _LAST_NOISE = 0.2, 0.06
+# In log-odds. Without features, it learns nothing about an action that it does not try.
+_NOISE, _FEATURELESS_NOISE, _LAST_NOISE = 0.14, 1.0, 0.06
 _CLOSE_LEAD = 0.6  # of the winner's usual lead
 _CURVE_POINTS, _CURVE_SECONDS, _MOST_CURVE_GAMES = 10, 0.3, 4000
 _SECONDS_BETWEEN_CHECKPOINTS = 20
@@ -52,6 +54,18 @@ class Progress:
     curve: list[dict[str, float]] = field(default_factory=list)
 
 
+def _possible_counts(game: Game) -> list[int]:
+    counts = list(game.spec.players)
+    for index, players in enumerate(counts):
+        try:
+            game.setup(players)
+        except InputError:  # too few cards for so many
+            if not index:
+                raise
+            return counts[:index]
+    return counts
+
+
 class Course:
     """Without `minutes`, a full training from nothing. With them, from the shipped weights if any."""
 
@@ -59,10 +73,14 @@ class Course:
         self, game: Game, seed: int, minutes: float | None, players: int | None, checkpoint: Path
     ) -> None:
         self.game, self.seed, self.minutes, self.checkpoint = game, seed, minutes, checkpoint
-        self.players = [players] if players else list(game.spec.players)
+        self.players = _possible_counts(game) if players is None else [game.new(players).players]
         self.is_adapting = minutes is not None and game.spec.learning.weights is not None
         self.origin = {"game": game.name, "seed": seed, "rules_and_cards": game.digest()}
-        self.origin |= {"code": game.kernels.code, "minutes": minutes, "players": players}
+        self.origin |= {
+            "code": code_of(game, self.players[0]),
+            "minutes": minutes,
+            "players": self.players,
+        }
         self.progress = Progress(self.origin)
 
     @property
@@ -104,9 +122,8 @@ class Course:
             arrays, done = learner.arrays(), self.done
             first_rate = _ADAPTING_RATE if self.is_adapting else _RATE
             rate = _LAST_RATE + first_rate * (1 - done) ** 2
-            noise = _LAST_NOISE + (_FIRST_NOISE - _LAST_NOISE) * (1 - done) ** 2 * (
-                not self.is_adapting
-            )
+            first_noise = _NOISE if self.game.spec.learning.features else _FEATURELESS_NOISE
+            noise = _LAST_NOISE + first_noise * (1 - done) ** 2 * (not self.is_adapting)
             learning = pool.submit(learner.learn, [*recent], rate, generator) if played else None
             is_playing = done < point and progress.seconds - before < _SECONDS_BETWEEN_CHECKPOINTS
             tasks: list[Future[Lessons]] = []
@@ -160,13 +177,7 @@ class Course:
         variety = None if self.is_adapting else self.game.spec.learning.variety
         generator = np.random.default_rng(self.seed)
         variants = [variety(self.game, generator) for _ in range(_VARIANTS)] if variety else []
-        larger = []
-        for players in self.players[1:]:
-            try:
-                self.game.setup(players)
-                larger.append(players)
-            except InputError:  # too few cards for so many
-                break
+        larger = self.players[1:]
 
         def table(task: int) -> tuple[Game, int]:
             round, slot = divmod(task, _TASKS)
@@ -180,14 +191,15 @@ class Course:
         return table
 
     def _first_learner(self) -> Learner:
-        spec, rows = self.game.spec, self.game.kernels.network_rows
+        spec, features = self.game.spec, self.game.spec.learning.features
+        rows = weights.rows_of(spec)
         if self.is_adapting:
             arrays = weights.arrays_of(spec, weights.settings(spec, None))
         else:
-            has_features = spec.learning.features is not None
-            inputs = np.zeros(0) if has_features else own_fields.find_inputs(self.game, self.players)
-            arrays = untrained(rows, inputs, np.random.default_rng(self.seed))
-        features = spec.learning.features
+            inputs = b"" if features else find_inputs(self.game, self.players).tobytes()
+            arrays = untrained(
+                rows, np.frombuffer(inputs, np.uint8), np.random.default_rng(self.seed)
+            )
         return Learner(arrays, groups_of(features.added if features else [], rows))
 
     def _win_share(self, learner: Learner, games: int) -> float:
@@ -221,10 +233,17 @@ class Course:
                 progress = Progress(**json.loads(stored["progress"].item()))
                 table, sizes, inputs = stored["table"], stored["sizes"], stored["inputs"]
         except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            raise InputError(f"{self.checkpoint} is damaged. Remove it, to train from the start.") from None
+            raise InputError(
+                f"{self.checkpoint} is damaged. Remove it, to train from the start."
+            ) from None
         if progress.origin != self.origin or table.shape != learner.table.shape:
             raise InputError(
                 f"{self.checkpoint} is from a training with other settings. Repeat that one, "
                 "remove the file, or choose another path."
             )
-        self.progress, learner.table[:], learner.sizes, learner.inputs = progress, table, sizes, inputs
+        self.progress, learner.table[:], learner.sizes, learner.inputs = (
+            progress,
+            table,
+            sizes,
+            inputs,
+        )

@@ -1,7 +1,8 @@
 """What a report is made of, and its one self-contained HTML page."""
 
 import functools
-import shlex
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -109,4 +110,14 @@ def assignments(settings: dict[str, Any]) -> list[str]:
 
 
 def command_line(*words: object) -> str:
-    return shlex.join(["codex-sim", *map(str, words)])
+    return " ".join(["codex-sim", *map(quoted, words)])
+
+
+def quoted(word: object) -> str:
+    """As a Unix shell, cmd.exe and PowerShell all take it: so never in single quotes."""
+    text = str(word)
+    if re.fullmatch(r"[\w./:=+-]+", text):
+        return text
+    if os.name == "nt":
+        return '"' + text.replace('"', '""') + '"'
+    return '"' + re.sub(r'(["$`\\])', r"\\\1", text) + '"'

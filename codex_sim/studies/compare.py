@@ -13,16 +13,16 @@ from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.own import own_topic
 from codex_sim.analysis.topics import judged_only
 from codex_sim.analysis.verdicts import FEWEST_GAMES, judge_differences
-from codex_sim.batch.bots import as_bot
 from codex_sim.batch.plan import Plan
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Topic
+from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 from codex_sim.studies.runner import Runs, Study, StudyRunner, named, run_name
-from codex_sim.studies.train import train
 from codex_sim.tables.loading import load
 
 SIDES = BASE, CHANGED = "base", "changed"
+RETRAINING_MINUTES = 1.0  # of `master`, for each side
 ONE_SIDE = "on one side only"  # the verdict on a card that the other side lacks
 
 
@@ -59,7 +59,7 @@ def comparison(
     plans = named(bases, BASE) | named(runner.plans(bots, changed), CHANGED)
     counts = [plan.players for plan in bases]
     if retrain:
-        _check_retraining(bases[0])
+        _learner(bases[0])
     if metrics:  # a fault in one shows before the long runs
         own_topic(runner.play(bases[0], FEWEST_GAMES), metrics)
 
@@ -89,19 +89,18 @@ def comparison(
     return Comparison(changed=changed, topics=topics, **runner.result(frame, runs))
 
 
-def _check_retraining(plan: Plan) -> None:
-    spec = plan.game.spec
-    if spec.train is None:
-        raise InputError(f"{spec.name} has no bot that learns, so there is none to retrain.")
-    if all(bot.kind != spec.default_bot for bot in plan.bots):
-        raise InputError(f"Only {spec.default_bot} is retrained, and it does not play here.")
+def _learner(plan: Plan) -> str:
+    """The kind of bot that is retrained."""
+    spec, kinds = plan.game.spec, {bot.kind for bot in plan.bots}
+    for kind in (MASTER, *[spec.default_bot] * (spec.train is not None)):
+        if kind in kinds:
+            return kind
+    learners = f"{MASTER} or {spec.default_bot}" if spec.train else MASTER
+    raise InputError(f"Only {learners} is retrained, and it does not play here.")
 
 
 def _retrained(runner: StudyRunner, plan: Plan, side: str) -> Plan:
-    """Training keeps weights that are there already, so a side is trained once."""
-    weights = runner.folder / "weights" / f"{side}.json"
-    bot = as_bot(plan.game.spec, train(plan.game, weights, plan.seed, runner.progress))
-    bot = replace(bot, label=f"{bot.kind} (retrained)")  # no path, so that the folder may move
+    bot = runner.trained(plan, side, RETRAINING_MINUTES, " (retrained)")
     return replace(plan, bots=tuple(bot if old.kind == bot.kind else old for old in plan.bots))
 
 

@@ -36,6 +36,19 @@ def checked(folder: Path, study: str, base: Plan, settings: Mapping[str, Any]) -
     return {"settings": settings, "base": stored["base"], "runs": []}
 
 
+def stored_bots(folder: Path, study: str) -> list[str]:
+    """The kinds of those that played the folder's first run; none if it has no games."""
+    path = folder / (store.MANIFEST if study == "balance" else NAME)
+    if (
+        not path.is_file()
+        or (not any(folder.rglob("*.parquet"))
+        and not (folder / "trials.json").exists())
+    ):
+        return []
+    with read_json(path, "a study's") as stored:
+        return [bot["kind"] for bot in stored.get("base", stored)["bots"]]
+
+
 def further_runs(folder: Path) -> list[Path]:
     """Those of the latest command, beside the run in the folder itself."""
     for home, name in ((folder, NAME), (folder / FURTHER_RUNS, "runs.json")):  # the second is older

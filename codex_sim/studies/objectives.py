@@ -45,7 +45,11 @@ def objectives_study(
 ) -> Objectives:
     runner = StudyRunner("objectives", game, games, **common)
     topic, spec = _forcible(runner.game), runner.game.spec
-    main = list({bot.label: bot for bot in as_bots(spec, bots)}.values())
+    main = list(
+        {
+            bot.label: bot for bot in as_bots(spec, runner.default_bot if bots is None else bots)
+        }.values()
+    )
     second = None if confirm is None else as_bot(spec, confirm)
     if second in main:
         raise InputError(f"{confirm} plays the experiment already. Confirm it with another bot.")

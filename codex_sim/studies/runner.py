@@ -1,5 +1,6 @@
 """What every study does: size its runs, claim its folder, play them and say how far it is."""
 
+import functools
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -11,15 +12,17 @@ import pandas as pd
 
 from codex_sim.analysis import verdicts
 from codex_sim.batch import store
-from codex_sim.batch.bots import line_up, seated
+from codex_sim.batch.bots import Bot, as_bot, line_up, seated, strongest_bot
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
 from codex_sim.batch.simulate import executor_for, play, stored_games
 from codex_sim.batch.threads import worker_count
 from codex_sim.engine.game import Game
+from codex_sim.engine.weights import MASTER
 from codex_sim.files import PathLike, as_path, write_json
 from codex_sim.studies import manifest
 from codex_sim.studies.sizing import Size, pilot_seed, player_counts
+from codex_sim.studies.train import train
 from codex_sim.tables.loading import load
 from codex_sim.ticker import SECONDS_BETWEEN_LINES, Ticker
 
@@ -68,8 +71,31 @@ class StudyRunner:
         self.threshold = verdicts.as_share("threshold", threshold)
         self.out = None if out is None else as_path(out)
         self.seed, self.record, self.progress = seed, record, progress
-        self._workers, self._scheduler = worker_count(workers), scheduler
+        self.workers, self._scheduler = worker_count(workers), scheduler
         self._ticker = Ticker()
+
+    @functools.cached_property
+    def is_without_master(self) -> bool:
+        """Whether the folder holds a study that other bots played, and so must finish."""
+        kinds = manifest.stored_bots(self.out, self.study) if self.out else []
+        return bool(kinds) and MASTER not in kinds
+
+    @property
+    def default_bot(self) -> str:
+        spec = self.game.spec
+        return spec.default_bot if self.is_without_master else strongest_bot(spec)
+
+    def trained(self, plan: Plan, name: str, minutes: float, label: str) -> Bot:
+        """A bot for the plan's game, whose weights lie in the folder. It is trained only once."""
+        kind = next((bot.kind for bot in plan.bots if bot.kind == MASTER), None)
+        is_master = kind or plan.game.spec.train is None
+        with tempfile.TemporaryDirectory() as spare:
+            path = (self.folder or Path(spare)) / "weights" / f"{name}.json"
+            length: dict[str, Any] = (
+                {"minutes": minutes, "workers": self.workers} if is_master else {}
+            )
+            bot = as_bot(plan.game.spec, train(plan.game, path, plan.seed, self.progress, **length))
+        return replace(bot, label=bot.kind + label)  # no path, so that the folder may move
 
     def also_record(self, *tables: str) -> None:
         asked = self.record.split(",") if isinstance(self.record, str) else self.record or ()
@@ -78,6 +104,7 @@ class StudyRunner:
     def plans(self, bots: Any, game: Game | None = None) -> list[Plan]:
         """One for each player count."""
         game = game or self.game
+        bots = self.default_bot if bots is None else bots
         line_ups = (line_up(game.spec, bots, players) for players in self.player_counts)
         return [Plan.of(game, seated, self.seed, self.record) for seated in line_ups]
 
@@ -91,7 +118,7 @@ class StudyRunner:
         """
         with ExitStack() as stack:
             if self._scheduler is not None:
-                cluster = executor_for(base, self._workers, self._scheduler)
+                cluster = executor_for(base, self.workers, self._scheduler)
                 self._scheduler = stack.enter_context(cluster).client
             self.folder: Any = self.out
             if not is_a_run:
@@ -102,7 +129,8 @@ class StudyRunner:
                 manifests = [manifest.NAME, *[store.MANIFEST] * is_a_run]
                 stack.enter_context(store.claimed(self.folder, *manifests))
                 self._manifest = manifest.checked(self.folder, self.study, base, settings)
-                if not is_a_run:  # whose first run may be there already, and is yet to be checked
+                # A first run that is there already is yet to be checked.
+                if not (is_a_run and (self.folder / store.MANIFEST).exists()):
                     write_json(self.folder / manifest.NAME, self._manifest)
             yield
 
@@ -129,10 +157,10 @@ class StudyRunner:
         return runs
 
     def play(self, plan: Plan, games: int, folder: Path | None = None) -> Run:
-        is_long = plan.microseconds * games / self._workers > SECONDS_BETWEEN_LINES * 1e6
+        is_long = plan.microseconds * games / self.workers > SECONDS_BETWEEN_LINES * 1e6
         plan = replace(plan, bots=seated(plan.bots))
         with ExitStack() as stack:
-            executor = stack.enter_context(executor_for(plan, self._workers, self._scheduler))
+            executor = stack.enter_context(executor_for(plan, self.workers, self._scheduler))
             if folder and folder != self.folder:
                 stack.enter_context(store.claimed(folder, store.MANIFEST))
             return play(executor, games, folder, self.progress and is_long)

@@ -2,5 +2,6 @@
 
 from .position.board import Board
 from .position.reading import Position
+from .rules.own_scoring import scoring
 
-__all__ = ["Board", "Position"]
+__all__ = ["Board", "Position", "scoring"]

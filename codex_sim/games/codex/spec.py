@@ -6,13 +6,13 @@ from codex_sim.kit.files import data_folder
 from .bots import own_function, simple, steady
 from .bots.expert import bot as expert
 from .bots.expert import training, weights, workspace
+from .bots.master import ahead, facts, luck, variety
 from .bots.master import bot as master
-from .bots.master import facts, variety
 from .bots.master.workspace import PLAN
-from .output import columns, encoding, view
+from .output import columns, encoding, pricing, view
 from .pictures import faces, scene
 from .position.reading import read_position
-from .rules import cards, hidden, layout, parameters, setup, turn
+from .rules import cards, hidden, layout, own_scoring, parameters, setup, turn
 
 SPEC = GameSpec(
     name="codex",
@@ -20,7 +20,13 @@ SPEC = GameSpec(
     logic_version=1,
     rules=parameters.CodexRules,
     presets=parameters.PRESETS,
-    cards=Cards(card_tables=cards.TABLES, data=data_folder("codex")),
+    cards=Cards(
+        card_tables=cards.TABLES,
+        data=data_folder("codex"),
+        code_of=own_scoring.code_of,
+        properties=pricing.properties,
+        remedies=pricing.remedies,
+    ),
     setup=layout.SETUP,
     state=layout.STATE,
     build=setup.build,
@@ -45,12 +51,14 @@ SPEC = GameSpec(
     search=Search(rollouts=700, largest_lead=12, shortlist=expert.shortlist),
     learning=Learning(
         features=facts.FEATURES,
-        consider=master.consider,
+        consider=ahead.consider,
         weights=data_folder("codex") / "master.json",
-        microseconds=400,
+        microseconds=650,
         games=1_000_000,
         variety=variety.varied,
         restrictions=master.RESTRICTIONS,
+        rollouts=130,
+        luck=luck.luck_of,
     ),
     scorer=own_function.chooser_for,
     train=training.train,
@@ -59,6 +67,8 @@ SPEC = GameSpec(
     display=Display(
         picture=faces.picture,
         scene=scene.scene,
+        explain=faces.explain,
+        key=faces.KEY,
         why_illegal=view.why_illegal,
         describe_with=view.describe,
     ),

@@ -1,9 +1,9 @@
 """The edge-matching Codex, as the engine sees it."""
 
-from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Search
+from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 from codex_sim.kit.files import data_folder
 
-from .bots import patient, simple, steady
+from .bots import master, patient, simple, steady
 from .output import columns, encoding, view
 from .pictures import scene
 from .rules import cards, hidden, layout, parameters, turn
@@ -47,6 +47,14 @@ SPEC = GameSpec(
         shortlist=patient.shortlist,
         own_policy=patient.choose_patient,
         pair_luck=hidden.pair_luck,
+    ),
+    learning=Learning(
+        features=master.FEATURES,
+        consider=master.consider,
+        weights=data_folder("edges") / "master.json",
+        microseconds=30,
+        games=600_000,
+        restrictions=master.RESTRICTIONS,
     ),
     output=columns.OUTPUT,
     display=Display(

@@ -1,9 +1,9 @@
 """The Gnomes of Zavandor, as the engine sees it."""
 
-from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Search
+from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 from codex_sim.kit.files import data_folder
 
-from .bots import simple, steady, styles
+from .bots import master, simple, steady, styles
 from .output import columns, encoding, view, words
 from .pictures import faces, scene
 from .rules import cards, deal, layout, options, parameters, setup, turn
@@ -40,6 +40,15 @@ SPEC = GameSpec(
     default_bot="steady",
     bot_fields=styles.BOT_FIELDS,
     search=Search(rollouts=600, largest_lead=12, shortlist=steady.shortlist),
+    learning=Learning(
+        features=master.FEATURES,
+        consider=master.consider,
+        settings=styles.weights(styles.SteadyOptions()),
+        weights=data_folder("gnomes") / "master.json",
+        microseconds=60,
+        games=500_000,
+        restrictions=master.RESTRICTIONS,
+    ),
     output=columns.OUTPUT,
     display=Display(
         picture=faces.picture,

@@ -7,7 +7,7 @@ from ..rules import mechanics, supply
 from ..rules.cards import DECKS, FACES, KINGDOMS, SIDES
 from ..rules.layout import DRAW, KEEP, KINDS, PLACE, SIDE, card_of, is_front, position_of
 from ..rules.parameters import LARGEST_HAND, MOST_CHOICES, MOST_COMMON
-from .topics import TOPICS
+from .topics import TOPICS, is_unplanned, reasons
 
 FROM_MARKET, FROM_DECK = range(len(SOURCES))
 
@@ -126,5 +126,7 @@ OUTPUT = Output(
     record_player=record_player,
     record_move=record_move,
     topics=TOPICS,
+    reasons=reasons,
+    is_unplanned=is_unplanned,
     details={"boards": BOARDS},
 )

@@ -1,5 +1,6 @@
 """Codex as fixed-size arrays of whole numbers. Zero is nothing, or unseen."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,23 @@ from codex_sim.kit import Array, Encoding, Game, Int, Record, State, unpack
 from codex_sim.kit.card_games import padded_rows
 
 from ..rules import layout, supply
-from ..rules.cards import CORNER_WORDS, DECKS, KINGDOMS, LARGEST_PATTERN, SIDES, SYMBOLS
+from ..rules.cards import (
+    ANY,
+    CORNER_WORDS,
+    DECKS,
+    KINGDOMS,
+    LARGEST_PATTERN,
+    POINTS_PER,
+    SAME,
+    SIDES,
+    SYMBOLS,
+)
 from ..rules.layout import CORNERS, DRAW, KEEP, KINDS, SIDE
 from .view import open_positions
 
 _PHASES = (*KINDS, "over")
-_POINTS_PER = ("card", "corner", *SYMBOLS[len(KINGDOMS) :])
+_CORNER_CODES = (*CORNER_WORDS, *map("+".join, product(SYMBOLS, repeat=2)))
+_CELL_CODES = (*KINGDOMS, ANY, SAME)
 _CARD_WIDTH = 2 + CORNERS + 2 + len(KINGDOMS)  # back, corners, points, needs
 _STARTER_WIDTH = CORNERS + len(SYMBOLS)
 _OBJECTIVE_WIDTH = 1 + len(SYMBOLS) + 3 * LARGEST_PATTERN
@@ -47,7 +59,7 @@ def _slot_of(state: State, action: int) -> int:
 
 
 def _corners(row: Any) -> list[int]:
-    return [CORNER_WORDS.index(corner) + 1 for corner in row.corners]
+    return [_CORNER_CODES.index(corner) + 1 for corner in row.corners]
 
 
 def _observe(game: Game, view: dict[str, Any]) -> Array:
@@ -57,17 +69,21 @@ def _observe(game: Game, view: dict[str, Any]) -> Array:
     def card(number: int | None, back: dict[str, Any] | None = None) -> list[int]:
         if number is not None:
             row = cards[number]
-            scoring = [row.points, _POINTS_PER.index(row.points_per) + 1]
+            per = len(POINTS_PER) if row.function else POINTS_PER.index(row.points_per)
+            scoring = [row.points, per + 1]
             return [*card(None, dict(row))[:2], *_corners(row), *scoring, *row.needs]
         shown = [DECKS.index(back["deck"]) + 1, KINGDOMS.index(back["kingdom"]) + 1] if back else []
         return shown + [0] * (_CARD_WIDTH - len(shown))
 
     def objective(number: int) -> list[int]:
         row = objectives[number]
-        cells = [(KINGDOMS.index(kingdom) + 1, x, y) for kingdom, x, y in row.cells]
+        cells = [(_CELL_CODES.index(kingdom) + 1, x, y) for kingdom, x, y in row.cells]
         return [
             row.points,
-            *map(row.symbols.count, SYMBOLS),
+            *(
+                row.symbols.count(each) - (row.kind == "most" and row.needs == each)
+                for each in SYMBOLS
+            ),
             *padded_rows(cells, LARGEST_PATTERN, 3),
         ]
 

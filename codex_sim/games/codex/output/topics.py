@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codex_sim.kit import NOTHING, Array, Forcing, Key, Measure, Rows, Topic
+from codex_sim.kit import NOTHING, Array, Forcing, Game, Key, Measure, Reason, Rows, State, Topic
 from codex_sim.kit.card_games import STARTERS, card_topic, placed_card, side_topic
 
 from ..rules.cards import DECKS, FACES, KINGDOMS, SIDES, Card
@@ -71,3 +71,25 @@ FACE_UP = Measure(
 )
 
 TOPICS = (OBJECTIVES, STARTERS, side_topic(SIDES), card_topic(_back, [FACE_UP]))
+
+
+def is_unplanned(game: Game, table: str, id: int, bot: str) -> bool:
+    """`master` sees only one move ahead what an objective's own function would give."""
+    row = game.cards.by_id(table)[id]
+    if bot.endswith("master"):
+        return table == "objectives" and bool(row.function)
+    return bool(getattr(row, "has_mechanic", False))
+
+
+def reasons(state: State, seat: int) -> list[Reason]:
+    view, names = state.view(seat), state.game.cards.names("objectives")
+    secret = names.get(view["players"][0]["secret"], "secret objective")
+    return [
+        Reason(f"completes your {secret}", lambda rows: rows["secret_points"] > 0),
+        Reason(f"points from your {secret}", lambda rows: rows["secret_points"]),
+        Reason("points from cards", lambda rows: rows["card_points"]),
+        *(
+            Reason(f"points from {names[goal]}", lambda rows, at=at: rows["common_points"][..., at])  # type: ignore[misc]
+            for at, goal in enumerate(view["common"])
+        ),
+    ]

@@ -133,4 +133,6 @@ def why_not_placed(setup: Record, board: Record, face: int, x: int, y: int) -> s
         )
         if needed > visible
     ]
-    return f"face up it needs {' and '.join(short)}" if short else ""
+    lacking = (setup.faces[face].needs - board.symbols).clip(0).sum()
+    wilds = f", and wilds make up for only {board.wilds}" * bool(board.wilds)
+    return f"face up it needs {' and '.join(short)}{wilds}" if lacking > board.wilds else ""

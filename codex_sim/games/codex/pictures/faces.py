@@ -4,7 +4,18 @@ from collections.abc import Sequence
 
 from codex_sim.kit import glyphs, svg
 
-from ..rules.cards import KINGDOMS, Card, Objective, Starter
+from ..rules.cards import (
+    ADJACENT,
+    ANY,
+    KINGDOMS,
+    ON_BOARD,
+    SAME,
+    SYMBOLS,
+    Card,
+    Objective,
+    Starter,
+    symbols_on,
+)
 
 WIDTH, HEIGHT = 96, 64
 CORNER = 22  # the side of a corner's square, by which neighbours overlap
@@ -12,6 +23,7 @@ CORNER = 22  # the side of a corner's square, by which neighbours overlap
 _GLYPHS = {"fungi": "mushroom", "plant": "leaf", "animal": "wolf", "insect": "butterfly"}
 _COLOURS = {kingdom: glyphs.COLOURS[name] for kingdom, name in _GLYPHS.items()}
 _TINTS = {"fungi": "#f6d5cd", "plant": "#d3ebd2", "animal": "#d0e5f4", "insect": "#e7d7ee"}
+_SIGNS = {"wild": "★", ANY: "?", SAME: "="}
 _GOLD, _STARTER_TINT = "#c99700", "#eee8d5"
 
 
@@ -21,6 +33,8 @@ def picture(row: Card | Starter | Objective) -> str:
 
 
 def symbol(name: str, x: float, y: float, size: float = 16) -> str:
+    if name in _SIGNS:
+        return svg.text(_SIGNS[name], x, y, size * 1.1, font_weight=700)
     return glyphs.glyph(_GLYPHS.get(name, name), x, y, size)
 
 
@@ -30,15 +44,24 @@ def front(card: Card) -> str:
     parts.append(_row(needs, HEIGHT - 10, WIDTH - 2 * CORNER - 4, 10))
     parts.append(svg.text(card.kingdom, WIDTH / 2, HEIGHT / 2 + 1, 10, fill=_COLOURS[card.kingdom]))
     if card.points:
-        per = card.points_per
-        parts.append(
-            svg.text(card.points, WIDTH / 2 - (per != "card") * 10, 12, 15, font_weight=700)
-        )
-        if per == "corner":
-            parts.append(svg.text("×▣", WIDTH / 2 + 9, 12, 11))
-        elif per != "card":
-            parts += [svg.text("×", WIDTH / 2 + 2, 12, 11), symbol(per, WIDTH / 2 + 13, 12, 11)]
+        parts += _scoring(card)
     return "".join(parts)
+
+
+def _scoring(card: Card) -> list[str]:
+    per, middle = card.points_per, WIDTH / 2
+    parts = [svg.text(card.points, middle - (per != "card") * 14, 12, 14, font_weight=700)]
+    if per == "card":
+        return parts
+    parts.append(svg.text("×", middle - 2, 12, 10))
+    if per in ADJACENT or per in ON_BOARD:
+        kingdom = next(word for word in per.split() if word in KINGDOMS)
+        edge = {"stroke_dasharray": "2 1.5"} if per in ADJACENT else {}
+        parts.append(svg.box(middle + 3, 6, 18, 12, _TINTS[kingdom], **edge))
+        return [*parts, symbol(kingdom, middle + 12, 12, 8)]
+    if per in SYMBOLS:
+        return [*parts, symbol(per, middle + 10, 12, 11)]
+    return [*parts, svg.text("ƒ" if card.function else "▣", middle + 10, 12, 11)]
 
 
 def back(deck: str, kingdom: str) -> str:
@@ -54,6 +77,11 @@ def starter(side: Starter) -> str:
 def objective(goal: Objective) -> str:
     parts = [_frame(svg.PAPER, []), svg.text(goal.points, 12, 13, 15, font_weight=700)]
     parts.append(_row(goal.symbols, HEIGHT / 2 + 6, WIDTH - 12, 22))
+    if goal.kind == "most":
+        parts += [svg.text("most", WIDTH / 2, 18, 12), symbol(goal.needs, WIDTH / 2, 42, 24)]
+    if goal.function:
+        words = goal.function.replace("_", " ")
+        parts.append(svg.text(words, WIDTH / 2, HEIGHT / 2 + 6, min(13, 150 / len(words))))
     if cells := goal.cells:
         xs, ys = [cell.x for cell in cells], [cell.y for cell in cells]
         step = min(13, 58 / (max(ys) - min(ys) + 1.5), 66 / 1.4 / (max(xs) - min(xs) + 1.5))
@@ -61,9 +89,8 @@ def objective(goal: Objective) -> str:
             across = WIDTH / 2 + 8 + (x - (min(xs) + max(xs)) / 2) * step * 1.4
             down = HEIGHT / 2 - (y - (min(ys) + max(ys)) / 2) * step
             width, height = step * 2, step * 1.45
-            parts.append(
-                svg.box(across - width / 2, down - height / 2, width, height, _TINTS[kingdom])
-            )
+            tint = _TINTS.get(kingdom, _STARTER_TINT)
+            parts.append(svg.box(across - width / 2, down - height / 2, width, height, tint))
             parts.append(symbol(kingdom, across, down, step * 0.9))
     return "".join(parts)
 
@@ -75,8 +102,10 @@ def _frame(tint: str, corners: Sequence[str], gold: bool = False) -> str:
         if corner != "none":
             x, y = 1 + index % 2 * (WIDTH - CORNER - 2), 1 + index // 2 * (HEIGHT - CORNER - 2)
             parts.append(svg.box(x, y, CORNER, CORNER, svg.PAPER))
-            if corner != "blank":
-                parts.append(symbol(corner, x + CORNER / 2, y + CORNER / 2, 15))
+            shown = [] if corner == "blank" else corner.split("+")
+            for place, name in enumerate(shown):
+                at = CORNER / 2 + (place - 0.5) * 9 * (len(shown) - 1)
+                parts.append(symbol(name, x + at, y + at, 15 if len(shown) == 1 else 10.5))
     return "".join(parts)
 
 
@@ -84,3 +113,41 @@ def _row(names: Sequence[str], y: float, room: float, size: float) -> str:
     step = min(size + 2, room / max(len(names), 1))
     left = (WIDTH - step * (len(names) - 1)) / 2
     return "".join(symbol(name, left + step * i, y, step * 0.9) for i, name in enumerate(names))
+
+
+def explain(row: Card | Starter | Objective) -> str:
+    """What a picture says, in words."""
+    if isinstance(row, Objective):
+        how = {
+            "symbols": f"for each {row.default_name()}",
+            "pattern": "each time that the pattern lies on the board",
+            "most": f"if no rival shows more {row.needs}",
+            "function": f"times what {row.function} counts",
+        }
+        return f"{row.points} points {how[row.kind]}."
+    shown = [*symbols_on(row.corners), *(corner for corner in row.corners if corner == "wild")]
+    shown += row.centre_symbols if isinstance(row, Starter) else []
+    sentences = [f"Shows {', '.join(shown)}."] * bool(shown)
+    if isinstance(row, Card):
+        needs = [
+            f"{count} {name}" for name, count in zip(KINGDOMS, row.needs, strict=True) if count
+        ]
+        per = {"card": "", "corner": " per corner covered"}.get(
+            row.points_per, f" per {row.points_per}"
+        )
+        sentences += [f"Scores {row.points}{per}."] * bool(row.points)
+        sentences += [f"Needs {' and '.join(needs)}."] * bool(needs)
+    return " ".join(sentences)
+
+
+KEY = [
+    (svg.drawing(22, 22, meaning, drawn), meaning)
+    for drawn, meaning in (
+        *((symbol(name, 11, 11), name) for name in (*SYMBOLS, "wild")),
+        (svg.text("▣", 11, 11, 16), "each corner covered"),
+        (svg.box(2, 5, 18, 12, svg.PAPER, stroke_dasharray="2 1.5"), "each adjacent card"),
+        (svg.box(2, 5, 18, 12, svg.PAPER), "each card on the board"),
+        (symbol(ANY, 11, 11), "any kingdom"),
+        (symbol(SAME, 11, 11), "all of one kingdom"),
+    )
+]

@@ -16,16 +16,28 @@ from codex_sim.kit import (
 
 from ..output import view
 from ..pictures import scene
-from ..rules import layout, objectives, placement
+from ..rules import layout, mechanics, own_scoring, placement
 from ..rules.cards import SIDES
-from ..rules.layout import BOARD, CENTRE, MOST_LAID, OBJECTIVE, SETUP
+from ..rules.layout import BOARD, CENTRE, MOST_LAID, SETUP, STATE
 from ..rules.setup import build_cards, index_of
 
 _FAR = 10**6
 
 
-def lay(setup: Record, board: Record, face: int, cell: int) -> int:
-    return int(compiled(placement.lay, SETUP, BOARD, np.int64, np.int64)(setup, board, face, cell))
+def _scored_and_laid(setup: Record, state: Record, board: Record, face: int, cell: int) -> int:
+    points = mechanics.points_for(setup, state, board, face, cell)
+    placement.lay(setup, board, face, cell)
+    return points
+
+
+def _goal_points(setup: Record, state: Record, board: Record, objective: int) -> int:
+    return mechanics.goal_points(setup, state, state.player, board, setup.objectives[objective])
+
+
+def lay(setup: Record, state: Record, face: int, cell: int) -> int:
+    """On the board of `state.player`. Returns the points."""
+    call = compiled(_scored_and_laid, SETUP, STATE, BOARD, np.int64, np.int64)
+    return int(call(setup, state, state.seats[state.player].board, face, cell))
 
 
 class Board:
@@ -37,9 +49,11 @@ class Board:
         if (side := str(side).strip().lower().replace("center", "centre")) not in SIDES:
             raise unknown("side", side, SIDES)
         face = layout.starter_face(index_of(self._setup, "starter", starter), SIDES.index(side))
-        self._board = blank(BOARD)
+        own_scoring.code_of(self._setup, self.game.cards)
+        self._state = blank(STATE)
+        self._board = self._state.seats[0].board
         compiled(placement.clear, BOARD)(self._board)
-        lay(self._setup, self._board, face, CENTRE)
+        lay(self._setup, self._state, face, CENTRE)
         self.starter, self.side = starter, side
         self.moves: list[tuple[int, int, int, bool]] = []  # card, x, y, face_up
 
@@ -60,7 +74,7 @@ class Board:
             raise IllegalMove(f"Card {card} cannot be placed: {reason}.")
         self.moves.append((card, x, y, bool(face_up)))
         cell = CENTRE + layout.cell_step(x, y)
-        return lay(self._setup, self._board, face, cell)
+        return lay(self._setup, self._state, face, cell)
 
     def open_positions(self) -> list[tuple[int, int]]:
         """Each x and y at which a card may be laid."""
@@ -72,8 +86,9 @@ class Board:
 
     def objective_points(self, objective: int) -> int:
         """What the objective with this id would score now."""
-        target = self._setup.objectives[index_of(self._setup, "objective", objective)]
-        return int(compiled(objectives.objective_points, BOARD, OBJECTIVE)(self._board, target))
+        index = index_of(self._setup, "objective", objective)
+        call = compiled(_goal_points, SETUP, STATE, BOARD, np.int64)
+        return int(call(self._setup, self._state, self._board, index))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Board, (self.starter, self.side, self.game.cards), self.moves

@@ -28,8 +28,10 @@ def matching(rows: Sequence[Any], what: str, name: object) -> list[Any]:
         words = Counter(_COLOUR.sub(r"kingdom=\1", " ".join(_words(text)), count=1).split())
         found = [row for row in rows if words and not words - _words_for(row)]
         # Four corner words in brackets are read in their order, as in a card's default name.
-        if len(corners := _words("".join(re.findall(r"\((.*?)\)", text)))) == len(_CORNERS):
-            found = [row for row in found if list(getattr(row, "corners", ())) == corners]
+        if len(corners := _words("".join(re.findall(r"\((.*?)\)", text)))) >= len(_CORNERS):
+            found = [
+                row for row in found if _words(" ".join(getattr(row, "corners", ()))) == corners
+            ]
     if not found:
         guess = nearest(text, [row.label.lower() for row in rows])
         raise InputError(
@@ -63,7 +65,12 @@ def _words_for(row: Card | Starter | Objective) -> Counter[str]:
     if isinstance(row, Objective):
         named = Counter(_words(row.default_name())) | Counter(row.symbols)
         return named | Counter([row.kind, "objective"])
-    corners = Counter(row.corners) + Counter(map("=".join, zip(_CORNERS, row.corners, strict=True)))
+    shown = [
+        (at, word)
+        for at, corner in zip(_CORNERS, row.corners, strict=True)
+        for word in corner.split("+")
+    ]
+    corners = Counter(word for _, word in shown) + Counter(map("=".join, shown))
     if isinstance(row, Starter):
         return corners + Counter([*row.centre_symbols, "starter", row.side])
     needs = [
@@ -75,7 +82,7 @@ def _words_for(row: Card | Starter | Objective) -> Counter[str]:
             f"kingdom={row.kingdom}",
             row.deck,
             str(row.points),
-            f"per={row.points_per}",
+            *_words(f"per {row.function or row.points_per}"),
             *needs,
         ]
     )

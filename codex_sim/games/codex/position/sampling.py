@@ -146,11 +146,12 @@ class Sampler:
     def _build_board(self, seat: int, told: ToldSeat, cards: list[int]) -> None:
         player = self._record.seats[seat]
         side = SIDES.index(told.side) if told.side else unpack(self._choose(seat, SIDE))[1]
-        lay(self._setup, player.board, layout.starter_face(player.starter, side), CENTRE)
+        self._record.player = seat
+        lay(self._setup, self._record, layout.starter_face(player.starter, side), CENTRE)
         for card, (_, face_up, x, y) in zip(cards, told.moves, strict=True):
             lay(
                 self._setup,
-                player.board,
+                self._record,
                 layout.back_of(card) + face_up,
                 CENTRE + layout.cell_step(x, y),
             )
@@ -171,7 +172,7 @@ class Sampler:
             if not player.held or not player.board.open_count:
                 break
             _, face, cell = unpack(self._choose(seat, PLACE))
-            points = lay(self._setup, player.board, face, cell)
+            points = lay(self._setup, self._record, face, cell)
             record.scores[seat] = min(record.scores[seat] + points, self._setup.end_score - 1)
             hand.remove(layout.card_of(face))
             player.held, player.hand[: len(hand)] = len(hand), hand

@@ -82,6 +82,14 @@ def symbols_on(corners: Sequence[str]) -> list[str]:
     return [word for corner in corners for word in corner.split("+") if word in SYMBOLS]
 
 
+def _kind_of(word: str) -> str:
+    return "symbol" if word in KINGDOMS else "object" if word in SYMBOLS else word
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
 class Cornered(Row):
     nw: Corner
     ne: Corner
@@ -118,6 +126,27 @@ class Card(Cornered):
     @property
     def family(self) -> str:
         return f"{self.deck} cards"
+
+    @property
+    def likeness(self) -> str:
+        words = [_kind_of(word) for word in self.points_per.split()]
+        scores = _counted(self.points, "point") + f" per {' '.join(words)}" * (words != ["card"])
+        needs = "+".join(str(count) for count in sorted(self.needs, reverse=True) if count)
+        shown = Counter(map(_kind_of, symbols_on(self.corners)))
+        shown["wild"] = self.corners.count("wild")
+        parts = [scores] * bool(self.points) + [f"needs {needs}"] * bool(needs)
+        parts += [_counted(count, kind) for kind, count in sorted(shown.items()) if count]
+        open_corners = _counted(sum(corner != "none" for corner in self.corners), "corner")
+        return f"{self.deck} cards with {', '.join([*parts, open_corners])}"
+
+    @property
+    def has_mechanic(self) -> bool:
+        """Whether it does something that `steady` and `expert` do not plan for."""
+        return "wild" in self.corners or self.points_per not in (
+            "card",
+            "corner",
+            *get_args(Object),
+        )
 
     def default_name(self) -> str:
         points = f" {self.points}" if self.points else ""
@@ -192,6 +221,25 @@ class Objective(Row):
             kingdoms = [symbol in KINGDOMS for symbol in self.symbols]
             return "kingdoms" if all(kingdoms) else "mixed sets" if any(kingdoms) else "objects"
         return {"diagonal": "diagonals", "L": "L shapes"}.get(_shape(self.cells), "other patterns")
+
+    @property
+    def likeness(self) -> str:
+        if self.kind in ("most", FUNCTION) or self.is_loose:
+            return ""
+        if self.kind == "pattern":
+            named = self.family if self.family != "other patterns" else ""
+            colours = _counted(len({cell.kingdom for cell in self.cells}), "kingdom")
+            return named and f"{named} of {colours} for {_counted(self.points, 'point')}"
+        counts = sorted(
+            (_kind_of(symbol), count) for symbol, count in Counter(self.symbols).items()
+        )
+        sets = " + ".join(_counted(count, kind) for kind, count in counts)
+        return f"sets of {sets} for {_counted(self.points, 'point')}"
+
+    @property
+    def has_mechanic(self) -> bool:
+        """Whether it is of a kind that `steady` and `expert` do not plan for."""
+        return self.kind in ("most", FUNCTION) or self.is_loose
 
     def default_name(self) -> str:
         if self.kind in ("most", FUNCTION):

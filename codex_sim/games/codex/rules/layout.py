@@ -147,6 +147,7 @@ SETUP = record(
     typical_fronts=(FACE, BACKS),  # the mean of the cards with each back
     objectives=(OBJECTIVE, MOST_OBJECTIVES),
     functions=(np.int64, MOST_FUNCTIONS),  # where users' compiled functions are in memory
+    code=np.int64,  # their hash
 )
 
 BOARD = record(

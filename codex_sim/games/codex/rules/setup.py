@@ -8,7 +8,7 @@ import numpy as np
 from codex_sim.kit import NOTHING, Array, CardSet, InputError, Record, blank, check_deal, lanes
 from codex_sim.kit.files import shown
 
-from . import layout
+from . import layout, own_scoring
 from .cards import (
     ADJACENT,
     ANY,
@@ -54,7 +54,7 @@ def build(rules: CodexRules, cards: CardSet, players: int) -> Record:
 def build_cards(cards: CardSet) -> Record:
     """A setup with only the cards filled in."""
     setup = blank(SETUP)
-    functions = sorted({row.function for row in (*cards["cards"], *cards["objectives"])} - {""})
+    functions = own_scoring.link(setup, cards)
     by_deck = sorted(cards["cards"], key=lambda card: DECKS.index(card.deck))
     setup.deck_starts[1:] = sum(card.deck == DECKS[0] for card in by_deck), len(by_deck)
     for index, card in enumerate(by_deck):

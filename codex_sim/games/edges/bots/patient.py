@@ -8,7 +8,7 @@ from . import steady
 from .steady import AIM_SPACE, NO_MOVE
 
 # These were tuned against `steady` on the stand-in set. Values are in UNITs.
-_OBJECTIVE_POINT, _PAIR = 96, 7
+OBJECTIVE_POINT, PAIR = 96, 7
 _PLAY_PERCENT = 47  # of a play's value, which counts against the best draw's
 _POINTS_A_PLAY = 2  # that the leader gains while one card is played
 _HASTE = 54  # what a play gains for each such point by which the hand would outlast the game
@@ -35,7 +35,7 @@ def _best_draw(setup: Record, state: Record, aims: Array) -> tuple[int, int]:
 def choose_patient(setup: Record, state: Record, bot: Record, stream: Record) -> int:
     """A card in the hand can wait for its best cell, so it draws until it must play them out."""
     aims = lanes.scratch(AIM_SPACE)
-    steady.take_aim(setup, state, aims, _OBJECTIVE_POINT, _PAIR)
+    steady.take_aim(setup, state, aims, OBJECTIVE_POINT, PAIR)
     if turn.choosing_side(state):
         return steady.best_side(setup, state, aims, stream)
 
@@ -54,7 +54,7 @@ def shortlist(setup: Record, state: Record, bot: Record, out: Array) -> int:
     if turn.choosing_side(state):
         return turn.list_sides(out)
     player, aims = state.seats[state.player], lanes.scratch(AIM_SPACE)
-    steady.take_aim(setup, state, aims, _OBJECTIVE_POINT, _PAIR)
+    steady.take_aim(setup, state, aims, OBJECTIVE_POINT, PAIR)
     count = turn.list_draws(setup, state, out)
     for slot in range(player.held):
         value, out[count] = steady.play_of(setup, state, aims, player.hand[slot])

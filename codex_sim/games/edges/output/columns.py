@@ -1,6 +1,19 @@
 """The columns that the game adds to a run's tables."""
 
-from codex_sim.kit import AT_THE_END, NOTHING, Array, Column, Detail, Output, Record, kernel, unpack
+from operator import itemgetter
+
+from codex_sim.kit import (
+    AT_THE_END,
+    NOTHING,
+    Array,
+    Column,
+    Detail,
+    Output,
+    Reason,
+    Record,
+    kernel,
+    unpack,
+)
 from codex_sim.kit.card_games import SOURCES
 
 from ..rules import placement, scoring
@@ -97,6 +110,11 @@ BOARDS = Detail(
 )
 
 
+_SOURCES = {"cards": "card", "objectives": "objective", "hidden symbols": "hidden"}
+_REASONS = [
+    Reason(f"points from {name}", itemgetter(f"{own}_points")) for name, own in _SOURCES.items()
+]
+
 OUTPUT = Output(
     game_columns=GAME_COLUMNS,
     player_columns=PLAYER_COLUMNS,
@@ -105,5 +123,6 @@ OUTPUT = Output(
     record_player=record_player,
     record_move=record_move,
     topics=TOPICS,
+    reasons=lambda _state, _seat: _REASONS,
     details={"boards": BOARDS},
 )

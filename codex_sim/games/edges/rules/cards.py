@@ -51,6 +51,10 @@ class Card(Edged):
     def family(self) -> str:
         return f"{self.points}-point cards"
 
+    @property
+    def likeness(self) -> str:
+        return f"{self.family} with {len(self.hidden_symbols)} hidden"
+
     def default_name(self) -> str:
         hidden = f", {len(self.hidden_symbols)} hidden" if self.hidden else ""
         return f"{self.points}-point{hidden} ({' '.join(self.edges)})"

@@ -30,7 +30,7 @@ _GOALS_SEARCHED = 6
 
 
 @kernel
-def _best_goal(listed: Array, rates: Array, count: int) -> int:
+def best_goal(listed: Array, rates: Array, count: int) -> int:
     """Take the goal with the highest rate off the list; NOTHING if none is within reach."""
     best, best_rate = 0, 0
     for index in range(count):
@@ -41,7 +41,7 @@ def _best_goal(listed: Array, rates: Array, count: int) -> int:
 
 
 @kernel
-def _pursue(setup: Record, state: Record, bot: Record, ahead: Outlook, goal: int) -> int:
+def pursue(setup: Record, state: Record, bot: Record, ahead: Outlook, goal: int) -> int:
     player = state.seats[state.player]
     kind, subject = unpack(goal)
     cost = cost_of(setup, player, goal)
@@ -78,11 +78,11 @@ def choose_steady(setup: Record, state: Record, bot: Record, stream: Record) -> 
         return _keep_better(setup, state, bot, ahead)
     listed, rates = lanes.scratch(MOST_ACTIONS), lanes.scratch(MOST_ACTIONS)
     count = goals.rate_all(setup, state, bot, ahead, stream.key, listed, rates)
-    return _pursue(setup, state, bot, ahead, _best_goal(listed, rates, count))
+    return pursue(setup, state, bot, ahead, best_goal(listed, rates, count))
 
 
 @kernel
-def _add(out: Array, count: int, action: int) -> int:
+def add(out: Array, count: int, action: int) -> int:
     for index in range(count):
         if out[index] == action:
             return count
@@ -99,9 +99,9 @@ def shortlist(setup: Record, state: Record, bot: Record, out: Array) -> int:
     listed, rates = lanes.scratch(MOST_ACTIONS), lanes.scratch(MOST_ACTIONS)
     goal_count, count = goals.rate_all(setup, state, bot, ahead, 0, listed, rates), 0
     for _ in range(_GOALS_SEARCHED):
-        goal = _best_goal(listed, rates, goal_count)
-        count = _add(out, count, _pursue(setup, state, bot, ahead, goal))
+        goal = best_goal(listed, rates, goal_count)
+        count = add(out, count, pursue(setup, state, bot, ahead, goal))
     for goal in listed[:goal_count]:
         if not lanes.bits(cost_of(setup, player, goal) > whole(player.gems)):
-            count = _add(out, count, goal)
-    return _add(out, count, pack(TAKE_GOLD, 0))
+            count = add(out, count, goal)
+    return add(out, count, pack(TAKE_GOLD, 0))

@@ -1,6 +1,8 @@
 """The columns that Gnomes adds to the `games`, `players` and `moves` tables."""
 
-from codex_sim.kit import NOTHING, Array, Column, Output, Record, kernel, lanes
+from operator import itemgetter
+
+from codex_sim.kit import NOTHING, Array, Column, Output, Reason, Record, kernel, lanes
 
 from ..rules import cards
 from ..rules.layout import (
@@ -112,6 +114,11 @@ def record_move(setup: Record, state: Record, action: int, row: Record) -> None:
         row.gem, row.gems = subject, 1
 
 
+_SOURCES = {"mining rights": "mining", "jewelry": "jewelry", "artifacts": "artifact"}
+_REASONS = [
+    Reason(f"points from {name}", itemgetter(f"{own}_points")) for name, own in _SOURCES.items()
+]
+
 OUTPUT = Output(
     game_columns=GAME_COLUMNS,
     player_columns=PLAYER_COLUMNS,
@@ -120,6 +127,7 @@ OUTPUT = Output(
     record_player=record_player,
     record_move=record_move,
     topics=TOPICS,
+    reasons=lambda _state, _seat: _REASONS,
     details=DETAILS,
     balance_records=("prices", "finds"),
 )

@@ -71,6 +71,8 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
             if option == NOTHING:
                 break
         kind, subject, cell = unpack(action)
+        if plan.is_ahead and kind == DRAW and attempt and subject >= supply.market_slots(setup):
+            continue  # the one imagined card would be noise
         if phase == KEEP:
             plan.goals[setup.commons] = subject
         if phase == KEEP or attempt == (_SURVEY if phase == PLACE else 0):
@@ -98,7 +100,7 @@ def _tries(setup: Record, plan: Record) -> int:
     is_opaque = False
     for goal in range(plan.goal_count):
         is_opaque |= setup.objectives[plan.goals[goal]].rule.kind == OWN_GOAL
-    return _TRIES_TO_BE_SURE if is_opaque or not plan.turns_left else _TRIES
+    return _TRIES_TO_BE_SURE if is_opaque or not plan.turns_left else plan.k_ahead if plan.is_ahead else plan.k_tries
 
 
 @kernel

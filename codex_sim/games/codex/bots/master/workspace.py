@@ -2,7 +2,16 @@
 
 from codex_sim.kit import Int, lanes, record
 
-from ...rules.layout import BOARD, CORNERS, KINGDOMS, MOST_GOALS, MOST_OPEN, MOST_OPTIONS, TALLY
+from ...rules.layout import (
+    BOARD,
+    CORNERS,
+    KINGDOMS,
+    MOST_GOALS,
+    MOST_OPEN,
+    MOST_OPTIONS,
+    STATE,
+    TALLY,
+)
 from ...rules.parameters import LARGEST_HAND
 
 SPOTS = lanes.padded(MOST_OPEN + 1)
@@ -49,4 +58,8 @@ PLAN = record(
     corner_worth=(Int, CORNERS * SPOTS),  # of having each corner there
     promise=(Int, MOST_OPTIONS * SPOTS),  # of each option at each position
     board=BOARD,
+    is_ahead=Int,  # in a turn that is only imagined
+    k_stage=Int,k_most=Int,k_reach=Int,k_weight=Int,k_tries=Int,k_ahead=Int,
+    world=STATE,
+    trial=STATE,
 )

@@ -6,16 +6,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from codex_sim.engine.game import Game
-from codex_sim.engine.records import Array, Int
-from codex_sim.errors import IllegalMove, InputError, unknown
+from codex_sim.engine.random import STREAM, bot_key, game_key, restart
+from codex_sim.engine.records import Array, Int, blanks
+from codex_sim.environment.plain import PlainEncoding, fast_bot
+from codex_sim.errors import IllegalMove, optional, unknown, whole_number
 from codex_sim.tables.loading import load
 
-try:
-    from gymnasium import spaces
-    from pettingzoo import AECEnv
-    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
-except ImportError:
-    raise InputError("An environment needs PettingZoo: pip install 'codex-sim[env]'") from None
+spaces = optional("gymnasium.spaces", "An environment needs Gymnasium", "env")
+pettingzoo = optional("pettingzoo", "An environment needs PettingZoo", "env")
+wrappers = optional("pettingzoo.utils.wrappers", "An environment needs PettingZoo", "env")
 
 
 def env(
@@ -26,16 +25,21 @@ def env(
     cards: Any = None,
     add_cards: Any = None,
     render_mode: str | None = None,
+    opponent: Any = None,
+    seat: int = 0,
 ) -> Any:
     """A PettingZoo environment, in which each agent observes its view and an `action_mask`.
 
-    The reward is its share of the win. `render_mode` is "ansi" or "human". The rest is as
-    for `load`.
+    The reward is its share of the win. `render_mode` is "ansi" or "human". With an
+    `opponent`, that bot takes every seat but `seat`, and there is one agent. The rest is as for
+    `load`.
     """
-    return OrderEnforcingWrapper(GameEnv(load(game, rules, cards, add_cards), players, render_mode))
+    return wrappers.OrderEnforcingWrapper(
+        GameEnv(load(game, rules, cards, add_cards), players, render_mode, opponent, seat)
+    )
 
 
-class GameEnv(AECEnv):
+class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
     """`position` is the true state, hidden cards included. It is not for agents."""
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -43,18 +47,25 @@ class GameEnv(AECEnv):
         "is_parallelizable": False,
     }
 
-    def __init__(self, game: Game, players: int, render_mode: str | None) -> None:
-        if game.spec.encoding is None:
-            raise InputError(f"{game.name} has no `encoding`, which an environment needs.")
+    def __init__(
+        self, game: Game, players: int, render_mode: str | None, opponent: Any, seat: int
+    ) -> None:
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise unknown("render_mode", render_mode, self.metadata["render_modes"])
         self.metadata = {**self.metadata, "name": f"{game.name}_v{game.spec.logic_version}"}  # type: ignore[misc]
-        self.game, self._encoding, self.render_mode = game, game.spec.encoding, render_mode
-        self.position = game.new(players)
+        self.game, self.render_mode, self.position = game, render_mode, game.new(players)
+        players = self.position.players
+        self._encoding: Any = game.spec.encoding or PlainEncoding(game, players)
+        self._seats = list(range(players))
+        if opponent is not None:
+            bot = fast_bot(game, opponent)
+            self._seats = [whole_number("The seat", seat, 0, players - 1)]
+            self._bot = game.kernels.new_bots([bot.settings], players)[0]
+            self._choose, self._streams = bot.chooser(game).call, blanks(STREAM, players)
         self._seed, self._number = int(np.random.default_rng().integers(2**63)), 0
-        self.possible_agents = [f"player_{seat}" for seat in range(self.position.players)]
+        self.possible_agents = [f"player_{seat}" for seat in self._seats]
         self._slot_count = int(self._encoding.slots(self.position.setup))
-        shape, limits = self._encoding.observe(game, self.position.view()).shape, np.iinfo(Int)
+        shape, limits = self._seen(self._seats[0]).shape, np.iinfo(Int)
         self.action_spaces = {a: spaces.Discrete(self._slot_count) for a in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -75,6 +86,8 @@ class GameEnv(AECEnv):
         deal = (self._seed, self._number + 1) if seed is None else (seed, 0)
         self.position = self.game.new(self.position.players, *deal)
         self._seed, self._number = deal
+        for seat in set(range(self.position.players)) - set(self._seats):
+            restart(self._streams[seat], bot_key(game_key(*deal), seat))
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -84,11 +97,18 @@ class GameEnv(AECEnv):
         self._take_stock()
 
     def observe(self, agent: str) -> dict[str, Array]:
-        seat, mask = self.possible_agents.index(agent), np.zeros(self._slot_count, np.int8)
+        seat, mask = (
+            self._seats[self.possible_agents.index(agent)],
+            np.zeros(self._slot_count, np.int8),
+        )
         if seat == self.position.player:
             mask[list(self._legal)] = 1
-        seen = self._encoding.observe(self.game, self.position.view(seat))
-        return {"observation": seen, "action_mask": mask}
+        return {"observation": self._seen(seat), "action_mask": mask}
+
+    def _seen(self, seat: int) -> Array:
+        if self.game.spec.encoding:
+            return self._encoding.observe(self.game, self.position.view(seat))
+        return self._encoding.seen_by(self.position, seat)
 
     def step(self, action: Any) -> None:
         if self.position.is_over:
@@ -115,12 +135,15 @@ class GameEnv(AECEnv):
 
     def _take_stock(self) -> None:
         state = self.position
+        while not state.is_over and state.player not in self._seats:
+            stream = self._streams[state.player]
+            state.apply(self._choose(state.setup, state.record, self._bot, stream))
         self._legal = {
             int(self._encoding.slot_of(state, code)): code for code in state.legal_codes()
         }
-        self.agent_selection = self.possible_agents[max(state.player, 0)]
+        self.agent_selection = f"player_{self._seats[0] if state.is_over else state.player}"
         if state.wins:
-            self.rewards = dict(zip(self.agents, state.wins, strict=True))
+            self.rewards = {f"player_{seat}": state.wins[seat] for seat in self._seats}
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
         if self.render_mode == "human":

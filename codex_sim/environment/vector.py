@@ -1,0 +1,184 @@
+"""Many games at once as a Gymnasium vector environment, stepped inside one kernel."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from codex_sim.engine.game import Game
+from codex_sim.engine.own_fields import INPUTS
+from codex_sim.engine.play import WHOLE_WIN, make_start, make_wipe, win_parts
+from codex_sim.engine.random import LARGEST_SEED, STREAM, bot_key, game_key, restart
+from codex_sim.engine.records import (
+    MOST_PLAYERS,
+    NOBODY,
+    NOTHING,
+    Array,
+    Int,
+    Record,
+    blank,
+    blanks,
+    record,
+)
+from codex_sim.engine.spec import GameSpec
+from codex_sim.environment.plain import PlainEncoding, fast_bot, make_observe
+from codex_sim.errors import IllegalMove, InputError, optional, whole_number
+from codex_sim.jit import array_of, function_of, lanes
+from codex_sim.tables.loading import load
+
+gymnasium = optional("gymnasium", "An environment needs Gymnasium", "env")
+
+MOST_ENVS = 1 << 16
+_MOST_BYTES = 4_000_000_000
+_MOST_EMPTY_GAMES = 1000  # in a row, which end before the agent has decided anything
+
+_JOB = record(
+    seed=np.int64, next_game=np.int64, players=Int, seat=Int, is_numbered=Int, restarts=Int
+)
+_TABLE = record(seat=Int, reward=np.float64, is_over=np.bool_, streams=(STREAM, MOST_PLAYERS))
+
+
+def vector_env(
+    game: str | Game,
+    envs: int = 256,
+    opponent: Any = None,
+    *,
+    players: int = 2,
+    seat: int | None = None,
+    rules: Any = None,
+    cards: Any = None,
+    add_cards: Any = None,
+) -> Any:
+    """A Gymnasium vector environment, in which `opponent` takes every seat but the agent's.
+
+    The agent sits in `seat`, or by default in each in turn. `action_masks()` and
+    `info["action_mask"]` mark its legal actions, and its reward is its share of the win. A game
+    that has ended starts again at the next step. The rest is as for `load`.
+    """
+    return GameVectorEnv(load(game, rules, cards, add_cards), envs, opponent, players, seat)
+
+
+def make_step(spec: GameSpec) -> Callable[..., None]:
+    start, legal, apply = make_start(spec), spec.legal, spec.apply
+    observe, wipe, most_actions = make_observe(spec), make_wipe(spec), spec.most_actions
+
+    def step(
+        setup: Record, world: Record, job: Record, choose: Any, bot: Record, inputs: Record,
+        states: Array, tables: Array, slots: Array, seen: Array, masks: Array,
+    ) -> None:  # fmt: skip
+        actions = lanes.scratch(most_actions)
+        for at in range(len(states)):
+            state, table = states[at], tables[at]
+            is_new, action = job.restarts != 0 or table.is_over, slots[at]
+            if not is_new and not job.is_numbered:
+                legal(setup, state, actions)
+                action = actions[action]
+            for _ in range(_MOST_EMPTY_GAMES):
+                if is_new:
+                    key = game_key(job.seed, job.next_game)
+                    table.seat = job.next_game % job.players if job.seat == NOTHING else job.seat
+                    job.next_game += 1
+                    wipe(state, bot)
+                    start(setup, state, key)
+                    for seat in range(job.players):
+                        restart(table.streams[seat], bot_key(key, seat))
+                is_due = not is_new
+                while state.player != NOBODY and (is_due or state.player != table.seat):
+                    if not is_due:
+                        action = choose(setup, state, bot, table.streams[state.player])
+                    apply(setup, state, action)
+                    is_due = False
+                if not is_new or state.player != NOBODY:
+                    break
+            table.is_over = state.player == NOBODY
+            table.reward = table.is_over * win_parts(state, job.players, table.seat) / WHOLE_WIN
+            observe(setup, state, world, bot.streams[0], inputs, job.players, table.seat, seen[at])
+            masks[at, 0] = table.is_over  # the next action is ignored, but a sampler needs one
+            for index in range(0 if table.is_over else legal(setup, state, actions)):
+                slot = actions[index] if job.is_numbered else index
+                if not 0 <= slot < masks.shape[1]:
+                    raise InputError("An action of this game has a larger number than any slot.")
+                masks[at, slot] = 1
+
+    return step
+
+
+class GameVectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[name-defined]
+    def __init__(
+        self, game: Game, envs: int, opponent: Any, players: int, seat: int | None
+    ) -> None:
+        spec, kernels, players = game.spec, game.kernels, game.new(players).players
+        most = min(MOST_ENVS, _MOST_BYTES // spec.state.itemsize)
+        self.game, self.num_envs = game, whole_number("The number of environments", envs, 1, most)
+        self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
+        bot = fast_bot(game, spec.default_bot if opponent is None else opponent)
+        self._job, encoding = blank(_JOB), PlainEncoding(game, players)
+        self._job.players, self._job.is_numbered = players, encoding.is_numbered
+        self._job.seat = NOTHING if seat is None else whole_number("The seat", seat, 0, players - 1)
+        self._job.seed = np.random.default_rng().integers(LARGEST_SEED)
+
+        spaces, batched = gymnasium.spaces, gymnasium.vector.utils.batch_space
+        self.single_observation_space = spaces.Box(
+            0 * encoding.highest, encoding.highest, dtype=Int
+        )
+        self.single_action_space = spaces.Discrete(encoding.slot_count)
+        self.observation_space = batched(self.single_observation_space, self.num_envs)
+        self.action_space = batched(self.single_action_space, self.num_envs)
+
+        self._tables, self._masks = blanks(_TABLE, self.num_envs), None
+        chooser, states = bot.chooser(game).pointer, blanks(spec.state, self.num_envs)
+        self._fixed = (game.setup(players), blank(spec.state), self._job, chooser)
+        self._fixed += (
+            kernels.new_bots([bot.settings], players)[0],
+            encoding.inputs,
+            states,
+            self._tables,
+        )  # type: ignore[assignment]
+        types = _JOB, function_of(*kernels.chooser_arguments), kernels.bot, INPUTS
+        arrays = (
+            array_of(spec.state),
+            array_of(_TABLE),
+            array_of(np.int64),
+            array_of(Int, 2),
+            array_of(np.int8, 2),
+        )
+        self._step = kernels.step("vector_step", make_step(spec), *types, *arrays)
+
+    def reset(
+        self, *, seed: int | None = None, options: Any = None
+    ) -> tuple[Array, dict[str, Any]]:
+        """A seed starts with game 0 of that seed. Without one, it goes on with the next games."""
+        if seed is not None:
+            self._job.seed, self._job.next_game = whole_number("The seed", seed, 0, LARGEST_SEED), 0
+            super().reset(seed=int(self._job.seed))
+        return self._advance(np.zeros(self.num_envs, np.int64), restarts=True)
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        """An action that is masked raises IllegalMove, and no game moves."""
+        masks, slots = self.action_masks(), np.asarray(actions)
+        if slots.shape != (self.num_envs,) or slots.dtype.kind not in "iu":
+            raise InputError(f"Give {self.num_envs} whole numbers, one for each environment.")
+        within = slots.astype(np.int64).clip(0, masks.shape[1] - 1)
+        allowed = (
+            masks[np.arange(self.num_envs), within] & (within == slots) | self._tables["is_over"]
+        )
+        if not allowed.all():
+            at = int(allowed.argmin())
+            raise IllegalMove(f"Environment {at} cannot take action {slots[at]}: it is masked.")
+        seen, info = self._advance(within, restarts=False)
+        ended = self._tables["is_over"].copy()
+        return seen, self._tables["reward"].copy(), ended, np.zeros_like(ended), info
+
+    def action_masks(self) -> Array:
+        """For each environment, whether each action is legal."""
+        if self._masks is None:
+            raise InputError("Call reset() first.")
+        return self._masks.view(bool)
+
+    def _advance(self, slots: Array, restarts: bool) -> tuple[Array, dict[str, Any]]:
+        seen = np.empty(self.observation_space.shape, Int)
+        masks: Any = np.zeros((self.num_envs, self.single_action_space.n), np.int8)
+        self._job.restarts = restarts
+        self._step(*self._fixed, slots, seen, masks)
+        self._masks = masks
+        return seen, {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
