@@ -113,7 +113,12 @@ class ShardRows:
 
     def by_seat(self, column: str) -> Array:
         values = self._shard["players"][column]
-        return values.reshape(-1, self.players, *values.shape[1:]).take(self._game_index(), axis=0)
+        shape = len(values) // self.players, self.players, *values.shape[1:]
+        return values.reshape(shape).take(self._game_index(), axis=0)
+
+    def of_table(self, table: str) -> "ShardRows":
+        """The same games' rows of another table."""
+        return self._shard[table]
 
     def _game_index(self) -> Array:
         return self["game"] - self._shard.games.start

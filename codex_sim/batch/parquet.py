@@ -31,6 +31,7 @@ def encode(plan: Plan, table: str, pieces: Sequence[Array]) -> bytes:
         compression={name: "zstd" if name == "game" else "none" for name in arrow.column_names},
         use_dictionary=arrow.column_names[1:],
         write_statistics=["game"],
+        data_page_version="1.0",
     )
     data: bytes = sink.getvalue().to_pybytes()
     return data

@@ -129,9 +129,6 @@ class Kernels:
         bot["mind"]["chooser"] = self.masters_chooser.address
         for name, value in self.spec.learning.settings.items():
             bot[name] = value
-        import os
-        if self.spec.name == 'codex':
-            for n, v in zip(['stage', 'most', 'reach', 'weight', 'tries', 'ahead'], map(int, os.environ.get('K', '9 3 600 4 14 7').split())): bot['plan']['k_' + n] = v
 
     @property
     def masters_chooser(self) -> Compiled:

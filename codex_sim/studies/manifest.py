@@ -15,11 +15,14 @@ NAME = "study.json"
 FURTHER_RUNS = "also"  # in the folder of a study that is a run itself
 
 
+def holds_results(folder: Path) -> bool:
+    return any(file.name not in (NAME, store.MANIFEST) for file in folder.rglob("[!.]*.*"))
+
+
 def checked(folder: Path, study: str, base: Plan, settings: Mapping[str, Any]) -> dict[str, Any]:
     """The folder's manifest, if it is this study's. One that holds no result binds nothing."""
     path, settings = folder / NAME, json.loads(json.dumps({"the study": study, **settings}))
-    results = (file for file in folder.rglob("[!.]*.*") if file.name not in (NAME, store.MANIFEST))
-    if not path.exists() or not any(results):
+    if not path.exists() or not holds_results(folder):
         return {"settings": settings, "base": base.to_json(), "runs": []}
     with read_json(path, "a study's") as stored:
         old, old_base = dict(stored["settings"]), Plan.from_json(stored["base"], base.game)
@@ -39,10 +42,8 @@ def checked(folder: Path, study: str, base: Plan, settings: Mapping[str, Any]) -
 def stored_bots(folder: Path, study: str) -> list[str]:
     """The kinds of those that played the folder's first run; none if it has no games."""
     path = folder / (store.MANIFEST if study == "balance" else NAME)
-    if (
-        not path.is_file()
-        or (not any(folder.rglob("*.parquet"))
-        and not (folder / "trials.json").exists())
+    if not path.is_file() or (
+        not any(folder.rglob("*.parquet")) and not (folder / "trials.json").exists()
     ):
         return []
     with read_json(path, "a study's") as stored:

@@ -6,7 +6,8 @@ from ...rules import hidden, turn
 from ...rules.layout import DRAW, PLACE
 from . import bot as one_turn
 
-_MOST = 4
+_MOST, _REACH = 4, 1100  # placings, and how far below the best rating
+_FROM_STAGE = 3  # any later, the end of the game decides
 _USUAL_POINTS = 2  # of a rival's turn
 
 
@@ -14,10 +15,10 @@ _USUAL_POINTS = 2  # of a rival's turn
 def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     mind, plan, seat = bot.mind, bot.plan, state.player
     one_turn.consider(setup, state, bot, stream)
-    if state.phase != PLACE or mind.is_hasty or plan.stage < plan.k_stage or plan.turns_left < 2:
+    if state.phase != PLACE or mind.is_hasty or plan.stage < _FROM_STAGE or plan.turns_left < 2:
         return
     actions, merits = lanes.scratch(_MOST), lanes.scratch(_MOST)
-    count, rating = best_offers(mind, actions, merits, plan.k_most, plan.k_reach), mind.best_rating
+    count, rating = best_offers(mind, actions, merits, _MOST, _REACH), mind.best_rating
     if count < 2:
         return
     hidden.copy(setup, state, plan.world)
@@ -28,7 +29,7 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
         if not _play_on(setup, bot, stream, actions[index]):
             chosen = actions[0]
             break
-        merit = wide(merits[index]) * plan.k_weight // 4 + mind.best_rating
+        merit = wide(merits[index]) // 2 + mind.best_rating
         if merit > best:
             chosen, best = actions[index], merit
     mind.is_hasty = plan.is_ahead = False

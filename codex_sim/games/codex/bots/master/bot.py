@@ -38,7 +38,8 @@ from .workspace import SPOTS
 RESTRICTIONS = {"gold": "gold cards", "blind": "blind draws", "secret": "the secret objective"}
 _GOLD, _BLIND, _SECRET = range(1, len(RESTRICTIONS) + 1)
 
-_TRIES, _TRIES_TO_BE_SURE = 14, 32  # placings in a turn; more where exact points decide
+# Placings that it tries in a turn, in an imagined one, and where exact points decide.
+_TRIES, _TRIES_AHEAD, _TRIES_TO_BE_SURE = 11, 6, 32
 _PROMISE_WEIGHT, _REPEAT_COST = 6, 150  # in ratings: of a hundredth of a point, and of each try
 _SPOT_BITS, _SALT_BITS = 8, 3
 _USED_UP = lanes.LOWEST
@@ -100,7 +101,13 @@ def _tries(setup: Record, plan: Record) -> int:
     is_opaque = False
     for goal in range(plan.goal_count):
         is_opaque |= setup.objectives[plan.goals[goal]].rule.kind == OWN_GOAL
-    return _TRIES_TO_BE_SURE if is_opaque or not plan.turns_left else plan.k_ahead if plan.is_ahead else plan.k_tries
+    return (
+        _TRIES_TO_BE_SURE
+        if is_opaque or not plan.turns_left
+        else _TRIES_AHEAD
+        if plan.is_ahead
+        else _TRIES
+    )
 
 
 @kernel

@@ -59,7 +59,6 @@ PLAN = record(
     promise=(Int, MOST_OPTIONS * SPOTS),  # of each option at each position
     board=BOARD,
     is_ahead=Int,  # in a turn that is only imagined
-    k_stage=Int,k_most=Int,k_reach=Int,k_weight=Int,k_tries=Int,k_ahead=Int,
     world=STATE,
     trial=STATE,
 )
