@@ -21,10 +21,12 @@ if TYPE_CHECKING:
         compare,
         leave_out,
         objectives,
+        price,
         sweep,
         tournament,
         tune,
     )
+    from codex_sim.studies.review import review
     from codex_sim.studies.train import train
     from codex_sim.tables.loading import load
 
@@ -42,7 +44,9 @@ __all__ = [
     "load",
     "objectives",
     "open_run",
+    "price",
     "register",
+    "review",
     "simulate",
     "sweep",
     "tournament",
@@ -54,6 +58,7 @@ __all__ = [
 _HOMES = {
     "advise": "studies.advice",
     "train": "studies.train",
+    "review": "studies.review",
     "env": "environment.turns",
     "vector_env": "environment.vector",
     "load": "tables.loading",
@@ -61,7 +66,7 @@ _HOMES = {
     "register": "engine.registry",
     "simulate": "batch.simulate",
 }
-_STUDIES = ("balance", "compare", "leave_out", "objectives", "sweep", "tournament", "tune")
+_STUDIES = ("balance", "compare", "leave_out", "objectives", "price", "sweep", "tournament", "tune")
 _HOMES |= dict.fromkeys(_STUDIES, "studies.library")
 
 

@@ -6,6 +6,7 @@ is a 95% one, and it and `n` count games, not rows.
 
 import pandas as pd
 
+from codex_sim.analysis.drama import DRAMA, LEADERS, measure_drama
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.own import estimate
 from codex_sim.analysis.topics import topic_named
@@ -29,7 +30,9 @@ __all__ = [
 
 
 def topic(run: Run, name: str) -> pd.DataFrame:
-    """Any section of a game's balance report, by name."""
+    """Any section of a game's balance report, by name: "seats", "drama" and so on."""
+    if name in (DRAMA.name, LEADERS) and name not in (t.name for t in run.game.spec.output.topics):
+        return measure_drama(run)[name]
     return measure_topics(run, [topic_named(run, name)])[name]
 
 

@@ -10,10 +10,11 @@ from codex_sim.analysis import contrasts, estimates, sums
 from codex_sim.analysis.frames import with_topics
 from codex_sim.analysis.observations import evaluate
 from codex_sim.analysis.rows import ShardTables, in_threads, same_deals
+from codex_sim.analysis.topics import win_without_luck
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
 from codex_sim.engine.records import Array
-from codex_sim.engine.topics import Key, Measure, Topic
+from codex_sim.engine.topics import Key, Measure, Topic, Values
 
 EFFECT = "effect"
 FORCED, KEEP, POINTS = "forced", "keep", "points"  # topics
@@ -99,7 +100,11 @@ def measure_forced(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
 def _deals(topic: Topic, runs: Mapping[int, Run], games: range) -> Iterator[_Deals]:
     forcing = topic.forcing
     assert forcing
-    columns = {"win": "win", "score": "score", "points": forcing.points}
+    columns: dict[str, Values] = {
+        "win": win_without_luck,
+        "score": "score",
+        "points": forcing.points,
+    }
     company = {key.name: values for _, key, values in forcing.company}
     tables = []
     for card, run in runs.items():

@@ -29,6 +29,7 @@ def mean_and_interval(sums: Array, is_share: bool) -> tuple[Array, Array, Array]
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = variance * games / (games - 1)
         if is_share:
+            mean = mean.clip(0, 1)  # one with the luck taken out may stray beyond
             return mean, *wilson(mean, variance, games)
         reach = t_quantile(games) * np.sqrt(variance)
     return mean, mean - reach, mean + reach
@@ -53,3 +54,12 @@ def as_share_of_rows(counts: Array, games: int, rows_a_game: int) -> Array:
     sums[:, GAMES], sums[:, N], sums[:, NN] = games, games * rows_a_game, games * rows_a_game**2
     sums[:, Y], sums[:, YY], sums[:, YN] = counts[:, Y], counts[:, YY], counts[:, Y] * rows_a_game
     return sums
+
+
+def of_deals(values: Array, counts: Array = 1.0, is_share: bool = True) -> dict[str, float]:
+    """The sum of `values` over that of `counts`, one of each for a deal, as a tidy frame's row."""
+    y, n = np.broadcast_arrays(values, counts)
+    sums = np.empty((1, NN + 1))
+    sums[0, [GAMES, Y, N, YY, YN, NN]] = len(y), y.sum(), n.sum(), y @ y, y @ n, n @ n
+    estimate, low, high = (float(end[0]) for end in mean_and_interval(sums, is_share))
+    return {"estimate": estimate, "low": low, "high": high, "n": len(y)}

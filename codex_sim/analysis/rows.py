@@ -3,14 +3,18 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 
+from codex_sim.batch import parquet
 from codex_sim.batch.run import Run
+from codex_sim.batch.shards import ShardJob, compile_kernels
 from codex_sim.batch.threads import worker_count
 from codex_sim.engine.game import Game
+from codex_sim.engine.kernels import MOVES
 from codex_sim.engine.records import NOTHING, Array
 from codex_sim.errors import unknown
 
@@ -18,6 +22,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 4  # each holds a decoded shard
+_REPLAYED = 2000  # games at a time
 
 
 class Part(Run):
@@ -42,6 +47,30 @@ class Part(Run):
                 pieces.append(piece.slice(first, last - first))
         joined = pa.concat_tables(pieces)
         return joined.select(columns) if columns else joined
+
+
+class Traced(Part):
+    """The first games of a run, with a table that it need not have recorded: they are replayed."""
+
+    def __init__(self, run: Run, table: str, games: int) -> None:
+        first = run.shards[0].start
+        super().__init__(run, range(first, first + games))
+        self.shards = [
+            part[at : at + _REPLAYED]
+            for part in self.shards
+            for at in range(0, len(part), _REPLAYED)
+        ]
+        self.plan = replace(run.plan, details=tuple({*run.plan.details, table}))
+        compile_kernels(replace(self.plan, bots=() if MOVES in run.tables else run.plan.bots))
+
+    def read(self, shard: range, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        if table in self._whole.tables:
+            return super().read(shard, table, columns)
+        actions = np.concatenate(
+            [self._whole.actions_of(s) for s in Part(self._whole, shard).shards]
+        )
+        rows = list(ShardJob(self.plan, shard).trace(table, actions))
+        return parquet.decode(parquet.encode(self.plan, table, rows), columns)
 
 
 def same_deals(runs: Sequence[Run]) -> list[range]:

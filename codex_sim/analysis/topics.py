@@ -1,15 +1,21 @@
 """The topics that every game has, and finding a game's topics by name."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from codex_sim.analysis.observations import evaluate
 from codex_sim.batch.run import Run
-from codex_sim.engine.records import Array
+from codex_sim.engine.cards import LARGEST_ID
+from codex_sim.engine.kernels import LUCK
+from codex_sim.engine.records import NOTHING, Array
 from codex_sim.engine.topics import Key, Measure, Rows, Topic
 from codex_sim.errors import InputError, unknown
+
+_LUCK_WEIGHT = 1.35  # what takes out most of the noise; any weight leaves the mean as it is
 
 
 def _winning_score(rows: Rows) -> Array:
@@ -79,9 +85,53 @@ def all_topics(run: Run) -> list[Topic]:
         measures=[Measure("share", "Share of games", ["end_reason"], None, table="games")],
     )
     return [
-        replace(topic, measures=[m for m in topic.measures if m.table in run.tables])
+        replace(
+            topic,
+            measures=[_for_run(run, topic, m) for m in topic.measures if m.table in run.tables],
+        )
         for topic in (SEATS, *spec.output.topics, OVERALL, LENGTH, SCORES, endings)
     ]
+
+
+def _for_run(run: Run, topic: Topic, measure: Measure) -> Measure:
+    """The deal settles a judged metric's keys, so the luck of later draws averages 0 for each."""
+    if LUCK in run.tables and (measure.metric, measure.value) == (topic.judged, "win"):
+        return replace(measure, value=win_without_luck, is_win=True)
+    return measure
+
+
+def win_without_luck(players: Any) -> Array:
+    if LUCK not in players.part.tables:
+        return players["win"]
+    return players["win"] - _LUCK_WEIGHT * players.of_table(LUCK)["luck"]
+
+
+def family_topics(run: Run) -> Iterator[Topic]:
+    """The judged win rates again, pooled over cards that differ only in colour or direction."""
+    for topic in judged_topics(run):
+        if topic.judged and len(topic.keys) == 1 and topic.keys[0].table:
+            rows = run.game.cards.by_id(topic.keys[0].table)
+            likenesses = {number: row.likeness for number, row in rows.items() if row.likeness}
+            if likenesses:
+                yield _by_family(topic, likenesses)
+
+
+def _by_family(topic: Topic, likenesses: Mapping[int, str]) -> Topic:
+    names, measure, card = (
+        list(dict.fromkeys(likenesses.values())),
+        topic.measures[0],
+        topic.keys[0],
+    )
+    index_of = np.full(LARGEST_ID + 2, NOTHING)  # NOTHING reads the last entry
+    index_of[list(likenesses)] = list(map(names.index, likenesses.values()))
+    return Topic(
+        f"{card.name}_families",
+        f"Families of {topic.title.lower()}",
+        [Key("family", words=names)],
+        [replace(measure, by=[lambda rows: index_of[evaluate(rows, measure.by[0])]])],
+        f"{topic.title} that differ only in colour or direction, taken together.",
+        topic.judged,
+    )
 
 
 def topics_of(run: Run) -> list[Topic]:
@@ -108,7 +158,7 @@ def fair_value(topic: Topic, players: int) -> float:
 
 
 def topic_named(run: Run, name: str) -> Topic:
-    topics = {topic.name: topic for topic in all_topics(run)}
+    topics = {topic.name: topic for topic in (*all_topics(run), *family_topics(run))}
     if name not in topics:
         raise unknown(f"analysis of {run.game.name}", name, topics)
     if not topics[name].measures:

@@ -1,5 +1,6 @@
 """From estimates to verdicts that allow for how many things were tested."""
 
+import math
 from enum import StrEnum
 from typing import Any
 
@@ -17,6 +18,7 @@ HOLDS, DEPENDS, UNCONFIRMED = "holds at both skill levels", "depends on skill", 
 
 THRESHOLD = 0.02  # the difference in win share that matters, unless the user sets another
 FEWEST_GAMES = 100  # below this, a spread is too poorly known to judge by
+_TO_SPARE = 1.1
 
 
 class Outcome(StrEnum):
@@ -25,6 +27,7 @@ class Outcome(StrEnum):
     UNEVEN = "uneven"
     UNSETTLED = "unsettled"
     BORDERLINE = "borderline"
+    MOSTLY_LEVEL = "mostly level"  # and a few have too few games
     LEVEL = "level"
 
 
@@ -63,11 +66,34 @@ def judge_differences(differences: pd.DataFrame, threshold: float) -> pd.DataFra
     return judged.assign(verdict=judged["verdict"].replace({STRONG: HIGHER, WEAK: LOWER}))
 
 
-def across_skill(verdict: str, other: str) -> str:
-    """Whether a verdict is the same with a bot of another strength."""
-    if verdict in UNDECIDED or other in UNDECIDED:
-        return UNCONFIRMED
-    return HOLDS if verdict == other else DEPENDS
+def games_needed(judged: pd.DataFrame, games: int, threshold: float) -> int | None:
+    """About how many would give a verdict on every row; None if none is short of them.
+
+    A row that never came up is left out, since no number is known to do.
+    """
+    short = judged[(judged["verdict"] == UNSETTLED) & (judged["n"] > 0)]
+    if short.empty:
+        return None
+    risk = (1 - LEVEL) / len(judged)
+    reach = t_quantile(np.inf, 1 - risk)
+    width = (short["high"] - short["low"]) * reach / t_quantile(np.inf)
+    # A few games say little of their spread, so that of a coin stands in.
+    width = width.where(short["n"] >= FEWEST_GAMES, reach / np.sqrt(short["n"]))
+    growth = np.fmax((width / threshold) ** 2, -np.log(risk) / threshold / short["n"]).max()
+    return rounded_up(games * max(growth, 1) * _TO_SPARE)
+
+
+def rounded_up(count: float) -> int:
+    """To two significant digits."""
+    step = 10 ** max(math.floor(math.log10(count)) - 1, 0)
+    return int(math.ceil(count / step) * step)
+
+
+def across_skill(verdict: str, *others: str) -> str:
+    """Whether a verdict is the same with bots of other strengths."""
+    if verdict not in UNDECIDED and set(others) - {verdict, *UNDECIDED}:
+        return DEPENDS
+    return HOLDS if verdict not in UNDECIDED and set(others) == {verdict} else UNCONFIRMED
 
 
 def as_share(what: str, value: Any) -> float:

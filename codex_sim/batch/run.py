@@ -16,6 +16,7 @@ from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import ShardJob
 from codex_sim.engine.game import Game, State
 from codex_sim.engine.kernels import MOVES
+from codex_sim.engine.records import Array, Int
 from codex_sim.errors import IllegalMove, InputError, unknown, whole_number
 from codex_sim.files import PathLike, as_path
 
@@ -128,22 +129,24 @@ class Run:
     def actions(self, game: int) -> list[int]:
         """The actions of one game, in order."""
         game = whole_number("The game number", game, 0, self.planned - 1)
-        shard = self._shard_of(game)
+        self._shard_of(game)
         if self.plan.logic_version != self.game.spec.logic_version:
             raise InputError(
                 f"This run was played with version {self.plan.logic_version} of the logic of "
                 f"{self.game.name}, and this is version {self.game.spec.logic_version}. "
                 "Its tables can be read and analysed, but its games cannot be replayed."
             )
+        return [int(action) for action in self.actions_of(range(game, game + 1))]
+
+    def actions_of(self, games: range) -> Array:
+        """Those of some games of one shard, one after another."""
+        shard = self._shard_of(games.start)
         if MOVES in self.tables:
             moves = self.read(shard, MOVES, ["game", "action"])
-            actions = moves["action"].to_numpy()[moves["game"].to_numpy() == game]
-        else:
-            self.store.read(shard, "games")  # its checksum shows that this plan played it
-            job = ShardJob(replace(self.plan, details=(MOVES,)), range(game, game + 1))
-            rows = self.game.kernels.rows
-            actions = job.play(np.empty(1, rows["games"]), np.empty(self.players, rows["players"]))
-        return [int(action) for action in actions]
+            first, stop = np.searchsorted(moves["game"].to_numpy(), [games.start, games.stop])
+            return np.array(moves["action"].to_numpy()[first:stop], Int)
+        self.store.read(shard, "games")  # its checksum shows that this plan played it
+        return ShardJob(replace(self.plan, details=(MOVES,)), games).results()[-1]
 
     def _repr_html_(self) -> str:
         notes = (repr(self)[1:-1], self.game.cards.describe(), self.game.notice)

@@ -50,13 +50,14 @@ def split(plan: Plan, missing: list[range], workers: int) -> Iterator[range]:
 class ShardJob:
     """One shard being played. Another thread may read `played` and call `cancel`."""
 
-    def __init__(self, plan: Plan, games: range) -> None:
+    def __init__(self, plan: Plan, games: range, salt: int = 0) -> None:
         self.plan, self.games, self.kernels = plan, games, plan.game.kernels
         self.setup = plan.game.setup(plan.players)
         self._state = blank(plan.game.spec.state)
         self._bots = self.kernels.new_bots([bot.settings for bot in plan.bots], plan.players)
         self._streams = blanks(STREAM, plan.players)
         self._job = self._new_job()
+        self._job.salt = salt
 
     @property
     def played(self) -> int:
@@ -67,20 +68,25 @@ class ShardJob:
 
     def run(self) -> Shard | None:
         """The shard, or None if it was cancelled."""
-        plan, rows = self.plan, self.kernels.rows
-        games = parquet.empty(len(self.games), rows["games"])
-        players = parquet.empty(len(self.games) * plan.players, rows["players"])
-        actions = []
-        while (done := self.played) < len(self.games):
-            actions.append(self.play(games[done:], players[done * plan.players :]))
-            if self._bots[0]["cancelled"]:
-                return None
-        details = {name: list(self._trace(name, np.concatenate(actions))) for name in plan.details}
+        games, players, actions = self.results()
+        if self._bots[0]["cancelled"]:
+            return None
+        details = {name: list(self.trace(name, actions)) for name in self.plan.details}
         tables = {"games": [games], "players": [players], **details}
-        files = {name: parquet.encode(plan, name, pieces) for name, pieces in tables.items()}
+        files = {name: parquet.encode(self.plan, name, pieces) for name, pieces in tables.items()}
         return Shard(self.games, files)
 
-    def play(self, games: Array, players: Array) -> Array:
+    def results(self) -> tuple[Array, Array, Array]:
+        """The rows of `games` and `players`, and the actions if the plan records any detail."""
+        seats, rows = self.plan.players, self.kernels.rows
+        games = parquet.empty(len(self.games), rows["games"])
+        players = parquet.empty(len(self.games) * seats, rows["players"])
+        actions = [np.empty(0, Int)]
+        while (done := self.played) < len(self.games) and not self._bots[0]["cancelled"]:
+            actions.append(self._play(games[done:], players[done * seats :]))
+        return games, players, np.concatenate(actions)
+
+    def _play(self, games: Array, players: Array) -> Array:
         """Play some more games into the first of these rows, and return their actions."""
         if self.plan.has_python:
             return self._play_one_in_python(games, players)
@@ -94,7 +100,7 @@ class ShardJob:
             )
         except Exception as error:
             if (bot := self.plan.bots[self._state.player]).is_own:
-                raise self._bot_error(bot, f"raised {summary(error)}") from error
+                raise _bot_error(bot, self._where(), f"raised {summary(error)}") from error
             raise
         return actions[:kept].copy()
 
@@ -109,7 +115,7 @@ class ShardJob:
         while not state.is_over and not self._bots[0]["cancelled"]:
             seat = state.player
             if (bot := plan.bots[seat]).kind == PYTHON:
-                actions.append(self._ask(bot, state, generators[seat]))
+                actions.append(ask_python(bot, state, generators[seat], self._where()))
             else:
                 choose = bot.chooser(plan.game).call
                 actions.append(
@@ -121,22 +127,11 @@ class ShardJob:
             self._job.next_game += 1
         return np.array(actions, Int)
 
-    def _ask(self, bot: Bot, state: State, generator: np.random.Generator) -> int:
-        view, actions = state.view(), state.legal_actions()
-        try:
-            answer = bot.own.choose(view, actions, generator)
-        except FAILURES as error:
-            raise self._bot_error(bot, f"raised {summary(error)}") from error
-        try:
-            return state.checked(answer)
-        except IllegalMove as error:
-            raise self._bot_error(bot, f"chose an illegal action. {error}") from None
+    def _where(self) -> str:
+        return f"In game {self._job.next_game} of seed {self.plan.seed}"
 
-    def _bot_error(self, bot: Bot, what: str) -> BotError:
-        where = f"In game {self._job.next_game} of seed {self.plan.seed}"
-        return BotError(f"{where}, the bot {bot.label} {what}")
-
-    def _trace(self, table: str, actions: Array) -> Iterator[Array]:
+    def trace(self, table: str, actions: Array) -> Iterator[Array]:
+        """The rows of a detail table, from the actions of all these games."""
         job, most = self._new_job(), self.kernels.details[table].most_rows(self.setup)
         settings = as_bot(self.plan.game.spec, MASTER).settings if table == LUCK else {}
         judge = self.kernels.new_bots([settings], self.plan.players)[0]
@@ -154,6 +149,22 @@ class ShardJob:
         job.keeps_actions = bool(self.plan.details)
         job.most_decisions = self.plan.game.spec.most_decisions(self.setup)
         return job
+
+
+def ask_python(bot: Bot, state: State, generator: np.random.Generator, where: str) -> int:
+    view, actions = state.view(), state.legal_actions()
+    try:
+        answer = bot.own.choose(view, actions, generator)
+    except FAILURES as error:
+        raise _bot_error(bot, where, f"raised {summary(error)}") from error
+    try:
+        return state.checked(answer)
+    except IllegalMove as error:
+        raise _bot_error(bot, where, f"chose an illegal action. {error}") from None
+
+
+def _bot_error(bot: Bot, where: str, what: str) -> BotError:
+    return BotError(f"{where}, the bot {bot.label} {what}")
 
 
 def compile_kernels(plan: Plan) -> None:

@@ -30,13 +30,16 @@ def common(
         raise typer.Exit
     for file in plugin or ():
         from codex_sim.batch.own_files import run_file
+        from codex_sim.engine.registry import given_plugins
 
         run_file(file)
+        given_plugins.append(str(file))
 
 
 for command in (
     runs.balance,
     studies.objectives,
+    studies.price,
     studies.compare,
     studies.sweep,
     studies.tune,
@@ -47,6 +50,8 @@ for command in (
     runs.replay,
     runs.rules,
     runs.check,
+    playing.play,
+    playing.review,
     playing.advise,
     playing.train,
 ):

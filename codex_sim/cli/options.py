@@ -25,6 +25,9 @@ Record = Annotated[
     str, Option(metavar="TABLES", help="Further tables to store, such as moves or boards.")
 ]
 Threshold = Annotated[str, Option(metavar="SHARE", help="The difference in win rate that matters.")]
+Retrain = Annotated[
+    bool, Option("--retrain", help="First let the bot practise these rules and cards for a minute.")
+]
 Precision = Annotated[
     str | None,
     Option(metavar="SHARE", help="In place of --games: how far a win rate's interval may reach."),

@@ -40,6 +40,12 @@ def print_summary(page: "Page", path: Path | None) -> None:
     for finding in page.findings:
         text = f"{finding.subject}: {finding.text}"
         print("\n  ".join(_lines(f"- {text}", width - 2)))
+    for step in page.steps:
+        print(
+            "\n" + "\n".join(_lines(f"Next: {step.text}", width)),
+            *[f"  {step.command}"] * bool(step.command),
+            sep="\n",
+        )
     if path:
         print(f"\nReport: {path}")
 

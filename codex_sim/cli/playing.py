@@ -6,12 +6,81 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from codex_sim.cli.options import Json, Seed, Setting
-from codex_sim.cli.output import print_json, print_table
+from codex_sim.cli.options import Json, Playing, Seed, Setting
+from codex_sim.cli.output import print_json, print_summary, print_table
 from codex_sim.errors import InputError
 from codex_sim.files import as_path
 
 _ACTIONS_SHOWN = 10
+
+Judge = Annotated[
+    str | None,
+    Option("--bot", metavar="BOT", help="Who plays the games out. Default: master, if trained."),
+]
+
+
+def play(
+    setting: Setting,
+    bots: Annotated[
+        str | None, Option(metavar="BOT,BOT", help="Your rivals: one for each, or one for all.")
+    ] = None,
+    players: Annotated[int | None, Option(metavar="N", help="With you: 2, 3 or 4.")] = None,
+    seed: Seed = "0",
+    out: Annotated[
+        Path | None, Option(help="The folder of saved games. Default: under runs/.")
+    ] = None,
+    port: Annotated[int, Option(min=0, max=65535, help="Default: any that is free.")] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Play against a bot in your browser, with hints and a review. Repeat the command to go on."""
+    import webbrowser
+
+    from codex_sim.play.server import server_for
+    from codex_sim.play.table import Table
+
+    game = setting.load()
+    folder = Playing(bots=bots, players=str(players), seed=seed, out=out).arguments("play", game)[
+        "out"
+    ]
+    with Table(game, bots, players, seed, folder).opened() as table:
+        server = server_for(table, port)
+        address = f"http://127.0.0.1:{server.server_port}/"
+        print(f"Play at {address}\nGames are saved in {folder}. Press Ctrl-C to stop.", flush=True)
+        if not no_browser:
+            webbrowser.open(address)
+        server.serve_forever()
+
+
+def review(
+    source: Annotated[Path, Argument(metavar="RUN|FILE", help="A run's folder, or a saved game.")],
+    number: Annotated[str | None, Argument(metavar="N", help="The run's game, from 0.")] = None,
+    rollouts: Annotated[
+        str | None, Option(metavar="N", help="Games to play out for each decision.")
+    ] = None,
+    out: Annotated[Path | None, Option(help="The page to write. Default: beside the game.")] = None,
+    seed: Seed = "0",
+    bot: Judge = None,
+    json: Json = False,
+) -> None:
+    """Find the mistakes of one game, and split its result into luck and skill."""
+    from codex_sim.report.review import review_page
+    from codex_sim.studies.review import game_to_review, reviewed
+    from codex_sim.ticker import Ticker
+
+    saved, ticker = game_to_review(source, number), Ticker()
+    frame = reviewed(
+        saved, rollouts, seed, bot, lambda done: ticker.tell(f"Review: {done:.0%} done")
+    )
+    page = review_page(saved, frame)
+    beside = (
+        source / f"review-{saved.number}.html" if source.is_dir() else source.with_suffix(".html")
+    )
+    path = page.write(out or beside)
+    if json:
+        decisions = frame.assign(action=frame["action"].map(str), best=frame["best"].map(str))
+        print_json({"report": path, "headline": page.headline, "decisions": decisions})
+    else:
+        print_summary(page, path)
 
 
 def advise(
@@ -22,10 +91,11 @@ def advise(
         Option(metavar="N", help="Games to play out. Default: about ten seconds' worth."),
     ] = None,
     seed: Seed = "0",
+    bot: Judge = None,
     json: Json = False,
 ) -> None:
     """Rank the actions in your own position by how often they win."""
-    from codex_sim.report.advice import advice_rows, advice_sentence, in_words
+    from codex_sim.report.advice import HEADS, advice_rows, advice_sentence, worded
     from codex_sim.studies import advice
 
     game = setting.load()
@@ -35,18 +105,17 @@ def advise(
     with warnings.catch_warnings(
         action="default" if json else "ignore", category=advice.InventedBoard
     ):
-        ranked = advice.advise(position, rollouts, seed)
-    state = position.sample(0)
-    ranked = ranked.assign(action=[in_words(state, action) for action in ranked["action"]])
+        ranked = advice.advise(position, rollouts, seed, bot)
+    ranked = worded(position.sample(0), ranked)
     if json:
         print_json(ranked)
         return
     print(*filter(None, [advice_sentence(ranked), ranked.attrs["caveat"]]), sep="\n", end="\n\n")
-    print_table(
-        ["Action", "Wins", "Against the first", ""], advice_rows(ranked.head(_ACTIONS_SHOWN))
-    )
+    print_table(HEADS, advice_rows(ranked.head(_ACTIONS_SHOWN)))
     if len(ranked) > _ACTIONS_SHOWN:
         print(f"and {len(ranked) - _ACTIONS_SHOWN} more; --json lists all.")
+    if understood := getattr(position, "understood", ""):
+        print(f"\n{understood}")
 
 
 def train(

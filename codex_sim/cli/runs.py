@@ -12,6 +12,7 @@ from codex_sim.cli.options import (
     Playing,
     Precision,
     Record,
+    Retrain,
     RunFolder,
     Setting,
     Threshold,
@@ -29,15 +30,16 @@ def balance(
     precision: Precision = None,
     threshold: Threshold = "2%",
     record: Record = "",
+    retrain: Retrain = False,
     json: Json = False,
 ) -> None:
     """Play games, and report which seats and cards are too strong or too weak."""
     from codex_sim.studies import balance as study
 
     game = setting.load()
-    arguments = playing.arguments("balance", game, record)
+    arguments = playing.arguments("balance", game, record, *["retrain"] * retrain)
     arguments |= {"precision": precision, "threshold": threshold, "record": record}
-    _show(study.balance_study(game, **arguments), json)
+    _show(study.balance_study(game, retrain=retrain, **arguments), json)
 
 
 def simulate(setting: Setting, playing: Playing, record: Record = "", json: Json = False) -> None:
@@ -126,11 +128,10 @@ def check(setting: Setting) -> None:
 
 
 def _show(study: "Balance", json: bool) -> None:
-    from codex_sim.report.balance import balance_page, keep_cards
+    from codex_sim.report.balance import balance_page
     from codex_sim.report.page import REPORT
 
     assert study.run.folder
-    keep_cards(study)
     page = balance_page(study)
     path = page.write(study.run.folder / REPORT)
     if not json:
@@ -146,5 +147,6 @@ def _show(study: "Balance", json: bool) -> None:
                 t.name: study.verdicts(t.name) for t in study.topics if study.can_judge(t)
             },
             "estimates": {topic.name: study.estimates(topic.name) for topic in study.topics},
+            "character": study.character and vars(study.character),
         }
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from codex_sim.cli.options import Json, Playing, Precision, Record, Setting, Threshold
+from codex_sim.cli.options import Json, Playing, Precision, Record, Retrain, Setting, Threshold
 from codex_sim.cli.output import print_json, print_summary
 
 if TYPE_CHECKING:
@@ -25,10 +25,12 @@ class Studying:
     precision: Precision = None
     threshold: Threshold = "2%"
     record: Record = ""
+    retrain: Retrain = False
     json: Json = False
 
     def arguments(self, playing: Playing, study: str, game: "Game", *more: object) -> Any:
-        own = {"precision": self.precision, "threshold": self.threshold, "record": self.record}
+        own = {name: value for name, value in vars(self).items() if name != "json"}
+        more += ("retrain",) * (self.retrain and study != "compare")
         return playing.arguments(study, game, self.record, *more) | own
 
     def show(self, study: "Study", page: "Page", **more: object) -> None:
@@ -85,6 +87,18 @@ def objectives(
     studying.show(study, objectives_page(study))
 
 
+def price(setting: Setting, playing: Playing, studying: Studying) -> None:
+    """Measure what each card is worth in points, and find and confirm its fair points."""
+    from codex_sim.report.price import price_page
+    from codex_sim.studies.price import pricing
+
+    game = setting.load()
+    study = pricing(
+        game, **studying.arguments(playing, "price", game, playing.games, studying.precision)
+    )
+    studying.show(study, price_page(study), cards=study.written)
+
+
 def compare(
     setting: Setting,
     change: Change,
@@ -94,9 +108,6 @@ def compare(
         list[str] | None,
         Option(metavar="COLUMN|FILE.py:NAME", help="A metric of your own, to compare as well."),
     ] = None,
-    retrain: Annotated[
-        bool, Option("--retrain", help="First fit the game's learning bot to each side.")
-    ] = False,
 ) -> None:
     """Play a base and a changed game on the same deals, and report the differences.
 
@@ -107,8 +118,10 @@ def compare(
 
     game = setting.load()
     changed, metrics = change.load(game), dict(map(_metric, metric or ()))
-    arguments = studying.arguments(playing, "compare", game, changed.rules, changed.cards, retrain)
-    study = comparison(game, changed, metrics=metrics, retrain=retrain, **arguments)
+    arguments = studying.arguments(
+        playing, "compare", game, changed.rules, changed.cards, studying.retrain
+    )
+    study = comparison(game, changed, metrics=metrics, **arguments)
     studying.show(study, compare_page(study))
 
 

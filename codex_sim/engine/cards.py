@@ -36,8 +36,13 @@ class Row(BaseModel):
 
     @property
     def label(self) -> str:
-        """What reports call this card."""
+        """What tables and typed positions call this card."""
         return self.name or self.default_name()
+
+    @property
+    def in_words(self) -> str:
+        """What reports call it."""
+        return self.label
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ import numpy as np
 from codex_sim.engine import registry
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.kernels import Kernels
+from codex_sim.engine.parts import Panel
 from codex_sim.engine.play import WHOLE_WIN, win_parts
 from codex_sim.engine.random import LARGEST_SEED, STREAM, derive, game_key, restart
 from codex_sim.engine.records import NOBODY, Int, Record, blank, from_bytes
@@ -212,10 +213,19 @@ class State:
         """The whole position as (title, SVG) panels. A game that draws none shows its views."""
         if self.game.spec.display.scene:
             return list(self.game.spec.display.scene(self))
-        views = {
-            f"Seat {seat} sees": pformat(self.view(seat), width=60) for seat in range(self.players)
-        }
-        return [(title, f"<pre>{escape(view)}</pre>") for title, view in views.items()]
+        return [self._view_as_panel(seat) for seat in range(self.players)]
+
+    def seen_by(self, seat: int) -> list[tuple[str, str]]:
+        """As `scene`, with only what that seat sees."""
+        draw = self.game.spec.display.seen_by
+        return list(draw(self, self._seat(seat))) if draw else [self._view_as_panel(seat)]
+
+    def _view_as_panel(self, seat: int) -> Panel:
+        lines = (
+            f"{name}: {pformat(value, width=60, compact=True)}"
+            for name, value in self.view(seat).items()
+        )
+        return Panel(seat, f"Seat {seat} sees", f"<pre>{escape(chr(10).join(lines))}</pre>")
 
     def _repr_html_(self) -> str:
         panels = "".join(

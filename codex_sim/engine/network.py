@@ -62,7 +62,7 @@ def mind_record(rows: int, **more: Any) -> np.dtype[Any]:
         count=Int,
         barred=Int,  # one of the game's `restrictions`, counted from 1
         chooser=np.int64,  # the address of `master` itself, for those that build on it
-        is_hasty=Int,  # in training and under `search`: it must list its offers, and look no further
+        is_hasty=Int,  # in training and in rollouts: it lists its offers, and looks no further
         noise=Int,  # on each rating, in training, so that it tries other actions too
         offers=(Int, MOST_OFFERS),
         merits=(np.int64, MOST_OFFERS),  # ratings with their bonuses

@@ -61,7 +61,7 @@ class Cards:
     code_of: Callable[[Record, Any], str] | None = None
     # For `price`. (row) -> how much it has of each property, by the property's name.
     properties: Callable[[Any], Mapping[str, float]] | None = None
-    # (row, whether it is too weak) -> why points cannot mend that, and ever larger changes that may.
+    # (row, whether it is too weak) -> why points cannot mend that, and changes that may.
     remedies: Callable[[Any, bool], tuple[str, Sequence[Mapping[str, Any]]]] | None = None
 
 
@@ -89,9 +89,7 @@ class Reason:
     """Something that a move may lead to: "meets your diagonal", or so many "points from cards"."""
 
     words: str
-    value: Callable[
-        [Array], Array
-    ]  # from the player's rows of `players`: true or false, or a number
+    value: Callable[[Array], Array]  # from the player's rows of `players`: truths, or numbers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +133,17 @@ class Learning:
     luck: Callable[[Record, Record, Record, int], tuple[int, float]] | None = None
 
 
+class Panel(tuple[str, str]):
+    """A scene's title and picture that belong to a seat, so that pages can mark its moves."""
+
+    seat: int
+
+    def __new__(cls, seat: int, title: str, picture: str) -> "Panel":
+        panel = super().__new__(cls, (title, picture))
+        panel.seat = seat
+        return panel
+
+
 @dataclass(frozen=True, kw_only=True)
 class Display:
     """Pictures and reasons, all made in Python."""
@@ -144,12 +153,17 @@ class Display:
     scene: Callable[[Any], Sequence[tuple[str, str]]] | None = None
     # `describe` with a third argument, `name(table, id)`, whose words stand for each card's id.
     describe_with: Callable[[Any, int, Callable[[str, int], object]], str] | None = None
-    # (before, action, after) -> what else happened in a step, in short sentences.
-    narrate: Callable[[Any, int, Any], Sequence[str]] | None = None
-    # (state) -> where each seat's final score and its tie break come from, by the part's name.
+    # (state, seat) -> the same as that seat sees it. `svg.button` and `svg.shown` make it clickable.
+    seen_by: Callable[[Any, int], Sequence[tuple[str, str]]] | None = None
+    # (before, action, after, seat) -> the step in plain sentences, with every change of points.
+    # It tells only what that seat may know; for a seat of None, everything.
+    narrate: Callable[[Any, int, Any, int | None], Sequence[str]] | None = None
+    # (state) -> the points that the end adds for each seat, by the name of each part.
     final_scoring: Callable[[Any], Mapping[str, Sequence[int]]] | None = None
-    # (state, seat) -> what that seat sees, to be played by clicks: see `docs/own-game.md`.
-    table: Callable[[Any, int], Mapping[str, Any]] | None = None
+    tie_break: Callable[[Any], str] | None = None  # (game) -> what `tie_breaks` counts
+    # (game, draft, click) -> a draft of a position file after that click, and its panels.
+    editor: Callable[[Any, Any, str], tuple[Any, Sequence[tuple[str, str]]]] | None = None
+    endings: Mapping[str, str] = field(default_factory=dict)  # "when ...", by `end_reasons`
     explain: Callable[[Any], str] | None = None  # a card table's row, in words
     key: Sequence[tuple[str, str]] = ()  # the pictures' symbols: SVG, and its meaning
     why_illegal: Callable[[Any, int], str] | None = None  # (state, action) -> the reason

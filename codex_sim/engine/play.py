@@ -18,6 +18,7 @@ JOB = record(
     next_game=np.int64,  # read by the progress bar while the kernel runs
     stop_game=np.int64,
     most_decisions=np.int64,
+    salt=np.int64,  # gives the bots other random numbers on the same deals
 )
 
 WHOLE_WIN = 12  # a win in parts, so that one to four winners share it exactly
@@ -172,7 +173,7 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
             wipe(state, bots[0])
             start(setup, state, key)
             for seat in range(seats):
-                restart(streams[seat], bot_key(key, seat))
+                restart(streams[seat], bot_key(key ^ job.salt, seat))
             decisions = 0
             while state.player != NOBODY:
                 if decisions == job.most_decisions:

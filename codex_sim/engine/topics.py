@@ -1,7 +1,7 @@
 """What a game finds worth reporting. It only declares; `analysis` and `report` do the work."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias
 
 from codex_sim.engine.records import Array
@@ -89,6 +89,7 @@ class Forcing:
     points: str  # the column of `players` with what the card scored
     # What else the player was dealt that may suit the card: a title, its key and its values.
     company: Sequence[tuple[str, Key, Values]] = ()
+    no_choice: Mapping[str, Any] = field(default_factory=dict)  # rules that deal it, for `price`
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,7 @@ def vectorised(function: Callable[..., Any], *arguments: Any) -> Callable[..., A
     copy.__name__ = copy.__qualname__ = f"{function.__name__}_{version}"
     signature = tuple(map(_numba_type, arguments))
     options = {"nogil": True, "fastmath": True, "error_model": "numpy"}
-    return cache.compile_cached(copy, signature, **options)[0]  # type: ignore[no-any-return]
+    return cache.compile_cached(copy, signature, **options)[0]
 
 
 def array_of(dtype: Any, dimensions: int = 1) -> Any:

@@ -173,6 +173,6 @@ def word_at(record: Any, offset: int) -> int:
 
 
 @compiled_as(llvm.add_row)
-def add_row(target: Array, row: int, source: Array, other: int, amount: float) -> None:
+def add_row(target: Array, row: Any, source: Array, other: Any, amount: Any) -> None:
     """For training: both tables hold rows of 64 single floats."""
     target[row] += np.float32(amount) * source[other]

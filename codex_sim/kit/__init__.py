@@ -30,6 +30,7 @@ from codex_sim.engine.parts import (
     Encoding,
     Learning,
     Output,
+    Panel,
     Reason,
     Search,
     uniform_bot,
@@ -79,8 +80,10 @@ __all__ = [  # noqa: RUF022 (by subject)
     "action_of", "action_at", "unpack", "lanes", "Lanes",
     "derive", "deal_order", "roll", "STREAM", "restart", "below", "shuffle", "next_key", "pick",
     "Row", "CardTable", "CardSet", "Flaw", "check_deal", "LARGEST_ID",
-    "Column", "Detail", "AT_THE_END", "Topic", "Key", "Measure", "Rows", "Forcing", "Reason", "svg",
-    "Learning", "Features", "note", "weigh", "share", "offer", "forget", "ask_master", "best_offers", "begin", "rating_of", "chance_of", "SURE",
+    "Column", "Detail", "AT_THE_END", "Topic", "Key", "Measure", "Rows", "Forcing", "Reason",
+    "svg", "Panel",
+    "Learning", "Features", "note", "weigh", "share", "offer", "forget", "ask_master",
+    "best_offers", "begin", "rating_of", "chance_of", "SURE",
     "InputError", "IllegalMove", "unknown", "whole_number",
 ]
 # fmt: on

@@ -40,6 +40,13 @@ def starter_table(row: type[Row], most: int, sides: Sequence[str]) -> CardTable:
     return CardTable("starters", row, len(sides) * most, key=("id", "side"), check=check_sides)
 
 
+def place_in_words(x: int, y: int) -> str:
+    steps = ((x, "left" if x < 0 else "right"), (y, "down" if y < 0 else "up"))
+    return (
+        " and ".join(f"{abs(count)} {way}" for count, way in steps if count) + " from the starter"
+    )
+
+
 def padded_rows(rows: Sequence[Sequence[int]], count: int, width: int) -> list[int]:
     """For an observation: the rows one after another, and zeros for those short of `count`."""
     return [number for row in rows for number in row] + [0] * int(width * (count - len(rows)))

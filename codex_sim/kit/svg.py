@@ -1,11 +1,13 @@
 """The little SVG that games need to draw their cards. All text is escaped here."""
 
+import math
 from collections.abc import Sequence
 from html import escape
 
 INK, PAPER, FAINT = "#22252a", "#fffdf7", "#b9b5aa"
 
 _GAP, _CAPTION, _CARDS_A_ROW = 6, 16, 4
+_LETTER = 0.6  # its width, as a part of its size
 
 
 def tag(name: str, *children: str, **attributes: object) -> str:
@@ -17,9 +19,12 @@ def tag(name: str, *children: str, **attributes: object) -> str:
     return f"<{name}{listed}>{''.join(children)}</{name}>"
 
 
-def text(words: object, x: float, y: float, size: float, **attributes: object) -> str:
-    """Text centred on a point."""
+def text(
+    words: object, x: float, y: float, size: float, room: float = math.inf, **attributes: object
+) -> str:
+    """Text centred on a point. It gets smaller if it would be wider than `room`."""
     style = {"text_anchor": "middle", "fill": INK} | attributes
+    size = min(size, room / _LETTER / max(len(str(words)), 1))
     return tag("text", escape(str(words)), x=x, y=y + size * 0.35, font_size=size, **style)
 
 
@@ -32,6 +37,17 @@ def moved(x: float, y: float, *children: str, scale: float = 1) -> str:
     return tag("g", *children, transform=f"translate({x:g} {y:g}) scale({scale:g})")
 
 
+def button(label: str, *children: str, action: object = None, pick: str | None = None) -> str:
+    """On the play page, a click on it takes an action, or picks something for `shown`."""
+    does = {"data_pick": pick} if action is None else {"data_action": action}
+    return tag("g", *children, role="button", tabindex=0, aria_label=label, **does)
+
+
+def shown(pick: str, *children: str, is_picked: bool = True) -> str:
+    """What shows only while that is picked, or only while it is not."""
+    return tag("g", *children, **{"data_for" if is_picked else "data_unless": pick})
+
+
 def drawing(width: float, height: float, label: str, *children: str) -> str:
     """A whole picture, with a label for tooltips and screen readers."""
     return tag(
@@ -42,7 +58,7 @@ def drawing(width: float, height: float, label: str, *children: str) -> str:
         viewBox=f"0 0 {width:g} {height:g}",
         width=width,
         height=height,
-        role="img",
+        role="group" if any('role="button"' in child for child in children) else "img",
         style="max-width: 100%; height: auto",
         font_family="system-ui, sans-serif",
     )
@@ -56,7 +72,7 @@ def shelf(label: str, cards: Sequence[tuple[str, str]], width: float, height: fl
             at % _CARDS_A_ROW * across,
             at // _CARDS_A_ROW * down,
             shapes,
-            text(caption, width / 2, height + _CAPTION / 2, 10),
+            text(caption, width / 2, height + _CAPTION / 2, 10, across),
         )
         for at, (shapes, caption) in enumerate(cards)
     ] or [text("no cards", width / 2, height / 2, 11)]

@@ -48,7 +48,7 @@ def groups_of(features: Sequence[network.Feature], rows: int) -> Array:
 def fit(
     table: Array, sizes: Array, groups: Array, facts: Array, spans: Array, aims: Array, rate: float
 ) -> None:
-    """One pass over the lessons. `sizes` follows each fact's amounts: large ones take small steps."""
+    """One pass over the lessons. `sizes` follows each fact's amounts: large ones step less."""
     weights, means, squares, slopes = table[_WEIGHT], table[_MEAN], table[_SQUARE], table[_SLOPE]
     rows = len(weights)
     layer, last = rows - _EXTRA_ROWS, rows - 1
@@ -69,7 +69,7 @@ def fit(
                 total += units[0, unit] * weights[layer + other, unit]
             second[other] = min(max(total, _ZERO), _LIMIT)
             rating += second[other] * weights[last, SECOND + other]
-        error = np.float32(1 / (1 + np.exp(-min(max(rating, -30), 30))) - aims[lesson])
+        error = np.float32(1 / (1 + np.exp(min(max(-float(rating), -30.0), 30.0))) - aims[lesson])
 
         for other in range(SECOND):
             slopes[last, SECOND + other] += error * second[other]

@@ -206,7 +206,7 @@ class _Builder:
     def add(
         self, word: Record, values: list[Array], shown: list[int], is_relative: bool = False
     ) -> None:
-        """`values` are those in each pair of worlds, before and after. A word with no room is left out."""
+        """`values` are those in each pair of worlds, before and after. If full, it adds none."""
         low, high = min(each.min() for each in values), max(each.max() for each in values)
         word.low, word.shift = low, int((high - low) // MOST_VALUES).bit_length()
         word.values = count = (high - low >> word.shift) + 1

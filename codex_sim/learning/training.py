@@ -16,12 +16,11 @@ import numpy as np
 
 from codex_sim.batch.bots import Bot, as_bot
 from codex_sim.batch.plan import Plan, code_of
-from codex_sim.batch.shards import ShardJob
+from codex_sim.batch.samples import duel
 from codex_sim.batch.threads import worker_count
 from codex_sim.engine import weights
 from codex_sim.engine.game import Game
 from codex_sim.engine.random import derive
-from codex_sim.engine.records import blanks
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 from codex_sim.files import write_files
@@ -36,7 +35,8 @@ _RATE, _ADAPTING_RATE, _LAST_RATE = 3e-4, 5e-5, 3e-6
 # In log-odds. Without features, it learns nothing about an action that it does not try.
 _NOISE, _FEATURELESS_NOISE, _LAST_NOISE = 0.14, 1.0, 0.06
 _CLOSE_LEAD = 0.6  # of the winner's usual lead
-_CURVE_POINTS, _CURVE_SECONDS, _MOST_CURVE_GAMES = 10, 0.3, 4000
+_CURVE_POINTS, _FEWEST_CURVE_GAMES, _MOST_CURVE_GAMES = 10, 50, 4000
+_CURVE_SHARE = 0.05  # of the games, which measure a point of the curve
 _SECONDS_BETWEEN_CHECKPOINTS = 20
 _PRACTICE = -(2**62)  # as a seed, which no run can have
 
@@ -67,7 +67,7 @@ def _possible_counts(game: Game) -> list[int]:
 
 
 class Course:
-    """Without `minutes`, a full training from nothing. With them, from the shipped weights if any."""
+    """Without `minutes`, a full training from nothing. With them, from any shipped weights."""
 
     def __init__(
         self, game: Game, seed: int, minutes: float | None, players: int | None, checkpoint: Path
@@ -155,18 +155,8 @@ class Course:
             progress.seconds = before + time.monotonic() - started
             show(self)
         if self.done >= point:
-            pace = progress.games / progress.seconds
-            games = int(
-                min(
-                    max(
-                        pace
-                        * _CURVE_SECONDS
-                        * max(progress.seconds / len([0, *progress.curve]) / 20, 1),
-                        50,
-                    ),
-                    _MOST_CURVE_GAMES,
-                )
-            )
+            affordable = _CURVE_SHARE * progress.games / (len(progress.curve) + 1)
+            games = int(np.clip(affordable, _FEWEST_CURVE_GAMES, _MOST_CURVE_GAMES))
             progress.curve.append(
                 {"games": progress.games, "win": self._win_share(learner, games), "of": games}
             )
@@ -204,16 +194,10 @@ class Course:
 
     def _win_share(self, learner: Learner, games: int) -> float:
         """Against the default bot, in each seat in turn, on the same deals at every point."""
-        spec, players, rows = self.game.spec, self.players[0], self.game.kernels.rows
+        spec, players = self.game.spec, self.players[0]
         master = Bot(MASTER, MASTER, {"network": weights.packed(learner.arrays())})
-        rival, each, shares = as_bot(spec, spec.default_bot), -(-games // players), []
-        for seat in range(players):
-            bots = tuple(master if other == seat else rival for other in range(players))
-            job = ShardJob(Plan.of(self.game, bots, self.seed), range(each))
-            results = blanks(rows["players"], each * players)
-            job.play(blanks(rows["games"], each), results)
-            shares.append(results["win"][seat::players].mean())
-        return round(float(np.mean(shares)), 4)
+        plan = Plan.of(self.game, (as_bot(spec, spec.default_bot),) * players, self.seed)
+        return round(float(duel(plan, master, -(-games // players), workers=1).mean()), 4)
 
     def _save(self, learner: Learner) -> None:
         stored = io.BytesIO()

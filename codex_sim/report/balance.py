@@ -5,26 +5,29 @@ from collections.abc import Iterator
 import pandas as pd
 from markupsafe import Markup
 
-from codex_sim import tables
-from codex_sim.analysis.verdicts import THRESHOLD
-from codex_sim.engine import registry
+from codex_sim.analysis.topics import SEATS
+from codex_sim.analysis.verdicts import THRESHOLD, Outcome, games_needed
+from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.report import charts, findings, words
+from codex_sim.report.character import character_findings, character_section
 from codex_sim.report.intervals import Series, ends_first, interval_table, only
 from codex_sim.report.page import (
     Page,
     Section,
-    assignments,
-    command_line,
+    Step,
     facts_of,
     folded,
+    game_command,
+    legend_of,
     notices_of,
     render,
 )
+from codex_sim.studies import manifest
 from codex_sim.studies.balance import Balance, Level
+from codex_sim.studies.price import is_priced
+from codex_sim.studies.runner import RETRAINED
 from codex_sim.tables.loading import load
-
-CARDS_FOLDER = "cards"  # beside a report, so that its command can name the set
 
 _FEW = 0.01  # a share of games too small to draw a spread from
 _HOW_TO_READ_BANDS = (
@@ -38,57 +41,71 @@ def balance_page(study: Balance) -> Page:
     counts = words.listed([str(level.run.players) for level in study.levels])
     fewest, most = (end(each.games for each in study.runs) for end in (min, max))
     games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-    basis = f"{games} games for {counts} players, played by {' and '.join(run.plan.labels)}"
+    basis = f"{games} games for {counts} players, played by {words.bots(run.plan.labels)}"
     if study.weaker:
-        weaker = next(iter(study.weaker.values())).run.bots[0]
+        weaker = words.listed([level.run.bots[0] for level in study.ladder(run.players)])
         basis += f", and {'as many ' * (fewest == most)}by the weaker {weaker}"
     notices = notices_of(study.runs)
     if study.unplayed:
         missing = words.listed([folder.name for folder in study.unplayed], len(study.unplayed))
         notices.append(f"This study is unfinished: it lacks the games of {missing}.")
+    sections = [*_new_cards(study), *(_section(study, topic) for topic in study.topics)]
+    if study.character:
+        found += character_findings(study.character, run.players)
+        sections.append(character_section({f"{run.players} players": study.character}))
     return Page(
         title=f"Is {run.game.spec.title} balanced?",
         headline=findings.headline(study),
         basis=f"{basis}. Brackets hold 95% intervals.",
         findings=[*findings.on_new_cards(study), *found],
-        sections=[*_new_cards(study), *(_section(study, topic) for topic in study.topics)],
+        sections=sections,
+        steps=list(_steps(study)),
+        legend=legend_of(study.threshold),
         facts=[*facts_of(study.runs), ("A difference that matters", words.points(study.threshold))],
         command=_command(study),
         notices=notices,
     )
 
 
-def keep_cards(study: Balance) -> None:
-    """Store a set that is not the built-in one where the report's command looks for it."""
-    game = study.run.game
-    if study.run.folder and _has_own_cards(study):
-        folder = study.run.folder / CARDS_FOLDER
-        if not folder.exists():
-            tables.write_cards(
-                game.spec.cards.card_tables, game.cards, folder, like=game.spec.cards.data
-            )
-
-
-def _has_own_cards(study: Balance) -> bool:
-    return study.run.game.cards.tables != load(study.run.game.name).cards.tables
-
-
-def _command(study: Balance) -> str:
+def _command(study: Balance, games: int | None = None) -> str:
     run = study.run
-    flags: list[object] = ["--games", run.planned, "--seed", run.seed]
+    flags: list[object] = ["--games", games or run.planned, "--seed", run.seed]
     flags += ["--players", ",".join(str(level.run.players) for level in study.levels)]
+    labels = [label.removesuffix(RETRAINED) for label in run.bots]
     if not study.weaker:
-        flags += ["--bots", ",".join(run.bots if len(run.plan.labels) > 1 else run.plan.labels)]
-    if recorded := [t for t in run.plan.details if t not in run.game.spec.output.balance_records]:
-        flags += ["--record", ",".join(recorded)]
-    for assignment in assignments(run.game.rules.changes()):
-        flags += ["--set", assignment]
-    if _has_own_cards(study):
-        flags += ["--cards", run.folder / CARDS_FOLDER if run.folder else "YOUR-CARDS"]
+        flags += ["--bots", ",".join(labels if len(set(labels)) > 1 else labels[:1])]
+    flags += ["--retrain"] * (labels != run.bots)
+    if recorded := set(run.plan.details) - {LUCK, *run.game.spec.output.balance_records}:
+        flags += ["--record", ",".join(sorted(recorded))]
     if study.threshold != THRESHOLD:
         flags += ["--threshold", study.threshold]
-    plugin = registry.plugin_files.get(run.game.name)
-    return command_line(*(["--plugin", plugin] if plugin else []), "balance", run.game.name, *flags)
+    if games and run.folder and (run.folder / manifest.NAME).exists():
+        flags += ["--out", run.folder]
+    return game_command("balance", run.game, run.folder, *flags)
+
+
+def _steps(study: Balance) -> Iterator[Step]:
+    game, folder, found = study.run.game, study.run.folder, study.findings()
+    uneven = [each.topic for each in found if each.outcome == Outcome.UNEVEN]
+    is_priceable = any(is_priced(game, topic) for topic in game.spec.output.topics)
+    if is_priceable and (
+        any(game.cards.added.values()) or any(t.name != SEATS.name for t in uneven)
+    ):
+        yield Step(
+            "Find what each card is worth, and its fair points:",
+            game_command("price", game, folder),
+        )
+    if any(topic.name == SEATS.name for topic in uneven):
+        text = "To level the seats, pick a rule from this list, and try its values with sweep:"
+        yield Step(text, game_command("rules", load(game.name), None))
+    needed = [games_needed(each.rows, study.run.games, study.threshold) or 0 for each in found]
+    if any(needed):
+        yield Step("For a verdict on everything, play more games:", _command(study, max(needed)))
+    elif not uneven:
+        yield Step(
+            "Nothing that was examined calls for a change. Try the game yourself:",
+            game_command("play", game, folder),
+        )
 
 
 def _section(study: Balance, topic: Topic) -> Section:
@@ -122,8 +139,8 @@ def _level_title(study: Balance, level: Level) -> str:
 
 
 def _shown_levels(study: Balance) -> list[Level]:
-    """Player counts side by side; or, with one count, the two levels of skill."""
-    return study.levels if len(study.levels) > 1 else [*study.levels, *study.weaker.values()]
+    """Player counts side by side; or, with one count, the levels of skill."""
+    return study.levels if len(study.levels) > 1 else [*study.levels, *study.weaker[::-1]]
 
 
 def _series(study: Balance, topic: Topic, measure: Measure) -> list[Series]:

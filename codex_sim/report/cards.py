@@ -1,8 +1,12 @@
 """A card set as a page of pictures."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 from markupsafe import Markup
 
 from codex_sim.engine.game import Game
+from codex_sim.report import words
 from codex_sim.report.page import Page, Section, render
 
 
@@ -10,26 +14,44 @@ def cards_page(game: Game) -> Page:
     return Page(
         title=f"The cards of {game.spec.title}",
         headline=game.cards.describe(),
-        basis="As codex-sim understands them. Point at a card for its row.",
+        basis="As codex-sim understands them. Click a card to enlarge it.",
         findings=[],
-        sections=[
-            Section(name, name.capitalize(), [_gallery(game, name)]) for name in game.cards.tables
-        ],
+        sections=list(_sections(game)),
         facts=[],
         command="",
         notices=[game.notice] if game.notice else [],
     )
 
 
-def _gallery(game: Game, table: str) -> Markup:
-    draw, added = game.spec.display.picture or (lambda _row: ""), game.cards.added.get(table, ())
+def _sections(game: Game) -> Iterator[Section]:
+    if key := game.spec.display.key:
+        entries = (Markup("<span>{}{}</span>").format(Markup(drawn), text) for drawn, text in key)
+        yield Section(
+            "key", "Key", [Markup('<div class="key">{}</div>').format(Markup().join(entries))]
+        )
+    for table, rows in game.cards.tables.items():
+        blocks = []
+        for family in dict.fromkeys(row.family for row in rows):
+            blocks += [Markup("<h3>{}</h3>").format(family)] * bool(family)
+            blocks.append(_gallery(game, table, [row for row in rows if row.family == family]))
+        yield Section(table, table.capitalize(), blocks)
+
+
+def _gallery(game: Game, table: str, rows: Sequence[Any]) -> Markup:
+    display, added = game.spec.display, game.cards.added.get(table, ())
+    draw, explain = display.picture or (lambda _row: ""), display.explain or _fields
     cards = [
-        {
-            "picture": Markup(draw(row)),
-            "name": row.label,
-            "aside": f"no. {row.id}" + ", new" * (row.id in added),
-            "fields": ", ".join(f"{name}={value}" for name, value in row if value != ""),
-        }
-        for row in game.cards[table]
+        (
+            Markup(draw(row)),
+            row.in_words,
+            f"no. {row.id}" + ", new" * (row.id in added),
+            explain(row),
+        )
+        for row in rows
     ]
     return render("gallery.html", cards=cards)
+
+
+def _fields(row: Any) -> str:
+    given = ((name, value) for name, value in row if value and name not in ("id", "name"))
+    return ", ".join(f"{words.plain(name)}: {value}" for name, value in given)

@@ -11,6 +11,8 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from codex_sim.report import words
+
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777"]
 
@@ -35,10 +37,27 @@ def bars(frame: pd.DataFrame, along: str, title: str, unit: str, y_title: str) -
 
 
 def lines(
-    frame: pd.DataFrame, along: str, title: str, unit: str, y_title: str, series: str | None = None
+    frame: pd.DataFrame,
+    along: str,
+    title: str,
+    unit: str,
+    y_title: str,
+    series: str | None = None,
+    fair: Iterable[float] = (),
+    now: float | None = None,
 ) -> Markup:
-    """Estimates along a number, in a band from `low` to `high`; a line for each `series`."""
+    """Estimates along a number, in a band from `low` to `high`; a line for each `series`.
+
+    Dashed lines mark the `fair` values, and a dotted one the number as it is `now`.
+    """
     axes = _axes(title, along, y_title, unit)
+    for level in fair:
+        axes.axhline(level, color=_INK, linestyle="--", linewidth=0.8, gid="fair")
+    if now is not None:
+        axes.axvline(now, color=_INK, linestyle=":", linewidth=1, gid="now")
+        axes.text(
+            now, 0.98, " now", color=_INK, size=8, va="top", transform=axes.get_xaxis_transform()
+        )
     drawn: dict[str, Any] = {}
     for name, part in frame.groupby(series, sort=False) if series else [("", frame)]:
         part, colour = part.sort_values(along), COLOURS[len(drawn) % len(COLOURS)]
@@ -48,7 +67,7 @@ def lines(
     if series and drawn:
         style = {"fontsize": 8, "frameon": False, "labelcolor": _INK, "loc": "upper left"}
         with matplotlib.rc_context(_STYLE):
-            axes.legend(drawn.values(), drawn, bbox_to_anchor=(0, -0.25), **style)
+            axes.legend(drawn.values(), drawn, bbox_to_anchor=(0, -0.25), **style).set_gid("lines")
     return _drawn(axes)
 
 
@@ -70,7 +89,7 @@ def _axes(title: str, x_title: str, y_title: str, unit: str, size: Any = _SIZE) 
     axes: Any = Figure(size).subplots()
     text = {"color": _INK, "parse_math": False}
     axes.set_title(title, loc="left", fontsize=10, fontweight="bold", **text)
-    axes.set_xlabel(x_title, fontsize=8.5, **text)
+    axes.set_xlabel(words.plain(x_title), fontsize=8.5, **text)
     axes.set_ylabel(y_title, fontsize=8.5, **text)
     axes.spines[:].set_visible(False)
     axes.tick_params(labelsize=8.5, colors=_INK, length=0)

@@ -15,9 +15,11 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.report import charts, words
 from codex_sim.report import study as common
-from codex_sim.report.intervals import ends_first, name_of
-from codex_sim.report.page import Finding, Page, Section, assignments, folded
-from codex_sim.studies.compare import ONE_SIDE, SIDES, Comparison
+from codex_sim.report.character import character_section
+from codex_sim.report.intervals import ends_first, label_for, name_of
+from codex_sim.report.page import Finding, Page, Section, Step, assignments, folded, game_command
+from codex_sim.studies.character import Character
+from codex_sim.studies.compare import CHANGED, ONE_SIDE, SIDES, Comparison
 from codex_sim.studies.runner import run_name
 
 _MOST_NAMED = 3
@@ -33,6 +35,10 @@ def compare_page(study: Comparison) -> Page:
         *_on_topics(study, game, topics),
         *_on_pairing(study.frame),
     ]
+    sections = [_sides(study), *(_section(study, game, topic) for topic in topics)]
+    runs = {side.title(): study.runs[run_name(study.first_run.players, side)] for side in SIDES}
+    if characters := {side: found for side, run in runs.items() if (found := Character.of(run))}:
+        sections.append(character_section(characters))
     matters = f"{words.points(study.threshold)} of a rate, or {study.threshold:.3g} of a mean"
     return common.study_page(
         study,
@@ -40,13 +46,23 @@ def compare_page(study: Comparison) -> Page:
         _headline(study, game),
         f"Both sides played the same {common.played(study)}. A difference is changed minus base.",
         findings,
-        [_sides(study), *(_section(study, game, topic) for topic in topics)],
+        sections,
         [("A difference that matters", matters), ("Below", "the settings of the base")],
+        _steps(study),
+        common.difference_legend(study.threshold),
     )
 
 
+def _steps(study: Comparison) -> Iterator[Step]:
+    folder = study.folder and study.folder / CHANGED
+    yield Step(
+        "See whether the changed game is balanced:", game_command("balance", study.changed, folder)
+    )
+    yield from common.more_games(study, study.frame.dropna(subset="rank"))
+
+
 def _side(game: Game) -> str:
-    rules = ", ".join(assignments(game.rules.changes())) or "The standard rules"
+    rules = words.plain(", ".join(assignments(game.rules.changes()))) or "The standard rules"
     return "; ".join(filter(None, [rules, game.cards.describe()]))
 
 
@@ -60,10 +76,20 @@ def _headline(study: Comparison, game: Game) -> str:
     if study.frame["verdict"].isin([UNSETTLED, ONE_SIDE]).all():
         return "There are too few games to say."
     moved = {topic.name: common.moved(_leading(study, topic)) for topic in study.topics}
-    titles = [topic.title.lower() for topic in study.topics if len(moved[topic.name])]
-    if not titles:
-        return "No leading metric is shown to move by enough to matter."
-    text = f"It makes a difference to {words.listed(titles, 9)}."
+    change = common.change_in_words(study.game, study.changed, 2) or "nothing"
+    if not any(map(len, moved.values())):
+        return f"Changing {change} is not shown to move any leading metric by enough to matter."
+    means = [
+        (abs(row.estimate) / (1 if row.unit == "share" else max(abs(row.base), 1)), topic, row)
+        for topic in study.topics
+        if not topic.keys
+        for row in moved[topic.name].drop_duplicates("metric").itertuples()
+    ]
+    means.sort(key=lambda each: (each[2].metric != "rounds", -each[0]))
+    effects = [_as_effect(topic, row) for _, topic, row in means[:_MOST_NAMED]]
+    others = [t.title.lower() for t in study.topics if t.keys and len(moved[t.name])]
+    effects += [f"moves some {words.listed(others, 9)}"] * bool(others)
+    text = f"Changing {change} {words.listed(effects, 9)}."
     ranked = common.moved(study.frame).dropna(subset="rank")
     if len(moved[SEATS.name]):
         ranked = ranked[~moves_with_seats(game, ranked)]
@@ -71,6 +97,12 @@ def _headline(study: Comparison, game: Game) -> str:
         topic = next(topic for topic in study.topics if topic.name == top.topic)
         text += f" The top change in a win rate: {_in_words(game, topic, top)}."
     return text
+
+
+def _as_effect(topic: Topic, row: Any) -> str:
+    title = next(measure.title for measure in topic.measures if measure.metric == row.metric)
+    old, new = (words.amount(value, row.unit) for value in (row.base, row.changed))
+    return f"{'raises' if row.estimate > 0 else 'lowers'} “{title.lower()}” from {old} to {new}"
 
 
 def _in_words(game: Game, topic: Topic, row: Any) -> str:
@@ -103,7 +135,9 @@ def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[F
             text = f"{'; '.join(named + more)}."
             if seats_moved and moves_with_seats(game, moved).any():
                 text += " The seats' win rates moved too, which may be the cause."
-            yield Finding(subject, text, "uneven", topic.name)
+            shown = ranked.head(_MOST_NAMED).itertuples()
+            cards = [label_for(game, topic.keys, row) for row in shown]
+            yield Finding(subject, text, "uneven", topic.name, cards)
     for subject, titles, tone in (
         ("Level", level, "level"),
         ("Borderline", undecided[BORDERLINE], "unsettled"),

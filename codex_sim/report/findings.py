@@ -1,10 +1,12 @@
 """A balance study's answer, in plain sentences with sizes and intervals."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
+from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import SEATS, fair_value
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
@@ -12,21 +14,23 @@ from codex_sim.analysis.verdicts import (
     FEWEST_GAMES,
     HOLDS,
     STRONG,
-    UNCONFIRMED,
     UNSETTLED,
     WEAK,
     Outcome,
+    games_needed,
+    judge,
 )
+from codex_sim.batch.run import Run
 from codex_sim.engine.topics import Topic
 from codex_sim.report import words
-from codex_sim.report.intervals import name_of
+from codex_sim.report.intervals import label_for, name_of
 from codex_sim.report.page import Finding
 from codex_sim.studies.balance import Balance, Level, TopicFinding
 
-_MOST_NEW_NAMED = 6
 _HEADLINES = {
     Outcome.UNEVEN: "Not in every respect: {} are uneven.",
     Outcome.LEVEL: "{} are level.",
+    Outcome.MOSTLY_LEVEL: "{} are level, but for a few that need more games.",
     Outcome.BORDERLINE: "{} are borderline.",
     Outcome.UNSETTLED: "There are too few games to say for {}.",
 }
@@ -46,20 +50,31 @@ def on_new_cards(study: Balance) -> Iterator[Finding]:
             continue
         frame = study.verdicts(topic.name)
         for players, rows in frame[frame[topic.keys[0].name].isin(added)].groupby("players"):
-            count, known = int(str(players)), rows[rows["n"] >= FEWEST_GAMES]
-            gaps = (known["estimate"] - fair_value(topic, count)).abs()
+            count, gaps = int(str(players)), rows["estimate"] - fair_value(topic, int(str(players)))
+            ranked = list(rows.loc[gaps.abs().sort_values(ascending=False).index].itertuples())
+            labels = [label_for(game, topic.keys, row) for row in ranked]
             named = [
-                f"{name_of(game, topic.keys, row)}, {_rate(topic, row)}, {row.verdict}"
-                for row in rows.loc[gaps.nlargest(_MOST_NEW_NAMED).index].itertuples()
+                f"{label.name}, "
+                f"{_rate(topic, row) + ', ' if row.n >= FEWEST_GAMES else ''}{row.verdict}"
+                + f" ({study.run.bots[0]} does not plan for it, so it may be stronger)"
+                * is_unplanned(
+                    study.run, str(topic.keys[0].table), getattr(row, topic.keys[0].name)
+                )
+                for label, row in zip(labels, ranked, strict=True)
             ]
-            more = [f"and {len(rows) - len(named)} more"] * (len(rows) > len(named))
-            text = f"{_judged_title(topic)}: {'; '.join(named + more)}."
             yield Finding(
                 _subject(study, f"New {topic.title.lower()}", count),
-                text if named else "Too few games to say.",
+                f"{_judged_title(topic)}: {'; '.join(named)}.",
                 "uneven" if rows["verdict"].isin([STRONG, WEAK]).any() else "",
                 f"new-{topic.name}",
+                labels,
             )
+
+
+def is_unplanned(run: Run, table: str, number: int) -> bool:
+    """Whether a bot of the run plays that card without an eye to what it does."""
+    test = run.game.spec.output.is_unplanned
+    return bool(test and any(test(run.game, table, number, bot.kind) for bot in run.plan.bots))
 
 
 def added_ids(study: Balance, topic: Topic) -> Sequence[int]:
@@ -72,11 +87,15 @@ def headline(study: Balance) -> str:
     gravest: dict[str, Outcome] = {}
     for found in sorted(study.findings(), key=lambda found: list(Outcome).index(found.outcome)):
         gravest.setdefault(found.topic.title.lower(), found.outcome)
+    for title in [title for title in gravest if f"families of {title}" in gravest]:
+        if gravest[title] != Outcome.UNSETTLED:  # else the families say more
+            del gravest[f"families of {title}"]
     sentences = []
     for outcome, sentence in _HEADLINES.items():
         if titles := [title for title, its in gravest.items() if its == outcome]:
             text = sentence.format(words.listed(titles, len(titles)))
             sentences.append(text[0].upper() + text[1:])
+    sentences += _largest_effect(study)
     if not study.can_judge(SEATS):
         sentences.append("Seats are not judged, since different bots sit in them.")
     judged = {key.table for topic in filter(study.can_judge, study.topics) for key in topic.keys}
@@ -87,6 +106,30 @@ def headline(study: Balance) -> str:
     if study.run.plan.labels == ["random"]:
         sentences.append("The bots played at random, which says little about real players.")
     return " ".join(sentences)
+
+
+def _largest_effect(study: Balance) -> Iterator[str]:
+    """Of all win rates that chance decides, the one that is surely furthest from fair."""
+    found = []
+    for level, topic in itertools.product(study.levels, study.topics):
+        for measure in topic.measures:
+            fair = measure.fair_value(level.run.players)
+            is_mixed_seat = len(level.run.plan.labels) > 1 and not study.can_judge(topic)
+            if fair is None or measure.association or measure.unit != "share" or is_mixed_seat:
+                continue
+            rows = judge(
+                rows_where(level.estimates[topic.name], metric=measure.metric),
+                fair,
+                study.threshold,
+            )
+            for row in rows[rows["verdict"].isin([STRONG, WEAK])].itertuples():
+                rate = words.with_interval(row, "share", signed=not fair)
+                name = _subject(study, name_of(study.run.game, topic.keys, row), level.run.players)
+                text = (
+                    f"The largest effect: {name} ({topic.title.lower()}). {measure.title}: {rate}."
+                )
+                found.append((max(row.low - fair, fair - row.high), text))
+    yield from (text for _, text in sorted(found)[-1:])
 
 
 def _subject(study: Balance, title: str, players: int) -> str:
@@ -101,30 +144,34 @@ def _on_topic(study: Balance, found: TopicFinding) -> Finding:
     fair = fair if topic.judged else "the mean of its peers"
     if strong or weak:
         kinds = [f"{count} too {kind}" for count, kind in ((strong, STRONG), (weak, WEAK)) if count]
-        opening = f"{' and '.join(kinds)}, of {len(frame)}: {threshold} or more from {fair}."
-        opening += f" Borderline: {near} more." * bool(near)
-        opening += f" Too few games to say for {unsettled} more." * bool(unsettled)
-    elif unsettled:
-        opening = f"Too few games to say for {unsettled} of {len(frame)}."
+        sentences = [f"{' and '.join(kinds)}, of {len(frame)}: {threshold} or more from {fair}."]
+        sentences += [f"Borderline: {near} more."] * bool(near)
     elif near:
-        opening = f"{near} of {len(frame)} at about {threshold} from {fair}."
+        sentences = [f"{near} of {len(frame)} at about {threshold} from {fair}."]
     else:
-        opening = f"Level: each is within {threshold} of {fair}."
-    sentences = [opening]
+        level = f"{len(frame) - unsettled} of {len(frame)} are" if unsettled else "each is"
+        sentences = [f"Level: {level} within {threshold} of {fair}."] * (unsettled < len(frame))
+    if needed := games_needed(frame, study.run.games, study.threshold):
+        short = unsettled - (frame["n"] == 0).sum()
+        sentences.append(
+            f"Too few games to say for {short} of {len(frame)}: about {needed:,} would do."
+        )
+    if absent := (frame["n"] == 0).sum():
+        sentences.append(f"{absent} of {len(frame)} never came up in these games.")
+    labels = []
     if unsettled < len(frame):
-        sentences += [_extremes(study, topic, frame), *_on_skill(study, frame, players)]
-    return Finding(
-        _subject(study, topic.title, players), " ".join(sentences), found.outcome, topic.name
-    )
-
-
-def _extremes(study: Balance, topic: Topic, frame: pd.DataFrame) -> str:
-    def named(row: Any) -> str:
-        return f"{name_of(study.run.game, topic.keys, row)}, {_rate(topic, row)}"
-
-    ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
-    title = _judged_title(topic)
-    return f"{title} came out highest for {named(ranked[-1])}, and lowest for {named(ranked[0])}."
+        ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
+        ends = ranked[-1], ranked[0]
+        labels = [label_for(study.run.game, topic.keys, row) for row in ends]
+        high, low = (
+            f"{label.name}, {_rate(topic, row)}" for label, row in zip(labels, ends, strict=True)
+        )
+        sentences.append(
+            f"{_judged_title(topic)} came out highest for {high}, and lowest for {low}."
+        )
+        sentences += _on_skill(study, topic, frame, players)
+    subject = _subject(study, topic.title, players)
+    return Finding(subject, " ".join(sentences), found.outcome, topic.name, labels)
 
 
 def _judged_title(topic: Topic) -> str:
@@ -135,27 +182,34 @@ def _rate(topic: Topic, row: Any) -> str:
     return f"at {words.with_interval(row, 'share', signed=not topic.judged)}"
 
 
-def _on_skill(study: Balance, frame: pd.DataFrame, players: int) -> Iterator[str]:
-    if players not in study.weaker:
+def _on_skill(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -> Iterator[str]:
+    if not (ladder := study.ladder(players)):
         return
-    weaker = study.weaker[players].run.bots[0]
-    flagged = frame[frame["verdict"].isin([STRONG, WEAK])]
-    skill = (flagged if len(flagged) else frame)["skill"]
-    counts = skill.value_counts()
-    if len(counts) == 1:
-        yield {
-            HOLDS: f"This holds at both skill levels: {weaker} agrees.",
-            DEPENDS: f"This depends on skill: {weaker} disagrees.",
-            UNCONFIRMED: f"The games of {weaker} do not confirm it.",
-        }[skill.iloc[0]]
+    weaker = words.listed([level.run.bots[0] for level in ladder])
+    changed = frame[frame["skill"] == DEPENDS]
+    if changed.empty:
+        flagged = frame[frame["verdict"].isin([STRONG, WEAK])]
+        is_confirmed = ((flagged if len(flagged) else frame)["skill"] == HOLDS).all()
+        yield (
+            f"The games of {weaker} "
+            f"{'agree' if is_confirmed else 'neither confirm nor refute all of this'}."
+        )
         return
-    says = {
-        HOLDS: "confirmed",
-        DEPENDS: "dependent on skill",
-        UNCONFIRMED: "unconfirmed",
-    }
-    parts = [f"{counts[kind]} {text}" for kind, text in says.items() if kind in counts]
-    yield f"Checked against {weaker}: {words.listed(parts)}."
+    own = next(level for level in study.levels if level.run.players == players)
+    rungs = [
+        (each.run.bots[0], each.judged(topic, study.threshold)) for each in (own, *ladder)[::-1]
+    ]
+    keys = [key.name for key in topic.keys]
+    along = [judged.merge(changed[keys]) for _, judged in rungs]
+    at = int((along[-1]["estimate"] - along[0]["estimate"]).abs().to_numpy().argmax())
+    steps = [
+        f"{rows['verdict'].iloc[at]} for {bot}" for (bot, _), rows in zip(rungs, along, strict=True)
+    ]
+    name = name_of(study.run.game, topic.keys, along[0].iloc[at])
+    yield (
+        f"Skill changes the verdict on {len(changed)}, most of all on {name}: "
+        f"{words.listed(steps)}."
+    )
 
 
 def _on_mixed_seats(level: Level) -> Finding:
@@ -174,6 +228,7 @@ def _on_length(study: Balance, level: Level) -> Finding:
     text = (
         f"A game lasts {words.with_interval(means['rounds'], 'number')} rounds, and the winner "
         f"scores {words.estimate(means['winning_score'], 'points')}. "
-        f"{words.amount(ending.estimate, 'share')} of games end by {ending.end_reason}."
+        f"{words.amount(ending.estimate, 'share')} of games end "
+        f"{words.ending(level.run.game, ending.end_reason)}."
     )
     return Finding(_subject(study, "Length", level.run.players), text, anchor="length")

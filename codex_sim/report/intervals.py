@@ -45,17 +45,22 @@ def label_of(game: Game, keys: Sequence[Key], values: Sequence[Any]) -> Label:
     words_given = {key.name: value for key, value in zip(keys, values, strict=True) if key.words}
     for key, value in zip(keys, values, strict=True):
         if not key.table:
-            names.append(str(value).replace("_", " ") if key.words else f"{key.name} {value}")
+            is_ending = key.words is game.spec.end_reasons
+            word = words.ending(game, value) if is_ending else words.plain(str(value))
+            names.append(word if key.words else f"{key.name} {value}")
             continue
         rows = [row for row in game.cards[key.table] if row.id == value]
-        names.append(rows[0].label)
+        names.append(rows[0].in_words)
         if card is None:
             # Of a card's several rows, such as a starter's sides, show the one that is meant.
             meant = (r for r in rows if all(getattr(r, k, v) == v for k, v in words_given.items()))
             card = next(meant, rows[0])
             aside = f"no. {value}" + ", new" * (value in game.cards.added.get(key.table, ()))
     if card is None:
-        return Label(", ".join(names))
+        every = (row for table in game.cards.tables.values() for row in table)
+        kin = next((row for row in every if row.likeness and [row.likeness] == list(values)), None)
+        draw = game.spec.display.picture
+        return Label(", ".join(names), Markup(draw(kin) if kin and draw else ""))
     picture = Markup(game.spec.display.picture(card)) if game.spec.display.picture else Markup()
     return Label(", ".join(names), picture, aside, card.family)
 
@@ -125,8 +130,12 @@ def only(series: Sequence[Series], keys: Sequence[Key], wanted: pd.DataFrame) ->
     return [replace(each, frame=each.frame.merge(chosen)) for each in series]
 
 
+def label_for(game: Game, keys: Sequence[Key], row: Any) -> Label:
+    return label_of(game, keys, [getattr(row, key.name) for key in keys])
+
+
 def name_of(game: Game, keys: Sequence[Key], row: Any) -> str:
-    return label_of(game, keys, [getattr(row, key.name) for key in keys]).name
+    return label_for(game, keys, row).name
 
 
 @dataclass(frozen=True)
@@ -160,12 +169,12 @@ def _rank_by(row: Any) -> float:
     return -math.inf if row is None or math.isnan(row.estimate) else float(row.estimate)
 
 
-def _cell(row: Any, axis: _Axis, unit: str, signed: bool) -> Mapping[str, Any] | None:
+def _cell(row: Any, axis: _Axis, unit: str, signed: bool) -> Mapping[str, Any]:
     """Empty where the row does not apply, such as a third seat with two players."""
     if row is None:
-        return {}
+        return {"lack": "–"}
     if math.isnan(row.estimate):
-        return None
+        return {"lack": "too few games" if row.n else "never came up"}
     low, high = (row.estimate if math.isnan(end) else end for end in (row.low, row.high))
     return {
         "dot": axis.place(row.estimate),
@@ -173,7 +182,7 @@ def _cell(row: Any, axis: _Axis, unit: str, signed: bool) -> Mapping[str, Any] |
         "width": round(axis.place(high) - axis.place(low), 2),
         "estimate": words.estimate(row, unit, signed),
         "interval": words.interval(row, unit, signed),
-        "games": f"{row.n:,}",
+        "lack": "",
         "verdict": getattr(row, "verdict", ""),
         "skill": getattr(row, "skill", ""),
     }

@@ -10,7 +10,7 @@ from codex_sim.analysis.verdicts import UNSETTLED
 from codex_sim.report import study as common
 from codex_sim.report import words
 from codex_sim.report.intervals import ends_first
-from codex_sim.report.page import Finding, Page, Section
+from codex_sim.report.page import Finding, Page, Section, Step
 from codex_sim.studies.leave_out import LeaveOut
 
 
@@ -37,6 +37,13 @@ def leave_out_page(study: LeaveOut) -> Page:
         f"With all, and without each in turn: the same {common.played(study)}.",
         findings,
         sections,
+        steps=[
+            Step("Look closer at a card that matters: change it, and run compare.")
+            if matter
+            else Step("These games give no reason to drop a card."),
+            *common.more_games(study, rows_where(frame, topic=SEATS.name)),
+        ],
+        legend=common.difference_legend(study.threshold),
     )
 
 

@@ -40,7 +40,7 @@ def _cell(row: Any, full_scale: float) -> dict[str, Any] | None:
     tint = _DARKEST * min(at_least / full_scale, 1)
     return {
         "text": words.amount(row.estimate, "share", signed=True).removesuffix("%"),
-        "title": f"{words.interval(row, 'share', signed=True)}; {row.verdict}",
+        "reach": "±" + words.amount((row.high - row.low) / 2, "share").removesuffix("%"),
         "colour": f"rgba({_ABOVE if row.estimate > 0 else _BELOW},{tint:.2f})",
         "is_bold": row.verdict in (STRONG, WEAK),
     }

@@ -13,10 +13,20 @@ from codex_sim.analysis.frames import rows_where
 from codex_sim.engine.topics import Key, Topic
 from codex_sim.report import study as common
 from codex_sim.report import words
+from codex_sim.report.findings import is_unplanned
 from codex_sim.report.intervals import Label, Series, interval_table, label_of
 from codex_sim.report.matrix import matrix
-from codex_sim.report.page import Finding, Page, Section, folded, render
-from codex_sim.studies.objectives import TIER_STEPS, TIERS, Objectives
+from codex_sim.report.page import (
+    Finding,
+    Page,
+    Section,
+    Step,
+    folded,
+    game_command,
+    legend_of,
+    render,
+)
+from codex_sim.studies.objectives import TIER_STEPS, TIERS, Objectives, tier_by_estimate
 
 _NO_TIER = "?"
 _MARKS = {
@@ -37,7 +47,7 @@ def objectives_page(study: Objectives) -> Page:
             _for_each(study, lambda frame: _tier_list(study, frame)),
             "How much more often a player wins who must keep this objective than one who must "
             "keep an average one, on the same deal. A card whose interval crosses the edge of "
-            "its tier may belong in the next.",
+            "its tier may belong in the next, and one that has too few games may belong anywhere.",
         ),
         Section(forced.name, "When forced on a player", _measures(study, forced)),
         Section(
@@ -79,6 +89,14 @@ def objectives_page(study: Objectives) -> Page:
         (finding for frame in main for finding in _findings(study, frame, len(main) > 1)),
         sections,
         [("A difference that matters", words.points(study.threshold))],
+        [
+            Step(
+                "Find the points that would make each one fair:",
+                game_command("price", study.game, study.folder),
+            ),
+            *common.more_games(study, rows_where(main[0], metric=EFFECT)),
+        ],
+        legend_of(study.threshold),
     )
 
 
@@ -136,6 +154,17 @@ def _findings(study: Objectives, frame: pd.DataFrame, is_one_of_several: bool) -
                 )
             else:
                 lines.append((f"Tier {tier}", f"{words.listed(named, 3 if where else 8)}."))
+    if unplanned := [
+        row.name
+        for row in ranked.itertuples()
+        if is_unplanned(study.first_run, str(_key(study).table), getattr(row, _key(study).name))
+    ]:
+        lines.append(
+            (
+                "Caution",
+                f"The bot does not plan for {words.listed(unplanned, 9)}, which may be stronger.",
+            )
+        )
     if where:
         lines = [("Tiers", " ".join(f"{subject}: {text}" for subject, text in lines))]
     if study.confirm:
@@ -152,14 +181,15 @@ def _findings(study: Objectives, frame: pd.DataFrame, is_one_of_several: bool) -
 def _tier_list(study: Objectives, frame: pd.DataFrame) -> Markup:
     steps = [f"{100 * step * study.threshold:+.3g}".replace("-", "−") for step in TIER_STEPS]
     between = (f"{low} to {high}%" for high, low in pairwise(steps))
-    meanings = [f"{steps[0]}% or more", *between, f"below {steps[-1]}%", verdicts.UNSETTLED]
+    meanings = [f"{steps[0]}% or more", *between, f"below {steps[-1]}%"]
     labels, ranked, tiers = _labels(study, _key(study)), _ranked(frame), []
-    for tier, meaning in zip((*TIERS, _NO_TIER), meanings, strict=True):
+    for tier, meaning in zip(TIERS, meanings, strict=True):
         families: dict[str, list[Any]] = {}
-        for row in rows_where(ranked, tier=tier).itertuples():
+        for row in ranked[tier_by_estimate(ranked, study.threshold) == tier].itertuples():
             label, mark = labels[getattr(row, _key(study).name)], getattr(row, "skill", None)
             numbers = words.estimate(row, "share", True), words.interval(row, "share", True)
-            families.setdefault(label.family, []).append((label, *numbers, _MARKS.get(str(mark))))
+            note = verdicts.UNSETTLED if row.tier == _NO_TIER else _MARKS.get(str(mark))
+            families.setdefault(label.family, []).append((label, *numbers, note))
         if families:
             tiers.append((tier, meaning, families))
     return render("tiers.html", tiers=tiers)
@@ -188,7 +218,10 @@ def _matrix(study: Objectives, frame: pd.DataFrame, topic: Topic) -> Markup:
     if topic.name == KEEP:
         down = columns = {n: down[n] for n in _ranked(frame)[key.name]}
     rows = rows_where(frame, topic=topic.name)
-    return matrix(rows, (key.name, down), (across.name, columns), _FULL_TINT * study.threshold)
+    corner = "Keep this ↓, not that →" if topic.name == KEEP else ""
+    return matrix(
+        rows, (key.name, down), (across.name, columns), _FULL_TINT * study.threshold, corner
+    )
 
 
 def _points(study: Objectives, frame: pd.DataFrame) -> Markup:

@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,13 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from codex_sim import __version__
+from codex_sim import __version__, tables
 from codex_sim.batch.run import Run
+from codex_sim.engine import registry
+from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.files import AlreadyThere, write_files, writing
+from codex_sim.report import words
 from codex_sim.studies.fields import as_text
 
 REPORT = "report.html"
@@ -30,6 +33,15 @@ class Finding:
     text: str
     tone: str = "plain"  # or "level", "uneven", "unsettled"
     anchor: str = ""  # the section with the evidence
+    cards: Sequence[Any] = ()  # the labels of those that it names
+
+
+@dataclass(frozen=True)
+class Step:
+    """What to do next."""
+
+    text: str
+    command: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,6 +62,8 @@ class Page:
     facts: Sequence[tuple[str, str]]  # bots, rules, seed and the like
     command: str  # that repeats it
     notices: Sequence[str] = field(default_factory=list)
+    steps: Sequence[Step] = ()
+    legend: Sequence[tuple[str, str]] = ()  # each verdict, and what it means
 
     def html(self) -> str:
         return str(render("page.html", page=self, version=__version__))
@@ -107,6 +121,47 @@ def facts_of(runs: Sequence[Run], game: Game | None = None) -> list[tuple[str, s
 def assignments(settings: dict[str, Any]) -> list[str]:
     """As `--set` takes them."""
     return [f"{name}={as_text(value)}" for name, value in settings.items()]
+
+
+def game_command(command: str, game: Game, folder: Path | None, *flags: object) -> str:
+    """A command on these rules and cards. Cards of the user's own are copied into the folder."""
+    settings = [word for each in assignments(game.rules.changes()) for word in ("--set", each)]
+    plugins = [word for file in registry.plugins_of(game.name) for word in ("--plugin", file)]
+    return command_line(*plugins, command, game.name, *flags, *settings, *_card_flags(game, folder))
+
+
+def _card_flags(game: Game, folder: Path | None) -> Iterator[object]:
+    added, given = game.cards.added, game.spec.cards
+    base, new = (
+        {
+            t: tuple(r for r in rows if (r.id in added.get(t, ())) == is_new)
+            for t, rows in game.cards.tables.items()
+        }
+        for is_new in (False, True)
+    )
+    built_in = tables.read_cards(given.card_tables, given.data).tables
+    for flag, rows, usual in (
+        ("cards", base, built_in),
+        ("add-cards", new, dict.fromkeys(new, ())),
+    ):
+        if rows != usual:
+            yield from (f"--{flag}", folder / flag if folder else "YOUR-CARDS")
+            if folder and not (folder / flag).exists():
+                shapes = [
+                    shape for shape in given.card_tables if rows[shape.name] or flag == "cards"
+                ]
+                tables.write_cards(shapes, CardSet(rows), folder / flag, like=given.data)
+
+
+def legend_of(threshold: float) -> list[tuple[str, str]]:
+    matters = words.points(threshold)
+    return [
+        ("strong, weak", f"Surely {matters} or more above, or below, what is fair."),
+        ("level", f"Surely within {matters} of it."),
+        ("borderline", "Measured closely, and too near that line to say on which side."),
+        ("too few games", "Not yet measured closely enough for a verdict."),
+        ("depends on skill", "A bot of another strength got another verdict."),
+    ]
 
 
 def command_line(*words: object) -> str:

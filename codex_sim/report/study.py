@@ -1,16 +1,25 @@
 """What the reports of all studies share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
 
-from codex_sim.analysis.verdicts import HIGHER, LOWER, UNDECIDED
+from codex_sim.analysis.verdicts import HIGHER, LOWER, UNDECIDED, games_needed
 from codex_sim.engine.game import Game
 from codex_sim.report import words
 from codex_sim.report.intervals import Series
-from codex_sim.report.page import Finding, Page, Section, facts_of, notices_of, render
+from codex_sim.report.page import (
+    Finding,
+    Page,
+    Section,
+    Step,
+    facts_of,
+    legend_of,
+    notices_of,
+    render,
+)
 from codex_sim.studies.fields import as_text, changes
 from codex_sim.studies.runner import Study
 
@@ -23,6 +32,8 @@ def study_page(
     findings: Iterable[Finding],
     sections: Iterable[Section],
     facts: Sequence[tuple[str, str]] = (),
+    steps: Iterable[Step] = (),
+    legend: Sequence[tuple[str, str]] = (),
 ) -> Page:
     """It lists the base's rules and cards. The caller adds the command."""
     runs = list(study.runs.values())
@@ -37,6 +48,8 @@ def study_page(
         facts=[("Games", total), *facts, *settings],
         command="",
         notices=notices_of(runs),
+        steps=list(steps),
+        legend=legend,
     )
 
 
@@ -44,8 +57,24 @@ def played(study: Study, bots: Sequence[str] = ()) -> str:
     """ "10,000 deals for 2 and 3 players, played by steady"."""
     run = study.first_run
     counts = words.listed([str(count) for count in player_counts(study)])
-    by = words.listed(bots or run.plan.labels, 9)
+    by = words.bots(bots or run.plan.labels)
     return f"{run.games:,} deals for {counts} players, played by {by}"
+
+
+def more_games(
+    study: Study, judged: pd.DataFrame, threshold: float | None = None
+) -> Iterator[Step]:
+    if needed := games_needed(judged, study.first_run.games, threshold or study.threshold):
+        yield Step(f"Some verdicts need more games. Repeat the command with --games {needed}.")
+
+
+def difference_legend(threshold: float) -> list[tuple[str, str]]:
+    matters = f"{words.points(threshold)} of a rate, or {threshold:.0%} of any other number"
+    return [
+        ("higher, lower", f"It surely moved by at least {matters}."),
+        ("level", "It surely moved by less."),
+        *legend_of(threshold)[2:4],
+    ]
 
 
 def player_counts(study: Study) -> list[int]:
@@ -88,9 +117,14 @@ def changed_fields(base: Game, changed: Game) -> list[tuple[str, str, str]]:
 def field_name(key: str, *games: Game) -> str:
     """A card's field is shown with the card's name."""
     table_name, _, rest = key.partition(".")
-    number = rest.partition(".")[0]
-    names = (game.cards.names(table_name).get(int(number)) for game in games if rest)
-    return f"{key} ({name})" if (name := next(filter(None, names), None)) else key
+    number, _, field = rest.partition(".")
+    rows = (game.cards.by_id(table_name).get(int(number)) for game in games if rest)
+    if row := next(filter(None, rows), None):
+        return (
+            f"{words.plain(field.replace('.', ' '))} of " * bool(field)
+            + f"{row.in_words} (no. {number})"
+        )
+    return words.plain(key)
 
 
 def change_in_words(base: Game, changed: Game, most: int = 6) -> str:

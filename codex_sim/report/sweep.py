@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
 from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import OVERALL, SEATS
-from codex_sim.analysis.verdicts import FEWEST_GAMES
+from codex_sim.analysis.verdicts import FEWEST_GAMES, LEVELLED, STRONG, WEAK, judge
+from codex_sim.engine.topics import Measure
 from codex_sim.report import charts, words
 from codex_sim.report import study as common
 from codex_sim.report.intervals import label_of
-from codex_sim.report.page import Finding, Page, Section, folded
+from codex_sim.report.page import Finding, Page, Section, Step, folded, game_command
+from codex_sim.studies.fields import as_text
 from codex_sim.studies.sweep import Sweep, is_numeric
 
 _MOST_CARDS = 4  # varied cards that get curves of their own
 _MOST_LINES = len(charts.COLOURS)
+_STRAIGHT = 0.97  # of a curve's spread, that a line must explain to stand for it
 
 
 @dataclass(frozen=True)
@@ -24,10 +28,10 @@ class _Curve:
     title: str
     unit: str
     frame: pd.DataFrame  # a row for each point of the grid and player count
+    measure: Measure
 
 
 def sweep_page(study: Sweep) -> Page:
-    fields = words.listed([common.field_name(field.key, study.game) for field in study.fields])
     groups = list(_groups(study))
     findings = [
         Finding(title, _range(study, curves[0]), anchor=anchor) for anchor, title, curves in groups
@@ -36,11 +40,67 @@ def sweep_page(study: Sweep) -> Page:
     return common.study_page(
         study,
         f"How does {study.game.spec.title} respond?",
-        f"A sweep over {fields}.",
+        f"{_on_length(study)}; {_on_seats(study)}.",
         f"Each setting played the same {common.played(study)}.",
         findings,
         sections,
+        steps=[_next_step(study)],
     )
+
+
+def _on_length(study: Sweep) -> str:
+    """For each number that is varied, what one step of it does with all else held."""
+    rounds, parts = rows_where(study.frame, topic=OVERALL.name, metric="rounds"), []
+    for field in study.fields:
+        name, by_value = common.field_name(field.key, study.game), rounds.groupby(field.key)
+        means, reach = by_value["estimate"].mean(), (rounds["high"] - rounds["low"]).max()
+        if not np.ptp(means) > reach:
+            parts.append(f"{name} is not shown to change the game's length")
+        elif is_numeric(field) and np.corrcoef(means.index, means)[0, 1] ** 2 >= _STRAIGHT:
+            step = np.diff(means.index).min()
+            gain = np.polyfit(means.index, means, 1)[0] * step
+            verb = "adds" if gain > 0 else "takes away"
+            parts.append(f"each {step:g} more of {name} {verb} about {abs(gain):.2g} rounds")
+        else:
+            low, high = (f"{means[at]:.1f} at {at}" for at in (means.idxmin(), means.idxmax()))
+            parts.append(f"with {name}, the rounds run from {low} to {high}")
+    return words.sentence(words.listed(parts))[:-1]
+
+
+def _seats(study: Sweep) -> pd.DataFrame:
+    seats = rows_where(study.frame, topic=SEATS.name, metric=SEATS.judged)
+    gaps = (seats["estimate"] - 1 / seats["players"]).abs()
+    return judge(seats, 1 / seats["players"], study.threshold).assign(
+        gap=gaps, setting=_setting(study, seats)
+    )
+
+
+def _on_seats(study: Sweep) -> str:
+    if len(study.first_run.plan.labels) > 1:
+        return "seats are not judged, since different bots sit in them"
+    seats = _seats(study)
+    if len(uneven := seats.loc[seats["verdict"].isin([STRONG, WEAK]), "setting"].unique()):
+        where = (
+            "throughout"
+            if len(uneven) == seats["setting"].nunique()
+            else f"at {words.listed(list(uneven))}"
+        )
+        return f"seats are uneven {where}"
+    if (seats["verdict"] == LEVELLED).all():
+        return "seats stay fair throughout"
+    return "seats are nowhere shown to be uneven"
+
+
+def _next_step(study: Sweep) -> Step:
+    seats = _seats(study)
+    keys = [field.key for field in study.fields]
+    is_base = (seats[keys].astype(str) == [as_text(field.base) for field in study.fields]).all(
+        axis=1
+    )
+    fairest = seats[~is_base].groupby(keys, as_index=False)["gap"].max().nsmallest(1, "gap")
+    changes = [word for key in keys for word in ("--change", f"{key}={fairest[key].iloc[0]}")]
+    text = "See all that one setting changes. Of those tried, this had the most level seats:"
+    return Step(text, game_command("compare", study.game, study.folder, *changes))
 
 
 def _groups(study: Sweep) -> Iterator[tuple[str, str, list[_Curve]]]:
@@ -52,21 +112,31 @@ def _groups(study: Sweep) -> Iterator[tuple[str, str, list[_Curve]]]:
             if [key.table for key in topic.keys] == [table]:
                 own = rows_where(frame, topic=topic.name, **{topic.keys[0].name: int(number)})
                 curves = [
-                    _Curve(words.title_of(m), m.unit, rows_where(own, metric=m.metric))
+                    _Curve(words.title_of(m), m.unit, rows_where(own, metric=m.metric), m)
                     for m in topic.measures
                 ]
                 title = label_of(study.game, topic.keys, [int(number)]).name
                 yield f"{topic.name}-{number}", title, curves
     means = rows_where(frame, topic=OVERALL.name)
-    curves = [_Curve(m.title, m.unit, rows_where(means, metric=m.metric)) for m in OVERALL.measures]
+    curves = [
+        _Curve(m.title, m.unit, rows_where(means, metric=m.metric), m) for m in OVERALL.measures
+    ]
     yield OVERALL.name, OVERALL.title, curves
     seats = rows_where(frame, topic=SEATS.name, metric=SEATS.judged).groupby("seat")
-    yield SEATS.name, SEATS.title, [_Curve(f"Win rate of seat {n}", "share", f) for n, f in seats]
+    yield (
+        SEATS.name,
+        SEATS.title,
+        [_Curve(f"Win rate of seat {n}", "share", f, SEATS.measures[0]) for n, f in seats],
+    )
 
 
 def _setting(study: Sweep, frame: pd.DataFrame, without: str = "") -> pd.Series:
     """Each row's values of the varied fields, and its player count, in words."""
-    parts = [f"{f.key}=" + frame[f.key].astype(str) for f in study.fields if f.key != without]
+    parts = [
+        f"{common.field_name(f.key, study.game)} " + frame[f.key].astype(str)
+        for f in study.fields
+        if f.key != without
+    ]
     if len(common.player_counts(study)) > 1:
         parts.append(frame["players"].astype(str) + " players")
     return pd.concat(parts, axis=1).agg(", ".join, axis=1) if parts else pd.Series("", frame.index)
@@ -108,6 +178,15 @@ def _figures(study: Sweep, curve: _Curve, along: str) -> Iterator[Markup]:
     lines = list(frame["line"].unique())
     for first in range(0, len(lines), _MOST_LINES):
         shown = frame[frame["line"].isin(lines[first : first + _MOST_LINES])]
+        fair = {curve.measure.fair_value(players) for players in shown["players"]}
+        name = common.field_name(along, study.game)
         yield charts.lines(
-            shown, along, curve.title, curve.unit, "", "line" if any(lines) else None
+            shown.rename(columns={along: name}),
+            name,
+            curve.title,
+            curve.unit,
+            "",
+            "line" if any(lines) else None,
+            [value for value in fair if value is not None],
+            next(field.base for field in study.fields if field.key == along),
         )

@@ -11,7 +11,7 @@ from codex_sim.engine.topics import Key
 from codex_sim.report import study as common
 from codex_sim.report import words
 from codex_sim.report.intervals import interval_table
-from codex_sim.report.page import Finding, Page, Section, folded
+from codex_sim.report.page import Finding, Page, Section, Step, folded, game_command
 from codex_sim.studies.runner import Study
 
 
@@ -56,6 +56,13 @@ def tournament_page(study: Study) -> Page:
         f"{common.played(study, bots)} in every seat order.",
         _findings(study, frame),
         sections,
+        steps=[
+            Step(
+                "Judge the game with the best of them:",
+                game_command("balance", study.game, study.folder, "--bots", bots[0]),
+            ),
+            *common.more_games(study, rows_where(frame, metric="ahead")),
+        ],
     )
 
 
@@ -95,8 +102,17 @@ def _headline(study: Study, players: Any, frame: pd.DataFrame) -> str:
 def _findings(study: Study, frame: pd.DataFrame) -> Iterator[Finding]:
     for rating in _ranked(frame).itertuples():
         met = rows_where(frame, metric="ahead", bot=rating.bot, players=rating.players)
-        ahead = [f"{r.opponent} in {words.with_interval(r, 'share')}" for r in met.itertuples()]
-        text = (
-            f"Rated {words.with_interval(rating, 'rating', True)}. Ahead of {words.listed(ahead)}."
-        )
+        text = f"Rated {words.with_interval(rating, 'rating', True)}."
+        for verb, rows in (
+            ("Beats", met[met["estimate"] >= 0.5]),
+            ("Loses to", met[met["estimate"] < 0.5]),
+        ):
+            if verb != "Beats":
+                rows = rows.assign(
+                    estimate=1 - rows["estimate"], low=1 - rows["high"], high=1 - rows["low"]
+                )
+            named = [
+                f"{r.opponent} in {words.with_interval(r, 'share')}" for r in rows.itertuples()
+            ]
+            text += f" {verb} {words.listed(named)} of games." * bool(named)
         yield Finding(common.for_players(study, rating.bot, rating.players), text, anchor="cross")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure
 
 _MOST_NAMED = 3
@@ -53,3 +54,20 @@ def listed(items: Sequence[str], most: int = _MOST_NAMED) -> str:
     """ "a, b and c", or "a, b, c and 4 more"."""
     shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most + 1 else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def plain(name: str) -> str:
+    """A rule's or a column's name, as words."""
+    return name.replace("_", " ")
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def bots(labels: Sequence[str]) -> str:
+    return f"the bot{'s' * (len(labels) > 1)} {listed(labels, 9)}"
+
+
+def ending(game: Game, reason: str) -> str:
+    return game.spec.display.endings.get(reason, f"with {plain(reason)}")

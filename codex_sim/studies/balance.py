@@ -1,5 +1,6 @@
-"""The main job: is this game balanced? At each player count, and at two levels of skill."""
+"""The main job: is this game balanced? At each player count, and at several levels of skill."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -11,16 +12,24 @@ import pandas as pd
 from codex_sim.analysis import verdicts
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, stacked
-from codex_sim.analysis.topics import SEATS, fair_value, judged_topics, topics_of
+from codex_sim.analysis.topics import SEATS, fair_value, family_topics, judged_topics, topics_of
 from codex_sim.analysis.verdicts import Outcome
+from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run, open_run
 from codex_sim.batch.store import MANIFEST
 from codex_sim.engine.game import Game
+from codex_sim.engine.kernels import GREEDY
 from codex_sim.engine.topics import Topic
+from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 from codex_sim.files import PathLike
 from codex_sim.studies import manifest
+from codex_sim.studies.character import Character
 from codex_sim.studies.runner import Runs, StudyRunner
+from codex_sim.studies.sizing import Size
+
+_SECONDS = 80  # of play by default, which leaves time for the rest within two minutes
+_AIMLESS = ("random", GREEDY)  # their games would confirm nothing
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ class Level:
 
     @classmethod
     def of(cls, run: Run) -> "Level":
-        return cls(run, measure_topics(run, topics_of(run)))
+        return cls(run, measure_topics(run, _with_families(run)))
 
     def judged(self, topic: Topic, threshold: float) -> pd.DataFrame:
         frame = self.estimates[topic.name]
@@ -53,9 +62,11 @@ class TopicFinding:
     def outcome(self) -> Outcome:
         if self.count(verdicts.STRONG, verdicts.WEAK):
             return Outcome.UNEVEN
-        if self.count(verdicts.UNSETTLED):
+        if 2 * self.count(verdicts.UNSETTLED) >= len(self.rows):
             return Outcome.UNSETTLED
-        return Outcome.BORDERLINE if self.count(verdicts.BORDERLINE) else Outcome.LEVEL
+        if self.count(verdicts.BORDERLINE):
+            return Outcome.BORDERLINE
+        return Outcome.MOSTLY_LEVEL if self.count(verdicts.UNSETTLED) else Outcome.LEVEL
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,7 +74,7 @@ class Balance:
     """What `cs.balance` returns: `verdicts(topic)`, `estimates(topic)`, `run` and `runs`."""
 
     levels: list[Level]  # one for each player count
-    weaker: Mapping[int, Level]  # by player count, where a weaker line-up played too
+    weaker: list[Level]  # the same for each weaker bot that played too
     threshold: float
     unplayed: Sequence[Path] = ()  # the further runs that an interruption left without a game
 
@@ -75,16 +86,25 @@ class Balance:
     @property
     def runs(self) -> list[Run]:
         """Every run: one for each player count and level of skill."""
-        return [level.run for level in (*self.levels, *self.weaker.values())]
+        return [level.run for level in (*self.levels, *self.weaker)]
 
-    @property
+    @functools.cached_property
     def topics(self) -> list[Topic]:
         """The sections of its report."""
-        return topics_of(self.run)
+        return _with_families(self.run)
+
+    def ladder(self, players: int) -> list[Level]:
+        """The weaker bots' levels at this player count, the strongest first."""
+        return [level for level in self.weaker[::-1] if level.run.players == players]
+
+    @functools.cached_property
+    def character(self) -> Character | None:
+        """Luck, skill, tension and ways to win, from a few seconds of further games."""
+        return Character.of(self.run)
 
     def estimates(self, topic: str) -> pd.DataFrame:
         """A topic's tidy frame for every run, with `players` and `bots` in front."""
-        levels = (*self.levels, *self.weaker.values())
+        levels = (*self.levels, *self.weaker)
         frames = [_labelled(level.run, level.estimates[topic]) for level in levels]
         return pd.concat(frames, ignore_index=True)
 
@@ -95,7 +115,7 @@ class Balance:
         return has_metric and not (mixed and topic.name == SEATS.name)
 
     def verdicts(self, topic: str) -> pd.DataFrame:
-        """The judged metric of a topic with its `verdict`, and `skill` if a weaker bot played."""
+        """The judged metric of a topic with its `verdict`, and `skill` if weaker bots played."""
         found = next((t for t in self.topics if t.name == topic and self.can_judge(t)), None)
         if found is None:
             judged = ", ".join(t.name for t in self.topics if self.can_judge(t))
@@ -103,9 +123,9 @@ class Balance:
         frames = []
         for level in self.levels:
             frame = level.judged(found, self.threshold)
-            if weaker := self.weaker.get(level.run.players):
-                other = weaker.judged(found, self.threshold)["verdict"]
-                frame["skill"] = list(map(verdicts.across_skill, frame["verdict"], other))
+            if ladder := self.ladder(level.run.players):
+                others = (each.judged(found, self.threshold)["verdict"] for each in ladder)
+                frame["skill"] = list(map(verdicts.across_skill, frame["verdict"], *others))
             frames.append(_labelled(level.run, frame))
         return pd.concat(frames, ignore_index=True)
 
@@ -133,24 +153,50 @@ def balance_study(game: str | Game, games: Any = None, bots: Any = None, **commo
     runner = StudyRunner("balance", game, games, **common)
     spec = runner.game.spec
     runner.also_record(*spec.output.balance_records)
-    first, *others = runner.plans(bots)
-    main = {"": first} | {f"{manifest.FURTHER_RUNS}/{p.players}-players": p for p in others}
-    ladder = list(spec.bots)
-    below = ladder[: ladder.index(spec.default_bot)][-1:] if bots is None else []
-    weaker = {
-        f"{manifest.FURTHER_RUNS}/{plan.players}-players-weaker": plan
-        for bot in below
-        for plan in runner.plans(bot)
-    }
+    learns = bots is None and not spec.learning.weights and not runner.is_without_master
 
     def win_rates(runs: Runs) -> pd.DataFrame:
         found = (measure_topics(run, judged_topics(run)) for run in runs.values())
         return stacked(frame for frames in found for frame in frames.values())
 
-    with runner.opened(first, {}, is_a_run=True):
-        runs = runner.play_all(main | weaker, runner.games(main, win_rates))
-    checks = {runs[name].players: Level.of(runs[name]) for name in weaker}
-    return Balance([Level.of(runs[name]) for name in main], checks, runner.threshold)
+    base, weaker = runner.plans(bots)[0], _weaker_plans(runner) if bots is None else {}
+    with runner.opened(base, {}, is_a_run=True):
+        first, *others = runner.plans(runner.trained(base, MASTER, label="") if learns else bots)
+        main = {"": first} | {f"{manifest.FURTHER_RUNS}/{p.players}-players": p for p in others}
+        is_timed = runner.size == Size(None, None) and MASTER in {bot.kind for bot in first.bots}
+        if is_timed and not first.has_python and runner.is_local:
+            games = runner.timed_games(_SECONDS, main | weaker)
+        else:
+            games = runner.games(main, win_rates)
+        runs = runner.play_all(main | weaker, games)
+    levels = [[Level.of(runs[name]) for name in names] for names in (main, weaker)]
+    return Balance(levels[0], levels[1], runner.threshold)
+
+
+def _weaker_plans(runner: StudyRunner) -> dict[str, Plan]:
+    """The two rungs below `master`, by their folders. A study without it has one."""
+    spec = runner.game.spec
+    ladder = list(spec.bots)[: list(spec.bots).index(spec.default_bot) + 1]
+    if runner.is_without_master:
+        rungs = dict.fromkeys(ladder[-2:-1], "weaker")
+    else:
+        rungs = {bot: bot for bot in ladder[-2:] if bot == spec.default_bot or bot not in _AIMLESS}
+    return {
+        f"{manifest.FURTHER_RUNS}/{plan.players}-players-{name}": plan
+        for bot, name in rungs.items()
+        for plan in runner.plans(bot)
+    }
+
+
+def _with_families(run: Run) -> list[Topic]:
+    """Each topic of families stands before that of its cards."""
+    families = {topic.name: topic for topic in family_topics(run)}
+    return [
+        each
+        for topic in topics_of(run)
+        for each in (topic.judged and families.pop(f"{topic.keys[0].name}_families", None), topic)
+        if each
+    ]
 
 
 def balance_of(run: Run | PathLike, threshold: float | str = verdicts.THRESHOLD) -> Balance:
@@ -161,9 +207,7 @@ def balance_of(run: Run | PathLike, threshold: float | str = verdicts.THRESHOLD)
     played = {other.folder: other for other in begun if other.games}
     levels = [Level.of(each) for each in (run, *played.values())]
     main = [level for level in levels if level.run.plan.labels == run.plan.labels]
-    weaker = {
-        level.run.players: level for level in levels if level.run.plan.labels != run.plan.labels
-    }
+    weaker = [level for level in levels if level.run.plan.labels != run.plan.labels]
     unplayed = [folder for folder in folders if folder not in played]
     return Balance(main, weaker, verdicts.as_share("threshold", threshold), unplayed)
 

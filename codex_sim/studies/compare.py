@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from codex_sim.analysis.differences import comparable_topics, differences
+from codex_sim.analysis.drama import DRAMA, with_standings
 from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.own import own_topic
 from codex_sim.analysis.topics import judged_only
@@ -22,7 +23,6 @@ from codex_sim.studies.runner import Runs, Study, StudyRunner, named, run_name
 from codex_sim.tables.loading import load
 
 SIDES = BASE, CHANGED = "base", "changed"
-RETRAINING_MINUTES = 1.0  # of `master`, for each side
 ONE_SIDE = "on one side only"  # the verdict on a card that the other side lacks
 
 
@@ -65,7 +65,11 @@ def comparison(
 
     def measured(runs: Runs, players: int, topics: list[Topic]) -> pd.DataFrame:
         base, other = (runs[run_name(players, side)] for side in SIDES)
-        return labelled(differences(base, other, topics), players=players)
+        found = [differences(base, other, [topic for topic in topics if topic is not DRAMA])]
+        if DRAMA in topics:
+            first, second = with_standings(base, other)
+            found.append(differences(first, second, [DRAMA]))
+        return labelled(stacked(found), players=players)
 
     def win_rates(runs: Runs) -> pd.DataFrame:
         topics = judged_only(comparable_topics(next(iter(runs.values()))))
@@ -78,7 +82,11 @@ def comparison(
             }
         runs = runner.play_all(plans, runner.games(plans, win_rates))
         first = runs[run_name(counts[0], BASE)]
-        topics = [*([own_topic(first, metrics)] if metrics else []), *comparable_topics(first)]
+        topics = [
+            *([own_topic(first, metrics)] if metrics else []),
+            *comparable_topics(first),
+            DRAMA,
+        ]
         judged = (judge_differences(measured(runs, n, topics), runner.threshold) for n in counts)
         frame = stacked(_ranked(each, topics) for each in judged)
     for topic in topics:
@@ -100,7 +108,7 @@ def _learner(plan: Plan) -> str:
 
 
 def _retrained(runner: StudyRunner, plan: Plan, side: str) -> Plan:
-    bot = runner.trained(plan, side, RETRAINING_MINUTES, " (retrained)")
+    bot = runner.trained(plan, side, _learner(plan))
     return replace(plan, bots=tuple(bot if old.kind == bot.kind else old for old in plan.bots))
 
 

@@ -12,6 +12,7 @@ from codex_sim.studies.balance import Balance, balance_study
 from codex_sim.studies.compare import comparison
 from codex_sim.studies.leave_out import leave_out_study
 from codex_sim.studies.objectives import objectives_study
+from codex_sim.studies.price import pricing
 from codex_sim.studies.sweep import grid_study
 from codex_sim.studies.tournament import tournament_study
 from codex_sim.studies.tune import tuning
@@ -26,13 +27,14 @@ def balance(
     players: Any = None, precision: Share = None, threshold: float | str = THRESHOLD, seed: int = 0,
     out: PathLike | None = None, rules: Any = None, cards: Any = None, add_cards: Any = None,
     record: Any = (), workers: int | None = None, scheduler: Any = None, progress: bool = False,
+    retrain: bool = False,
 ) -> Balance:
     """Is the game balanced? `balance("codex", 10_000).verdicts("objectives")` gives a table.
 
     With no `bots`, the strongest fast bot plays, and weaker ones check its findings. `players` is
     a count or several. `threshold` is the difference in win rate that matters. `precision`, in
-    place of `games`, is how far a judged win rate's interval may reach. The rest is as for
-    `simulate`.
+    place of `games`, is how far a judged win rate's interval may reach. `retrain` first lets
+    `master` practise these rules and cards for a minute. The rest is as for `simulate`.
     """
     return balance_study(**locals())
 
@@ -43,6 +45,7 @@ def objectives(
     players: Any = None, precision: Share = None, threshold: float | str = THRESHOLD, seed: int = 0,
     out: PathLike | None = None, rules: Any = None, cards: Any = None, add_cards: Any = None,
     record: Any = (), workers: int | None = None, scheduler: Any = None, progress: bool = False,
+    retrain: bool = False,
 ) -> pd.DataFrame:
     """Each objective's `effect` on the win rate of a player who must keep it, its tier, and more.
 
@@ -76,6 +79,7 @@ def sweep(
     players: Any = None, precision: Share = None, threshold: float | str = THRESHOLD, seed: int = 0,
     out: PathLike | None = None, rules: Any = None, cards: Any = None, add_cards: Any = None,
     record: Any = (), workers: int | None = None, scheduler: Any = None, progress: bool = False,
+    retrain: bool = False,
 ) -> pd.DataFrame:
     """The estimates at each combination of values, all on the same deals.
 
@@ -91,6 +95,7 @@ def tune(
     players: Any = None, precision: Share = None, threshold: float | str = THRESHOLD, seed: int = 0,
     out: PathLike | None = None, rules: Any = None, cards: Any = None, add_cards: Any = None,
     record: Any = (), workers: int | None = None, scheduler: Any = None, progress: bool = False,
+    retrain: bool = False,
 ) -> pd.DataFrame:
     """The base and the best change found, on fresh deals, with how far each misses the aim.
 
@@ -102,12 +107,29 @@ def tune(
     return tuning(**locals()).frame
 
 
+def price(
+    game: str | Game, games: Count = None, bots: Any = None, *,
+    players: Any = None, precision: Share = None, threshold: float | str = THRESHOLD, seed: int = 0,
+    out: PathLike | None = None, rules: Any = None, cards: Any = None, add_cards: Any = None,
+    record: Any = (), workers: int | None = None, scheduler: Any = None, progress: bool = False,
+    retrain: bool = False,
+) -> pd.DataFrame:
+    """Each card's `worth` in points above its deck's average, and the `fair_points` to print.
+
+    With `add_cards`, only those are priced. `fix` and `reason` say where points cannot fix a card,
+    and `change` what does. The metric `property_worth` prices corners, symbols and the like. The
+    keywords are those of `balance`.
+    """
+    return pricing(**locals()).frame
+
+
 def leave_out(
     game: str | Game, games: Count = None, bots: Any = None, *,
     table: str | None = None, ids: int | str | Iterable[int] | None = None,
     players: Any = None, precision: Share = None, threshold: float | str = THRESHOLD, seed: int = 0,
     out: PathLike | None = None, rules: Any = None, cards: Any = None, add_cards: Any = None,
     record: Any = (), workers: int | None = None, scheduler: Any = None, progress: bool = False,
+    retrain: bool = False,
 ) -> pd.DataFrame:
     """How length, scores and the seats' win rates differ without each card: without minus with.
 

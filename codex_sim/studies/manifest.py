@@ -36,15 +36,14 @@ def checked(folder: Path, study: str, base: Plan, settings: Mapping[str, Any]) -
         raise InputError(
             f"{folder} holds another study: {'; '.join(differences)}. Choose another folder."
         )
-    return {"settings": settings, "base": stored["base"], "runs": []}
+    timed = {"games": stored["games"]} if "games" in stored else {}
+    return {"settings": settings, "base": stored["base"], "runs": [], **timed}
 
 
 def stored_bots(folder: Path, study: str) -> list[str]:
     """The kinds of those that played the folder's first run; none if it has no games."""
     path = folder / (store.MANIFEST if study == "balance" else NAME)
-    if not path.is_file() or (
-        not any(folder.rglob("*.parquet")) and not (folder / "trials.json").exists()
-    ):
+    if not path.is_file() or not holds_results(folder):
         return []
     with read_json(path, "a study's") as stored:
         return [bot["kind"] for bot in stored.get("base", stored)["bots"]]

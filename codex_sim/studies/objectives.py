@@ -128,13 +128,17 @@ def _measured(
     return labelled(frame, players=players, bots=bot.label)
 
 
+def tier_by_estimate(effects: pd.DataFrame, threshold: float) -> pd.Series:
+    place = (effects["estimate"].to_numpy()[:, None] < np.multiply(TIER_STEPS, threshold)).sum(1)
+    return pd.Series([TIERS[index] for index in place], effects.index)
+
+
 def _tiers(effects: pd.DataFrame, threshold: float) -> pd.Series:
     """By the estimate, where it has a verdict or is known to within one threshold."""
-    place = (effects["estimate"].to_numpy()[:, None] < np.multiply(TIER_STEPS, threshold)).sum(1)
     is_sharp = (effects["high"] - effects["low"] < threshold) & (
         effects["n"] >= verdicts.FEWEST_GAMES
     )
-    tiers = pd.Series([TIERS[index] for index in place], effects.index)
+    tiers = tier_by_estimate(effects, threshold)
     return tiers.where(is_sharp | (effects["verdict"] != verdicts.UNSETTLED))
 
 

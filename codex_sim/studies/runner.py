@@ -18,15 +18,20 @@ from codex_sim.batch.run import Run
 from codex_sim.batch.simulate import executor_for, play, stored_games
 from codex_sim.batch.threads import worker_count
 from codex_sim.engine.game import Game
+from codex_sim.engine.kernels import LUCK, SEARCH_ON_MASTER
 from codex_sim.engine.weights import MASTER
+from codex_sim.errors import InputError
 from codex_sim.files import PathLike, as_path, write_json
 from codex_sim.studies import manifest
-from codex_sim.studies.sizing import Size, pilot_seed, player_counts
+from codex_sim.studies.sizing import Size, games_in, pilot_seed, player_counts
 from codex_sim.studies.train import train
 from codex_sim.tables.loading import load
 from codex_sim.ticker import SECONDS_BETWEEN_LINES, Ticker
 
 Runs = Mapping[str, Run]  # by the name of each run's folder
+
+TRAINING_MINUTES = 1.0  # of a `master` that a study trains for itself
+RETRAINED = " (retrained)"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +70,7 @@ class StudyRunner:
         workers: int | None = None,
         scheduler: Any = None,
         progress: bool = False,
+        retrain: bool = False,
     ) -> None:
         self.study, self.game = study, load(game, rules, cards, add_cards)
         self.size, self.player_counts = Size.of(games, precision), player_counts(players)
@@ -72,7 +78,7 @@ class StudyRunner:
         self.out = None if out is None else as_path(out)
         self.seed, self.record, self.progress = seed, record, progress
         self.workers, self._scheduler = worker_count(workers), scheduler
-        self._ticker = Ticker()
+        self._ticker, self._retrain = Ticker(), retrain
 
     @functools.cached_property
     def is_without_master(self) -> bool:
@@ -81,21 +87,29 @@ class StudyRunner:
         return bool(kinds) and MASTER not in kinds
 
     @property
+    def is_local(self) -> bool:
+        return self._scheduler is None
+
+    @property
     def default_bot(self) -> str:
         spec = self.game.spec
         return spec.default_bot if self.is_without_master else strongest_bot(spec)
 
-    def trained(self, plan: Plan, name: str, minutes: float, label: str) -> Bot:
+    def trained(self, plan: Plan, name: str, kind: str = MASTER, label: str = RETRAINED) -> Bot:
         """A bot for the plan's game, whose weights lie in the folder. It is trained only once."""
-        kind = next((bot.kind for bot in plan.bots if bot.kind == MASTER), None)
-        is_master = kind or plan.game.spec.train is None
         with tempfile.TemporaryDirectory() as spare:
             path = (self.folder or Path(spare)) / "weights" / f"{name}.json"
-            length: dict[str, Any] = (
-                {"minutes": minutes, "workers": self.workers} if is_master else {}
-            )
-            bot = as_bot(plan.game.spec, train(plan.game, path, plan.seed, self.progress, **length))
-        return replace(bot, label=bot.kind + label)  # no path, so that the folder may move
+            length: dict[str, Any] = {"minutes": TRAINING_MINUTES, "workers": self.workers}
+            given = length if kind == MASTER else {}
+            bot = as_bot(plan.game.spec, train(plan.game, path, plan.seed, self.progress, **given))
+        return replace(bot, label=kind + label)  # no path, so that the folder may move
+
+    def _fitted(self, plan: Plan) -> Plan:
+        """With `retrain`, the shipped `master` gives way to one that has practised the base."""
+        if not self._retrain or MASTER not in plan.labels:
+            return plan
+        bots = (self._retrained if bot.label == MASTER else bot for bot in plan.bots)
+        return replace(plan, bots=tuple(bots))
 
     def also_record(self, *tables: str) -> None:
         asked = self.record.split(",") if isinstance(self.record, str) else self.record or ()
@@ -106,7 +120,13 @@ class StudyRunner:
         game = game or self.game
         bots = self.default_bot if bots is None else bots
         line_ups = (line_up(game.spec, bots, players) for players in self.player_counts)
-        return [Plan.of(game, seated, self.seed, self.record) for seated in line_ups]
+        return [self._plan(game, seated) for seated in line_ups]
+
+    def _plan(self, game: Game, bots: tuple[Bot, ...]) -> Plan:
+        plan = Plan.of(game, bots, self.seed, self.record)
+        if game.spec.learning.luck and {bot.kind for bot in bots} & {MASTER, SEARCH_ON_MASTER}:
+            return Plan.of(game, bots, self.seed, [*plan.details, LUCK])
+        return plan
 
     @contextmanager
     def opened(
@@ -116,6 +136,8 @@ class StudyRunner:
 
         A study that `is_a_run` keeps its first run in the folder itself, or all in memory.
         """
+        if self._retrain and MASTER not in base.labels:
+            raise InputError(f"Only {MASTER} is retrained, and it does not play here.")
         with ExitStack() as stack:
             if self._scheduler is not None:
                 cluster = executor_for(base, self.workers, self._scheduler)
@@ -129,9 +151,10 @@ class StudyRunner:
                 manifests = [manifest.NAME, *[store.MANIFEST] * is_a_run]
                 stack.enter_context(store.claimed(self.folder, *manifests))
                 self._manifest = manifest.checked(self.folder, self.study, base, settings)
-                # A first run that is there already is yet to be checked.
-                if not (is_a_run and (self.folder / store.MANIFEST).exists()):
+                if not manifest.holds_results(self.folder):  # else its runs are yet to be checked
                     write_json(self.folder / manifest.NAME, self._manifest)
+            if self._retrain:
+                self._retrained = self.trained(base, "base")
             yield
 
     def games(self, plans: Mapping[str, Plan], precise: Callable[[Runs], pd.DataFrame]) -> int:
@@ -143,8 +166,18 @@ class StudyRunner:
 
         return self.size.games(list(plans.values()), pilot)
 
+    def timed_games(self, seconds: float, plans: Mapping[str, Plan], runs: int = 1) -> int:
+        """As many as so many `runs` of each plan play in this time. The folder keeps the number."""
+        if self.folder and "games" in self._manifest:
+            return int(self._manifest["games"])
+        games = games_in(seconds / runs, [self._fitted(p) for p in plans.values()], self.workers)
+        if self.folder:
+            self._manifest["games"] = games
+        return games
+
     def play_all(self, plans: Mapping[str, Plan], games: int) -> dict[str, Run]:
         """A run of other settings is refused before any of its fellows is played or extended."""
+        plans = {name: self._fitted(plan) for name, plan in plans.items()}
         if self.folder:
             for name, plan in plans.items():
                 stored_games(self.folder / name, plan, "study")
@@ -158,7 +191,7 @@ class StudyRunner:
 
     def play(self, plan: Plan, games: int, folder: Path | None = None) -> Run:
         is_long = plan.microseconds * games / self.workers > SECONDS_BETWEEN_LINES * 1e6
-        plan = replace(plan, bots=seated(plan.bots))
+        plan = replace(plan, bots=seated(self._fitted(plan).bots))
         with ExitStack() as stack:
             executor = stack.enter_context(executor_for(plan, self.workers, self._scheduler))
             if folder and folder != self.folder:

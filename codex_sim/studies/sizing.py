@@ -1,14 +1,14 @@
 """How many games a study plays, and for how many players."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from codex_sim.analysis.verdicts import FEWEST_GAMES, as_share
+from codex_sim.analysis.verdicts import FEWEST_GAMES, as_share, rounded_up
 from codex_sim.batch.plan import Plan
+from codex_sim.batch.samples import games_a_second
 from codex_sim.engine.game import MOST_GAMES
 from codex_sim.engine.random import LARGEST_SEED
 from codex_sim.engine.records import MOST_PLAYERS
@@ -27,6 +27,17 @@ def default_games(plans: Sequence[Plan], stored: bool = True) -> int:
     if stored:
         affordable = min(affordable, _MOST_STORED / len(plans))
     return max(count for count in _ROUND_NUMBERS if count <= max(affordable, _ROUND_NUMBERS[0]))
+
+
+def games_in(seconds: float, plans: Sequence[Plan], workers: int) -> int:
+    """For each plan, by the speed of the first on this machine."""
+    share = plans[0].microseconds / sum(plan.microseconds for plan in plans)
+    games = (
+        seconds * share * games_a_second(replace(plans[0], seed=pilot_seed(plans[0].seed)), workers)
+    )
+    return rounded_up(
+        max(min(games, _ROUND_NUMBERS[-1], _MOST_STORED / len(plans)), _SMALLEST_PILOT)
+    )
 
 
 def fresh_seed(seed: int) -> int:
@@ -69,8 +80,7 @@ class Size:
         needed = tried * pd.concat(growth).max()
         if not needed <= MOST_GAMES:
             raise InputError(f"No number of games gives a precision of {self.precision:g}.")
-        step = 10 ** (math.floor(math.log10(needed)) - 1)
-        return int(math.ceil(needed / step) * step)
+        return rounded_up(needed)
 
 
 def player_counts(players: Any) -> list[int | None]:

@@ -21,6 +21,8 @@ MOST_BOTS = 16
 def tournament_study(
     game: str | Game, games: int | float | None = None, bots: Any = None, **common: Any
 ) -> Study:
+    if common.pop("retrain", False):
+        raise InputError("A tournament retrains no bot. Train one, and enter master:weights=FILE.")
     runner = StudyRunner("tournament", game, games, **common)
     spec = runner.game.spec
     entrants = list(

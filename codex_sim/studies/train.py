@@ -76,7 +76,8 @@ def train(
 def learning_curve(game: Game, path: Path) -> list[str]:
     """Lines of text: how `master` fared against the default bot as its training went on."""
     return [
-        f"{point['games']:>11,} games  {'#' * round(_BAR * point['win']):<{_BAR}} {_result(game, point)}"
+        f"{point['games']:>11,} games  {'#' * round(_BAR * point['win']):<{_BAR}} "
+        f"{_result(game, point)}"
         for point in weights.read(game.spec, path)["curve"]
     ]
 

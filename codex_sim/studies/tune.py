@@ -14,10 +14,12 @@ from codex_sim.analysis.aims import Aim, miss, misses
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
 from codex_sim.analysis.topics import OVERALL, topic_named
+from codex_sim.batch.bots import strongest_bot
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
 from codex_sim.engine.records import Array
+from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError, whole_number
 from codex_sim.files import read_json, write_json
 from codex_sim.studies.fields import Field, read_fields
@@ -43,6 +45,7 @@ class Tuning(Study):
     pick: dict[str, Any]  # the best trial's changes
     is_confirmed: bool
     written: list[Path]
+    second_opinion: tuple[str, Any] | None  # a stronger bot, and what the change does to its miss
 
 
 def tuning(
@@ -92,6 +95,7 @@ def tuning(
         gain = rows_where(missed, side="difference").iloc[0]
         is_confirmed = bool(gain["high"] < 0 and gain["n"] >= verdicts.FEWEST_GAMES)
         written = _write(runner, pick) if is_confirmed else []
+        opinion = _second_opinion(runner, goal, sides, count) if is_confirmed else None
     frame.attrs["change"] = pick if is_confirmed else {}
     ranked = sorted(search.tried.items(), key=lambda tried: search.loss(*tried))
     return Tuning(
@@ -102,8 +106,23 @@ def tuning(
         pick=pick,
         is_confirmed=is_confirmed,
         written=written,
+        second_opinion=opinion,
         **runner.result(frame, runs),
     )
+
+
+def _second_opinion(
+    runner: StudyRunner, aim: Aim, sides: dict[str, list[Plan]], games: int
+) -> tuple[str, Any] | None:
+    spec = runner.game.spec
+    bot, ladder = strongest_bot(spec), [*spec.bots, MASTER]
+    kinds = {each.kind for each in sides[BASE][0].bots}
+    if not kinds <= set(ladder[: ladder.index(bot)]):
+        return None
+    plans = [[_fresh(p) for p in runner.plans(bot, each[0].game)] for each in sides.values()]
+    games = min(CONFIRMING * games, default_games([*plans[0], *plans[1]] * CONFIRMING))
+    base, tuned = ([runner.play(plan, games) for plan in side] for side in plans)
+    return bot, next(rows_where(misses(aim, base, tuned), side="difference").itertuples())
 
 
 class _Journal:

@@ -9,8 +9,9 @@ from .bots.expert import training, weights, workspace
 from .bots.master import ahead, facts, luck, variety
 from .bots.master import bot as master
 from .bots.master.workspace import PLAN
-from .output import columns, encoding, pricing, view
+from .output import columns, encoding, pricing, story, view
 from .pictures import faces, scene
+from .position import editor
 from .position.reading import read_position
 from .rules import cards, hidden, layout, own_scoring, parameters, setup, turn
 
@@ -67,6 +68,12 @@ SPEC = GameSpec(
     display=Display(
         picture=faces.picture,
         scene=scene.scene,
+        seen_by=scene.seen_by,
+        narrate=story.narrate,
+        final_scoring=story.final_scoring,
+        tie_break=story.tie_break,
+        editor=editor.edited,
+        endings=view.ENDINGS,
         explain=faces.explain,
         key=faces.KEY,
         why_illegal=view.why_illegal,

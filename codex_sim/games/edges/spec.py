@@ -4,7 +4,7 @@ from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 from codex_sim.kit.files import data_folder
 
 from .bots import master, patient, simple, steady
-from .output import columns, encoding, view
+from .output import columns, encoding, story, view
 from .pictures import scene
 from .rules import cards, hidden, layout, parameters, turn
 from .rules.setup import build
@@ -53,13 +53,18 @@ SPEC = GameSpec(
         consider=master.consider,
         weights=data_folder("edges") / "master.json",
         microseconds=30,
-        games=600_000,
+        games=2_000_000,
         restrictions=master.RESTRICTIONS,
     ),
     output=columns.OUTPUT,
     display=Display(
         picture=scene.picture,
         scene=scene.scene,
+        seen_by=scene.seen_by,
+        narrate=story.narrate,
+        final_scoring=story.final_scoring,
+        tie_break=lambda _game: "the hidden symbols",
+        endings=view.ENDINGS,
         why_illegal=view.why_illegal,
         describe_with=view.describe,
     ),

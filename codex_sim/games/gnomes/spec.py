@@ -4,7 +4,7 @@ from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 from codex_sim.kit.files import data_folder
 
 from .bots import master, simple, steady, styles
-from .output import columns, encoding, view, words
+from .output import columns, encoding, story, view, words
 from .pictures import faces, scene
 from .rules import cards, deal, layout, options, parameters, setup, turn
 
@@ -46,13 +46,17 @@ SPEC = GameSpec(
         settings=styles.weights(styles.SteadyOptions()),
         weights=data_folder("gnomes") / "master.json",
         microseconds=60,
-        games=500_000,
+        games=3_000_000,
         restrictions=master.RESTRICTIONS,
     ),
     output=columns.OUTPUT,
     display=Display(
         picture=faces.picture,
         scene=scene.scene,
+        seen_by=scene.scene,
+        narrate=story.narrate,
+        tie_break=lambda _game: "gold, with all gems sold",
+        endings=words.ENDINGS,
         why_illegal=words.why_illegal,
         describe_with=words.describe,
     ),

@@ -59,6 +59,7 @@ OBJECTIVES = Topic(
             ("common objective", Key("common", table="objectives"), _common),
             ("starter", Key("starter", table="starters"), "starter"),
         ],
+        no_choice={"secret_choices": 1},
     ),
 )
 

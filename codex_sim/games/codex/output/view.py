@@ -9,6 +9,13 @@ from ..rules.cards import DECKS, FACES, KINGDOMS, SIDES, SYMBOLS
 from ..rules.layout import DRAW, KEEP, KINDS, PLACE, SIDE, position_of
 from ..rules.turn import NOT_ENDING
 
+ENDINGS = {
+    "end_score": "when a player has reached the final score",
+    "decks_empty": "when the decks have run out",
+    "stuck": "when nobody can place a card",
+    "max_rounds": "at the limit on rounds",
+}
+
 
 def view(state: State, seat: int) -> dict[str, Any]:
     """`players` starts with the viewer and goes on in turn order. A hidden value is None."""

@@ -81,7 +81,7 @@ def objective(goal: Objective) -> str:
         parts += [svg.text("most", WIDTH / 2, 18, 12), symbol(goal.needs, WIDTH / 2, 42, 24)]
     if goal.function:
         words = goal.function.replace("_", " ")
-        parts.append(svg.text(words, WIDTH / 2, HEIGHT / 2 + 6, min(13, 150 / len(words))))
+        parts.append(svg.text(words, WIDTH / 2, HEIGHT / 2 + 6, 13, WIDTH - 8))
     if cells := goal.cells:
         xs, ys = [cell.x for cell in cells], [cell.y for cell in cells]
         step = min(13, 58 / (max(ys) - min(ys) + 1.5), 66 / 1.4 / (max(xs) - min(xs) + 1.5))

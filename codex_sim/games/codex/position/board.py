@@ -14,7 +14,7 @@ from codex_sim.kit import (
     whole_number,
 )
 
-from ..output import view
+from ..output import progress, view
 from ..pictures import scene
 from ..rules import layout, mechanics, own_scoring, placement
 from ..rules.cards import SIDES
@@ -28,10 +28,6 @@ def _scored_and_laid(setup: Record, state: Record, board: Record, face: int, cel
     points = mechanics.points_for(setup, state, board, face, cell)
     placement.lay(setup, board, face, cell)
     return points
-
-
-def _goal_points(setup: Record, state: Record, board: Record, objective: int) -> int:
-    return mechanics.goal_points(setup, state, state.player, board, setup.objectives[objective])
 
 
 def lay(setup: Record, state: Record, face: int, cell: int) -> int:
@@ -76,6 +72,17 @@ class Board:
         cell = CENTRE + layout.cell_step(x, y)
         return lay(self._setup, self._state, face, cell)
 
+    def _copy(self) -> "Board":
+        twin = object.__new__(Board)
+        vars(twin).update(vars(self), _state=blank(STATE), moves=[*self.moves])
+        twin._board = twin._state.seats[0].board
+        compiled(placement.copy_board, BOARD, BOARD)(self._board, twin._board)
+        return twin
+
+    def _is_blocked(self, x: int, y: int) -> bool:
+        is_near = max(abs(x), abs(y)) <= MOST_LAID and not (x + y) % 2
+        return is_near and self._board.ground[CENTRE + layout.cell_step(x, y)] == layout.BLOCKED
+
     def open_positions(self) -> list[tuple[int, int]]:
         """Each x and y at which a card may be laid."""
         return view.open_positions(self._board)
@@ -86,9 +93,7 @@ class Board:
 
     def objective_points(self, objective: int) -> int:
         """What the objective with this id would score now."""
-        index = index_of(self._setup, "objective", objective)
-        call = compiled(_goal_points, SETUP, STATE, BOARD, np.int64)
-        return int(call(self._setup, self._state, self._board, index))
+        return progress.goal_points(self._setup, self._state, 0, objective)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Board, (self.starter, self.side, self.game.cards), self.moves

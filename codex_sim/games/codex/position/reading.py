@@ -37,6 +37,33 @@ class Position:
             "boards. The real ones may change these chances a lot: give each rival's moves."
         )
 
+    @property
+    def understood(self) -> str:
+        """The player's board as a map, with its moves in the order that was taken for them."""
+        own = self._told.seats[0]
+        if not own.moves:
+            return ""
+        marks = {(x, y): str(turn) for turn, (_, _, x, y) in enumerate(own.moves, 1)} | {
+            (0, 0): "S"
+        }
+        xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*marks, strict=True))
+        lines = ["".join(f"{marks.get((x, y), ''):>3}" for x in xs).rstrip() for y in ys[::-1]]
+        for turn, ((card, is_up, x, y), points) in enumerate(
+            zip(own.moves, own.points, strict=True), 1
+        ):
+            name = getattr(card, "in_words", f"{card.kingdom} {card.deck} card")
+            lines.append(
+                f"{turn:>3}: {name}, face {'up' if is_up else 'down'} at {x},{y}; scores {points}"
+            )
+        shown = ", ".join(f"{count} {symbol}" for symbol, count in own.symbols.items() if count)
+        return "\n".join(
+            [
+                "Your board, as it was understood (S is the starter):",
+                *lines,
+                f"It shows {shown or 'nothing'}.",
+            ]
+        )
+
     def sample(self, seed: int) -> State:
         """One whole position that fits."""
         return Sampler(self._told, self._timing, random.Random(seed)).state

@@ -13,6 +13,7 @@ from ..rules.cards import DECKS, KINGDOMS, SIDES, Card
 from ..rules.parameters import MOST_ROUNDS
 from . import naming
 from .board import Board
+from .ordering import legal_order
 
 _SEAT_KEYS = ("starter", "side", "moves", "hand", "score")
 _OWN_KEYS = ("players", "seat", "secret", "offered", "common", "market", "decks", "turns_left")
@@ -39,7 +40,21 @@ class ToldSeat:
     points: list[int] = field(default_factory=list)  # of each move
     hand: list[Card | Back] = field(default_factory=list)
     score: int | None = None
+    symbols: dict[str, int] = field(default_factory=dict)  # that are visible
     is_blocked: bool = False  # the board has no open position
+
+
+def parts_of_move(text: object) -> tuple[str, bool, int, int]:
+    """The card's name, whether it is face up, x and y."""
+    if not (match := _MOVE.fullmatch(" ".join(plain_text(text).lower().replace("−", "-").split()))):
+        raise InputError(f'{shown(text)} is not a move such as "fungi gold 5 up at 1,-1"')
+    return match[1], match[2].startswith("u"), int(match[3]), int(match[4])
+
+
+def back_named(name: object) -> Back | None:
+    words = plain_text(name).lower().split()
+    decks, kingdoms = ([word for word in words if word in some] for some in (DECKS, KINGDOMS))
+    return Back(decks[0], kingdoms[0]) if len(words) == 2 and decks and kingdoms else None
 
 
 class ToldPosition:
@@ -49,6 +64,7 @@ class ToldPosition:
         self.game, self._where = game, where
         self.named: dict[tuple[str, int], Place] = {}
         self.backs: list[tuple[Back, Place]] = []
+        self._problems: list[str] = []
         self._check_keys((), told, (*_SEAT_KEYS, *_OWN_KEYS, "rivals"))
         rivals = self._list(told, (), "rivals", game.spec.players[-1] - 1, lambda rival, _: rival)
         self.players = self._number(told, (), "players", max(2, len(rivals) + 1), 4) or max(
@@ -61,7 +77,7 @@ class ToldPosition:
         rules = game.rules
         self.seats = [self._seat(told, ())]  # the player, then the rivals in turn order
         for index, rival in enumerate(rivals):
-            self._check_keys(("rivals", index), rival, _SEAT_KEYS)
+            rival = self._check_keys(("rivals", index), rival, _SEAT_KEYS)
             self.seats.append(self._seat(rival, ("rivals", index)))
         self.seats += [ToldSeat() for _ in range(self.players - len(self.seats))]
         self.market = self._list(told, (), "market", len(DECKS) * rules.market_size, self._card)
@@ -70,6 +86,17 @@ class ToldPosition:
         self.secret = self._secret(told)
         self.tops, self.empty = self._decks(told.get("decks", {}))
         self._check_backs()
+        if self._problems:
+            raise InputError("\n".join(self._problems))
+
+    @contextmanager
+    def _noting(self, *place: str | int) -> Iterator[None]:
+        """As `at`, but the error is kept for later, so that all come at once."""
+        try:
+            with self.at(*place):
+                yield
+        except InputError as error:
+            self._problems.append(str(error))
 
     @contextmanager
     def at(self, *place: str | int) -> Iterator[None]:
@@ -83,34 +110,37 @@ class ToldPosition:
             located.place = place  # type: ignore[attr-defined]
             raise located from None
 
-    def _check_keys(self, place: Place, told: Any, allowed: Sequence[str]) -> None:
+    def _check_keys(self, place: Place, told: Any, allowed: Sequence[str]) -> Any:
         if not isinstance(told, Mapping):
-            with self.at(*place):
+            with self._noting(*place):
                 raise InputError(f"give a table with some of: {', '.join(allowed)}")
+            return {}
         for key in told:
             if key not in allowed:
-                with self.at(*place, key):
+                with self._noting(*place, key):
                     raise unknown("key", key, allowed)
+        return told
 
     def _number(
         self, told: Mapping[str, Any], place: Place, key: str, low: int, high: int
     ) -> int | None:
-        with self.at(*place, key):
+        with self._noting(*place, key):
             return None if told.get(key) is None else whole_number(key, told[key], low, high)
+        return None
 
     def _list(
         self, told: Mapping[str, Any], place: Place, key: str, most: int, read: Callable[..., Any]
     ) -> list[Any]:
         values = told.get(key) or []
         values = values if isinstance(values, list | tuple) else [values]
-        with self.at(*place, key):
+        with self._noting(*place, key):
             if len(values) > most:
                 raise InputError(
                     f"{key} can hold at most {most} with these rules, not {len(values)}"
                 )
         found = []
-        for index, value in enumerate(values):
-            with self.at(*place, key, index):
+        for index, value in enumerate(values[:most]):
+            with self._noting(*place, key, index):
                 found.append(read(value, (*place, key, index)))
         return found
 
@@ -130,17 +160,15 @@ class ToldPosition:
         return self._claim("cards", "card", name, place)
 
     def _card_or_back(self, name: object, place: Place) -> Any:
-        words = plain_text(name).lower().split()
-        decks, kingdoms = ([word for word in words if word in some] for some in (DECKS, KINGDOMS))
-        if len(words) == 2 and decks and kingdoms:
-            self.backs.append((Back(decks[0], kingdoms[0]), place))
-            return self.backs[-1][0]
+        if back := back_named(name):
+            self.backs.append((back, place))
+            return back
         return self._card(name, place)
 
     def _secret(self, told: Mapping[str, Any]) -> int | None:
         if told.get("secret") is None:
             return None
-        with self.at("secret"):
+        with self._noting("secret"):
             secret = int(
                 naming.the_one(self.game.cards["objectives"], "objective", told["secret"]).id
             )
@@ -148,47 +176,38 @@ class ToldPosition:
                 if len(self.offered) == self.game.rules.secret_choices:
                     raise InputError("the secret objective is not one of those offered")
                 self.offered.append(self._objective(secret, ("secret",)))
-        return secret
+            return secret
+        return None
 
     def _decks(self, told: Any) -> tuple[dict[str, Back], list[str]]:
         """The backs on top of the decks, and the decks that are empty."""
-        self._check_keys(("decks",), told, DECKS)
+        told = self._check_keys(("decks",), told, DECKS)
         tops, empty = {}, []
-        for deck, top in told.items():
+        for deck, top in ((deck, told[deck]) for deck in DECKS if deck in told):
             if (word := plain_text(top).strip().lower()) == _EMPTY:
                 empty.append(deck)
             elif word in KINGDOMS:
                 tops[deck] = self._card_or_back(f"{deck} {word}", ("decks", deck))
             else:
-                with self.at("decks", deck):
+                with self._noting("decks", deck):
                     raise unknown("kingdom", top, (*KINGDOMS, _EMPTY))
         return tops, empty
 
     def _seat(self, told: Mapping[str, Any], place: Place) -> ToldSeat:
         seat, rules = ToldSeat(), self.game.rules
         if told.get("starter") is not None:
-            with self.at(*place, "starter"):
+            with self._noting(*place, "starter"):
                 seat.starter = self._claim(
                     "starters", "starter", told["starter"], (*place, "starter")
                 ).id
         if told.get("side") is not None:
-            with self.at(*place, "side"):
-                seat.side = plain_text(told["side"]).strip().lower().replace("center", "centre")
-                if seat.side not in SIDES:
+            with self._noting(*place, "side"):
+                side = plain_text(told["side"]).strip().lower().replace("center", "centre")
+                if side not in SIDES:
                     raise unknown("side", told["side"], SIDES)
+                seat.side = side
         if told.get("moves"):
-            with self.at(*place, "moves"):
-                if seat.starter is None or seat.side is None:
-                    raise InputError("moves need the starter and its side")
-            board = Board(seat.starter, seat.side, self.game.cards)
-            self._list(
-                told,
-                place,
-                "moves",
-                rules.max_rounds,
-                lambda text, at: self._move(seat, board, text, at),
-            )
-            seat.is_blocked = not board.open_positions()
+            self._lay_moves(seat, told, place)
         read_card = self._card_or_back if place else self._card
         seat.hand = self._list(
             told, place, "hand", rules.hand_resource + rules.hand_gold, read_card
@@ -196,15 +215,28 @@ class ToldPosition:
         seat.score = self._number(told, place, "score", 0, rules.score_cap or _MOST_SCORE)
         return seat
 
-    def _move(self, seat: ToldSeat, board: Board, text: object, place: Place) -> None:
-        if not (
-            match := _MOVE.fullmatch(" ".join(plain_text(text).lower().replace("−", "-").split()))
-        ):
-            raise InputError(f'{shown(text)} is not a move such as "fungi gold 5 up at 1,-1"')
-        face_up, x, y = match[2].startswith("u"), int(match[3]), int(match[4])
-        card = (self._card if face_up else self._card_or_back)(match[1], place)
-        seat.points.append(board._lay(self._stand_in(card), x, y, face_up))
-        seat.moves.append((card, face_up, x, y))
+    def _lay_moves(self, seat: ToldSeat, told: Mapping[str, Any], place: Place) -> None:
+        known = len(self._problems)
+        moves = self._list(told, place, "moves", self.game.rules.max_rounds, self._move)
+        with self._noting(*place, "moves"):
+            if told.get("starter") is None or told.get("side") is None:
+                raise InputError("moves need the starter and its side")
+        if len(self._problems) > known or seat.starter is None or seat.side is None:
+            return
+        board = Board(seat.starter, seat.side, self.game.cards)
+        order, reasons, board = legal_order(
+            board, [(number, x, y, up) for number, (_, up, x, y) in moves]
+        )
+        for index, reason in reasons.items():
+            with self._noting(*place, "moves", index):
+                raise InputError(reason)
+        seat.moves, seat.points = [moves[i][1] for i, _ in order], [points for _, points in order]
+        seat.symbols, seat.is_blocked = board.symbols(), not board.open_positions()
+
+    def _move(self, text: object, place: Place) -> tuple[int, tuple[Card | Back, bool, int, int]]:
+        name, face_up, x, y = parts_of_move(text)
+        card = (self._card if face_up else self._card_or_back)(name, place)
+        return self._stand_in(card), (card, face_up, x, y)
 
     def _stand_in(self, card: Card | Back) -> int:
         alike = (
@@ -221,7 +253,7 @@ class ToldPosition:
             if ("cards", c.id) not in self.named
         ]
         for back, place in self.backs:
-            with self.at(*place):
+            with self._noting(*place):
                 if back not in left:
                     raise InputError(f"all {back.kingdom} {back.deck} cards are elsewhere")
-            left.remove(back)
+                left.remove(back)

@@ -155,6 +155,17 @@ class Card(Cornered):
         )
         return f"{self.kingdom} {self.deck}{points}{per} ({' '.join(self.corners)})"
 
+    @property
+    def in_words(self) -> str:
+        per = f" per {self.function or self.points_per}".replace("_", " ")
+        scores = _counted(self.points, "point") + per * (self.points_per != "card")
+        shown = Counter([*symbols_on(self.corners), *["wild"] * self.corners.count("wild")])
+        parts = [scores] * bool(self.points) + [
+            f"{count} {word}" if count > 1 else word for word, count in shown.items()
+        ]
+        kind = f"{self.kingdom} {'gold card' if self.deck == 'gold' else 'card'}"
+        return self.name or kind + f" with {' + '.join(parts)}" * bool(parts)
+
 
 class Starter(Cornered):
     side: Side

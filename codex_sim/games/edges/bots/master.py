@@ -41,7 +41,9 @@ _STAGES, _MOST_AHEAD = _STAGE_OF[-1] + 1, 6
 _GAPS = 2 * _MOST_AHEAD + 1
 _LONGEST_HAND = 12  # cards beyond these are not tried
 _LIST_SPACE = SOURCES + _LONGEST_HAND
-_SUM_SPACE = 2 * MOST_GOALS
+_MOST_PLAYS = 5
+# For each objective: the best rival's count, and the symbols in the player's hand and in its.
+_RIVAL_COUNT, _HELD, _RIVAL_HELD, _SUM_SPACE = range(0, 4 * MOST_GOALS, MOST_GOALS)
 
 # The shipped weights have a row for each of these, so none may change. After each comment comes
 # what the fact is weighed by, if anything.
@@ -57,11 +59,38 @@ GOAL = FEATURES.add(2 * _STAGES, _GAPS)  # in a line or not, and the lead; its s
 GOAL_SUPPLY = FEATURES.add(2 * _STAGES, _GAPS)  # the same; its symbols in hand
 KIND = FEATURES.add(4, _STAGES, 2)  # a side, a play, a card from the market or the deck
 PLAY_WORTH = FEATURES.add(_STAGES, 2)  # by the rule of thumb, beyond its points; how much
+PLAYS_TO_END = FEATURES.add(6, 6, 2)  # the player's and the rival's, and whether that moves yet
+NEXT_PLAY = FEATURES.add(_STAGES, 2, 2)  # the best play left, and the card drawn; its worth
+RIVAL_HAND = FEATURES.add(_STAGES, 2)  # known points, and the best in the market; how many
+GOAL_RACE = FEATURES.add(2 * _STAGES, _GAPS, 2)  # the rival's known symbols, and the market's
+GOAL_OUTLOOK = FEATURES.add(2 * _STAGES, _GAPS)  # the lead once both hands are played; its stake
 
 
 @kernel
 def _stage(to_go: int) -> int:
     return _STAGE_OF[max(min(to_go, len(_STAGE_OF) - 1), 0)]
+
+
+@kernel
+def _plays_to_end(need: int, points: int, cards: int) -> int:
+    """Roughly how many cards of this hand it takes to reach the end."""
+    if need > points:
+        return _MOST_PLAYS
+    return min(-(-max(need, 0) * cards // max(points, 1)), _MOST_PLAYS - 1)
+
+
+@kernel
+def _sum_goals(setup: Record, state: Record, best: int, sums: Array) -> None:
+    player, rival = state.seats[state.player], state.seats[best]
+    for goal in range(setup.goal_count):
+        symbol, most, held, known = setup.objectives[state.goals[goal]].symbol, 0, 0, 0
+        for other in range(setup.players):
+            most = max(most, scoring.count_of(setup, state, other, goal) * (other != state.player))
+        for card in player.hand[: player.held]:
+            held += setup.faces[card].tally.of[symbol]
+        for card in rival.hand[: rival.held]:
+            known += setup.faces[card].tally.of[symbol] if state.from_market[card] else 1
+        sums[_RIVAL_COUNT + goal], sums[_HELD + goal], sums[_RIVAL_HELD + goal] = most, held, known
 
 
 @kernel
@@ -76,6 +105,7 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     is_first = turn.choosing_side(state)
     count = turn.list_sides(actions) if is_first else turn.list_draws(setup, state, actions)
     points = hidden = stuck = 0
+    first_play = count
     for slot in range(player.held):
         card = player.hand[slot]
         points, hidden = (
@@ -96,19 +126,19 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     best = (seat + 1) % setup.players
     for other in range(setup.players):
         best = other if other != seat and state.scores[other] > state.scores[best] else best
-    sums = lanes.scratch(_SUM_SPACE)  # for each objective: the best rival's count, then the hand's
-    for goal in range(setup.goal_count):
-        most = held = 0
-        for other in range(setup.players):
-            most = max(most, scoring.count_of(setup, state, other, goal) * (other != seat))
-        for slot in range(player.held):
-            held += setup.faces[player.hand[slot]].tally.of[
-                setup.objectives[state.goals[goal]].symbol
-            ]
-        sums[goal], sums[MOST_GOALS + goal] = most, held
+    sums, rival = lanes.scratch(_SUM_SPACE), state.seats[best]
+    _sum_goals(setup, state, best, sums)
+    known = 0
+    for slot in range(rival.held):
+        card = rival.hand[slot]
+        mean = setup.total_points // setup.card_count
+        known += setup.faces[card].points if state.from_market[card] else mean
+    lacking = setup.end_score - state.scores[best]
+    rivals_plays = _plays_to_end(lacking, known, wide(rival.held))
     to_go, is_last = steady.points_to_go(setup, state), seat == setup.players - 1
     note(bot, RIVAL, setup.end_score - state.scores[best], state.seats[best].held, best > seat)
     weigh(bot, RIVAL_HIDDEN, state.seats[best].board.laid_count, _stage(to_go), setup.players - 2)
+    weigh(bot, RIVAL_HAND, known, _stage(to_go), 0)
     share(bot)
 
     for index in range(count):
@@ -148,6 +178,19 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
                 stage,
                 is_last,
             )
+        plays = _plays_to_end(need, in_hand, wide(player.held + change))
+        note(bot, PLAYS_TO_END, plays, rivals_plays, best > seat)
+        next_worth = offered = 0
+        for other in range(first_play, count):
+            next_worth = max(next_worth, worths[other] * (other != index))
+        weigh(bot, NEXT_PLAY, next_worth * 2 // UNIT, stage, 0, kind == PLAY)
+        if kind == DRAW and face != NOTHING:
+            worth, _ = steady.best_cell(setup, state, aims, face, 0)
+            weigh(bot, NEXT_PLAY, max(worth, 0) * 2 // UNIT, stage, 1, 0)
+        for slot in range(state.market_count):
+            left = state.market[slot]
+            offered = max(offered, setup.faces[left].points * (left != face))
+        weigh(bot, RIVAL_HAND, offered, stage, 1)
         _note_goals(setup, state, bot, sums, (face, change, cell), stage)
         offer(
             bot,
@@ -171,6 +214,23 @@ def _note_goals(
             count = max(
                 count, board.tallies[line_of(cell, objective.scope)].of[objective.symbol] + added
             )
-        staged, gap = (objective.scope == TABLE) * _STAGES + stage, count - sums[goal] + _MOST_AHEAD
-        weigh(bot, GOAL, setup.first_points - setup.second_points, staged, gap)
-        weigh(bot, GOAL_SUPPLY, sums[MOST_GOALS + goal] + change * added, staged, gap)
+        staged = (objective.scope == TABLE) * _STAGES + stage
+        gap, held = (
+            count - sums[_RIVAL_COUNT + goal] + _MOST_AHEAD,
+            sums[_HELD + goal] + change * added,
+        )
+        stake, offered = setup.first_points - setup.second_points, 0
+        for left in state.market[: state.market_count]:
+            offered = max(offered, setup.faces[left].tally.of[objective.symbol] * (left != face))
+        weigh(bot, GOAL, stake, staged, gap)
+        weigh(bot, GOAL_SUPPLY, held, staged, gap)
+        weigh(bot, GOAL_RACE, sums[_RIVAL_HELD + goal], staged, gap, 0)
+        weigh(bot, GOAL_RACE, offered, staged, gap, 1)
+        more = held - sums[_RIVAL_HELD + goal]
+        weigh(
+            bot,
+            GOAL_OUTLOOK,
+            stake,
+            staged,
+            gap + (more if objective.scope == TABLE else more // 2),
+        )

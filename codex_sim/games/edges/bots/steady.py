@@ -96,12 +96,10 @@ def _hidden_lost(setup: Record, state: Record, cell: int) -> int:
 
 
 @kernel
-def _best_cell(
-    setup: Record, state: Record, aims: Array, card: int, hidden: int
-) -> tuple[int, int]:
+def best_cell(setup: Record, state: Record, aims: Array, card: int, hidden: int) -> tuple[int, int]:
     """A card's highest value and the cell that gives it. `hidden` is what its back is worth."""
     board, points = state.seats[state.player].board, UNIT * setup.faces[card].points
-    best, best_cell = NO_MOVE, NOTHING
+    best, found = NO_MOVE, NOTHING
     for page in range(0, board.cell_count, PAGE):
         fits = placement.fitting(setup, board, page, card)
         while fits:
@@ -113,14 +111,14 @@ def _best_cell(
             if value > best:
                 value -= UNIT * _hidden_lost(setup, state, cell)
                 if value > best:
-                    best, best_cell = value, cell
-    return best, best_cell
+                    best, found = value, cell
+    return best, found
 
 
 @kernel
 def play_of(setup: Record, state: Record, aims: Array, card: int) -> tuple[int, int]:
     hidden = UNIT * scoring.hidden_on(setup, state, card)
-    value, cell = _best_cell(setup, state, aims, card, hidden)
+    value, cell = best_cell(setup, state, aims, card, hidden)
     return value, action_at(PLAY, card, cell)
 
 
@@ -153,7 +151,7 @@ def _best_draw(setup: Record, state: Record, aims: Array) -> tuple[int, int]:
         best = deck_value(setup, state, aims) + setup.mean_hidden
     for slot in range(state.market_count):
         card = state.market[slot]
-        value, cell = _best_cell(setup, state, aims, card, setup.mean_hidden)
+        value, cell = best_cell(setup, state, aims, card, setup.mean_hidden)
         if cell == NOTHING:  # it may fit later
             value = (UNIT * setup.faces[card].points + setup.mean_hidden) // 2
         if value > best:

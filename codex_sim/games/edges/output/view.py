@@ -10,6 +10,13 @@ from ..rules.layout import DECK, DRAW, PLAY, SIDE, TAKEN, position_of
 
 _UNSEEN = dict.fromkeys(("card", "edges", "points", "hidden"))
 
+ENDINGS = {
+    "end_score": "when a player has reached the final score",
+    "deck_empty": "when the cards have run out",
+    "stuck": "when nobody can move",
+    "max_rounds": "at the limit on rounds",
+}
+
 
 def view(state: State, seat: int) -> dict[str, Any]:
     """`players` starts with the viewer and goes on in turn order. A hidden value is None."""

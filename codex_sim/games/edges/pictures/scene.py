@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from codex_sim.kit import State, svg
+from codex_sim.kit import Panel, State, svg
 from codex_sim.kit.glyphs import glyph
 
 from ..output.view import card_seen, player_seen
@@ -41,6 +41,8 @@ def _starter(side: Starter) -> str:
 
 def _card(card: dict[str, Any]) -> str:
     """The points are in the middle, and the hidden symbols in a dashed frame below them."""
+    if card["edges"] is None:
+        return svg.box(1, 1, SIZE - 2, SIZE - 2, _HIDDEN_TINT) + svg.text("?", _MIDDLE, _MIDDLE, 20)
     parts, hidden = [_front(card["edges"], svg.PAPER)], card["hidden"]
     if card["points"]:
         parts.append(
@@ -73,8 +75,15 @@ def _shelf(title: str, cards: Sequence[tuple[str, str]]) -> tuple[str, str]:
     return title, svg.shelf(title, cards, SIZE, SIZE)
 
 
-def _board(title: str, starter: Starter, laid: Sequence[dict[str, Any]]) -> tuple[str, str]:
+def _board(
+    title: str, starter: Starter, laid: Sequence[Any], free: Sequence[Any]
+) -> tuple[str, str]:
     cards = {(0, 0): _starter(starter)} | {(card["x"], card["y"]): _card(card) for card in laid}
+    for card in laid[-1:]:
+        cards[card["x"], card["y"]] += svg.box(
+            2, 2, SIZE - 4, SIZE - 4, "none", stroke_width=3, class_="latest"
+        )
+    cards |= {(c["x"], c["y"]): svg.text(f"{c['x']},{c['y']}", _MIDDLE, _MIDDLE, 13) for c in free}
     xs, ys = zip(*cards, strict=True)
     parts = [
         svg.moved((x - min(xs)) * SIZE, (max(ys) - y) * SIZE, shapes)
@@ -85,29 +94,42 @@ def _board(title: str, starter: Starter, laid: Sequence[dict[str, Any]]) -> tupl
 
 
 def scene(state: State) -> list[tuple[str, str]]:
-    view, rows, record = state.view(), state.game.cards, state.record
     players = [player_seen(state, seat, own=True) for seat in range(state.players)]
+    return _panels(state, dict(enumerate(players)), True)
+
+
+def seen_by(state: State, seat: int) -> list[tuple[str, str]]:
+    seats = ((seat + step) % state.players for step in range(state.players))
+    return _panels(
+        state, {other: player_seen(state, other, other == seat) for other in seats}, False
+    )
+
+
+def _panels(state: State, players: dict[int, Any], shows_backs: bool) -> list[tuple[str, str]]:
+    view, rows, record = state.view(), state.game.cards, state.record
     goals = [
         (
             _objective(rows.by_id("objectives")[id]),
-            " : ".join(str(p["counts"][at]) for p in players),
+            " : ".join(str(players[seat]["counts"][at]) for seat in sorted(players)),
         )
         for at, id in enumerate(view["common"])
     ]
     market = [
-        (_card(card_seen(state, card, own=True)), f"slot {slot}")
+        (_card(card_seen(state, card, shows_backs)), f"slot {slot}")
         for slot, card in enumerate(record.market[: record.market_count])
     ]
     panels = [
         _shelf("Objectives, with each seat's count", goals),
         _shelf(f"Market, with {view['deck']} in the deck", market),
     ]
-    for seat, player in enumerate(players):
+    for seat, player in players.items():
         sides = {row.side: row for row in rows["starters"] if row.id == player["starter"]}
         title = f"Seat {seat}: table"
         if player["side"]:
-            panels.append(_board(title, sides[player["side"]], player["board"]))
+            is_next = not shows_backs and seat == state.player
+            table = _board(title, sides[player["side"]], player["board"], player["open"] * is_next)
         else:
-            panels.append(_shelf(title, [(_starter(row), side) for side, row in sides.items()]))
-        panels.append(_shelf(f"Seat {seat}: hand", [(_card(card), "") for card in player["hand"]]))
+            table = _shelf(title, [(_starter(row), side) for side, row in sides.items()])
+        hand = _shelf(f"Seat {seat}: hand", [(_card(card), "") for card in player["hand"]])
+        panels += [Panel(seat, *table), Panel(seat, *hand)]
     return panels

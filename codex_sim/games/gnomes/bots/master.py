@@ -50,7 +50,7 @@ from .goals import Outlook
 RESTRICTIONS = {"artifacts": "artifacts", "jewelry": "jewelry", "trading": "traders"}
 _ARTIFACTS, _JEWELRY, _TRADING = range(1, len(RESTRICTIONS) + 1)
 
-_GOALS, _WATCHED = 4, 2  # that it takes a step toward, and whose distance it is told
+_GOALS, _WATCHED = 5, 2  # that it takes a step toward, and whose distance it is told
 _STAGES, _STAGE_POINTS = 6, 4  # by the points that the leader lacks
 _AN_ACTION = 6  # in gold
 
@@ -220,7 +220,7 @@ def _note_step(
     watched: tuple[int, ...],
     stage: int,
 ) -> bool:
-    """What an action leaves the player with. Returns whether it surely ends the game in its favour."""
+    """What an action leaves the player with. Returns whether it surely wins the game."""
     player, prices, (forecast, worth, _) = (
         state.seats[state.player],
         whole(state.market.current),

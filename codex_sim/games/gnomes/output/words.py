@@ -35,6 +35,12 @@ _REFUSALS = {
     WILD: "the supply has none of that gem",
 }
 
+ENDINGS = {
+    "end_points": "when a player has enough points",
+    "sold_out": "when nothing is left to buy",
+    "max_rounds": "at the limit on rounds",
+}
+
 
 def describe(state: State, action: int, name: Any = lambda _table, number: number) -> str:
     setup = state.setup

@@ -1,8 +1,9 @@
-"""A whole position for the replay page, hidden cards included."""
+"""A whole position for the replay page, hidden cards included, or as one seat sees it."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from codex_sim.kit import NOTHING, State, svg
+from codex_sim.kit import NOTHING, Panel, State, svg
 
 from ..output.view import deck_places, drawn_items, members
 from ..rules.cards import DECKS, GEMS, TRADERS, area_name
@@ -22,7 +23,7 @@ class _Panel:
         self.title, self.height = title, 0
         self.parts: list[str] = []
 
-    def line(self, words: str, left: float = 2, **style: object) -> None:
+    def line(self, words: str, left: float = 2, **style: Any) -> None:
         y = self.height + _LINE / 2
         self.parts.append(svg.text(words, left, y, 12, text_anchor="start", **style))
         self.height += _LINE
@@ -39,17 +40,30 @@ class _Panel:
         return self.title, svg.drawing(_PANEL, max(self.height, _LINE), self.title, *self.parts)
 
 
-def scene(state: State) -> list[tuple[str, str]]:
-    seats = (_seat(state, seat) for seat in range(state.players))
-    return [panel.drawn() for panel in (_market(state), *seats, _items(state), _mines(state))]
+def scene(state: State, viewer: int | None = None) -> list[tuple[str, str]]:
+    seats = [Panel(seat, *_seat(state, seat, viewer).drawn()) for seat in range(state.players)]
+    return [
+        _market(state).drawn(),
+        *seats,
+        _items(state, viewer).drawn(),
+        _mines(state, viewer).drawn(),
+    ]
+
+
+def _back(words: str) -> str:
+    return svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "#e4e2dc") + svg.text(
+        words, WIDTH / 2, HEIGHT / 2, 12, WIDTH
+    )
 
 
 def _caption(words: str) -> str:
     return svg.text(words, WIDTH / 2, 0, 10)
 
 
-def _item(state: State, item: int, note: str = "") -> tuple[str, str]:
+def _item(state: State, item: int, note: str = "", is_seen: bool = True) -> tuple[str, str]:
     row = state.game.cards.by_id("items")[state.setup.item_ids[item]]
+    if not is_seen:
+        return _back(f"{row.deck}, tier {row.tier}"), _caption(f"an item{note}")
     return faces.item(row), _caption(f"item {row.id}{note}")
 
 
@@ -68,41 +82,49 @@ def _market(state: State) -> _Panel:
     return panel
 
 
-def _seat(state: State, seat: int) -> _Panel:
+def _seat(state: State, seat: int, viewer: int | None) -> _Panel:
     panel, player = _Panel(f"Seat {seat}"), state.record.seats[seat]
     trader = "no" if player.trader == NOTHING else TRADERS[player.trader]
     panel.line(f"Points {state.scores[seat]}, gold {player.gold}, {trader} trader", font_weight=700)
     panel.line(", ".join(f"{count} {gem}" for count, gem in zip(player.gems, GEMS, strict=True)))
+    panel.line(f"Actions left in this round: {player.actions_left}")
     ids = state.setup.space_ids
     cards = [(_tile(state, at), _caption(f"space {ids[at]}")) for at in members(player.rights)]
     cards += [_item(state, item) for item in members(player.items)]
     if player.held != NOTHING:
-        cards.append(_item(state, player.held, ", in hand"))
+        cards.append(_item(state, player.held, ", in hand", viewer in (None, seat)))
     if seat == state.player:
-        cards += [_item(state, item, ", drawn") for item in drawn_items(state)]
+        cards += [
+            _item(state, item, ", drawn", viewer in (None, seat)) for item in drawn_items(state)
+        ]
     panel.cards(cards)
     return panel
 
 
-def _items(state: State) -> _Panel:
+def _items(state: State, viewer: int | None) -> _Panel:
     panel, setup = _Panel("Items"), state.setup
     for name, deck, items in zip(DECKS, state.record.decks, setup.deck_items, strict=True):
         panel.line(f"{name.capitalize()}: {deck.left} in the deck", font_weight=700)
         cards = [_item(state, item) for item in members(state.record.face_up & items)]
         panel.cards(
-            cards + [_item(state, deck.cards[at], ", next") for at in deck_places(deck)[:1]]
+            cards
+            + [
+                _item(state, deck.cards[at], ", next", viewer in (None, deck.put_by[at]))
+                for at in deck_places(deck)[:1]
+            ]
         )
     return panel
 
 
-def _mines(state: State) -> _Panel:
+def _mines(state: State, viewer: int | None) -> _Panel:
     panel, setup = _Panel("Mining rights, face down"), state.setup
     for district, spaces in enumerate(setup.districts):
         cards = []
         for space in members(state.record.filled & spaces):
             label = svg.text(f"{setup.space_ids[space]}:", 2, 0, 9, text_anchor="start")
             cost = faces.gem_row(setup.spaces[space].cost.tolist(), 0, 14, WIDTH - 14)
-            cards.append((_tile(state, space), label + cost))
+            is_seen = viewer is None or space in members(state.record.seats[viewer].sampled)
+            cards.append((_tile(state, space) if is_seen else _back("?"), label + cost))
         here = ", with the gnome" * (district == int(state.record.gnome))
         panel.line(
             area_name(district).capitalize() + here + ": empty" * (not cards), font_weight=700

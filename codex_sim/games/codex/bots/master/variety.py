@@ -64,11 +64,12 @@ def _changed_objective(objective: Objective, any_of: Any) -> Objective:
     kind = any_of(["most", "symbols", "pattern", "pattern"])
     if kind == "most":
         return Objective(
-            id=objective.id, kind=kind, points=any_of(range(2, 7)), needs=any_of(SYMBOLS)
+            name="", id=objective.id, kind=kind, points=any_of(range(2, 7)), needs=any_of(SYMBOLS)
         )
     if kind == "symbols":
         symbols = [any_of(SYMBOLS) for _ in range(any_of([1, 2, 3]))] * any_of([1, 2])
         return Objective(
+            name="",
             id=objective.id,
             kind=kind,
             points=any_of([1, 2, 3, 4][: len(symbols)]),
@@ -80,4 +81,6 @@ def _changed_objective(objective: Objective, any_of: Any) -> Objective:
         (x, y), (across, up) = any_of(cells), any_of(_NEIGHBOURS)
         cells = list(dict.fromkeys([*cells, (x + across, y + up)]))
     needs = " ".join(f"{any_of(colours)}@{x}:{y}" for x, y in cells)
-    return Objective(id=objective.id, kind=kind, points=any_of(range(1, size + 1)), needs=needs)
+    return Objective(
+        name="", id=objective.id, kind=kind, points=any_of(range(1, size + 1)), needs=needs
+    )

@@ -1,0 +1,45 @@
+let stamp;
+
+function show(game) {
+  const hadFocus = document.activeElement.matches(":focus-visible") && document.activeElement.closest("#panels, #actions");
+  stamp = game.stamp;
+  byId("status").textContent = game.status;
+  byId("scores").textContent = game.scores.join(" · ");
+  lines("told", game.told);
+  showPanels(game.panels);
+  byId("actions").replaceChildren(...game.actions.map(([code, textContent]) => {
+    const button = made("button", {textContent});
+    button.dataset.action = code;
+    return button;
+  }));
+  const isClickable = byId("panels").querySelector("[data-action]");
+  byId("listed").hidden = game.is_over;
+  byId("listed").open ||= !isClickable;
+  byId("panels")[isClickable ? "after" : "before"](byId("listed"));
+  byId("hint").hidden = game.is_over;
+  byId("review").hidden = !game.is_over;
+  byId("undo").disabled = !game.can_undo;
+  if (hadFocus) ([...byId(hadFocus.id).querySelectorAll("[role=button], button")].find(isShown) ?? byId("review")).focus();
+}
+
+const take = (action) => ask("/move", {stamp, action}, show);
+byId("undo").onclick = () => ask("/undo", {stamp}, show);
+byId("new").onclick = () => ask("/new", {stamp, rival: byId("rival").value, seat: byId("seat").value}, show);
+byId("hint").onclick = () => ask("/hint", {stamp}, (hint) => {
+  showAdvice(hint);
+  for (const element of document.querySelectorAll(`[data-action="${hint.action}"]`)) {
+    element.classList.add("hinted");
+    const group = element.closest("[data-for]");
+    if (group) pick(group.dataset.for);
+  }
+});
+
+function review() {
+  ask("/review", {}, ({is_ready, done}) => {
+    byId("review").textContent = is_ready ? "Review the game" : `Reviewing: ${Math.round(100 * done)}%`;
+    if (is_ready) location.assign("/review");
+    else setTimeout(review, 500);
+  });
+}
+byId("review").onclick = review;
+ask("/game", undefined, show);
