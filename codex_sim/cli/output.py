@@ -38,7 +38,7 @@ def print_summary(page: "Page", path: Path | None) -> None:
         print("\n".join(_lines(paragraph, width)))
     print()
     for finding in page.findings:
-        text = f"{finding.subject}: {finding.text}"
+        text = f"{finding.subject}{':' * (not finding.subject.endswith('?'))} {finding.text}"
         print("\n  ".join(_lines(f"- {text}", width - 2)))
     for step in page.steps:
         print(

@@ -153,7 +153,7 @@ class Display:
     scene: Callable[[Any], Sequence[tuple[str, str]]] | None = None
     # `describe` with a third argument, `name(table, id)`, whose words stand for each card's id.
     describe_with: Callable[[Any, int, Callable[[str, int], object]], str] | None = None
-    # (state, seat) -> the same as that seat sees it. `svg.button` and `svg.shown` make it clickable.
+    # (state, seat) -> the same as that seat sees it, perhaps with `svg.button`s to click.
     seen_by: Callable[[Any, int], Sequence[tuple[str, str]]] | None = None
     # (before, action, after, seat) -> the step in plain sentences, with every change of points.
     # It tells only what that seat may know; for a seat of None, everything.

@@ -164,7 +164,7 @@ def _on_topic(study: Balance, found: TopicFinding) -> Finding:
         ends = ranked[-1], ranked[0]
         labels = [label_for(study.run.game, topic.keys, row) for row in ends]
         high, low = (
-            f"{label.name}, {_rate(topic, row)}" for label, row in zip(labels, ends, strict=True)
+            f"“{label.name}” {_rate(topic, row)}" for label, row in zip(labels, ends, strict=True)
         )
         sentences.append(
             f"{_judged_title(topic)} came out highest for {high}, and lowest for {low}."
@@ -192,7 +192,7 @@ def _on_skill(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -
         is_confirmed = ((flagged if len(flagged) else frame)["skill"] == HOLDS).all()
         yield (
             f"The games of {weaker} "
-            f"{'agree' if is_confirmed else 'neither confirm nor refute all of this'}."
+            f"{'confirm this' if is_confirmed else 'neither confirm nor refute all of this'}."
         )
         return
     own = next(level for level in study.levels if level.run.players == players)

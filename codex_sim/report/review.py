@@ -76,10 +76,9 @@ def review_page(saved: SavedGame, frame: pd.DataFrame) -> Page:
             if mistakes
             else "No mistake stands out from the noise."
         ),
-        basis=("A bot played each action out, from what its player could see, beside the best "
-"other that it found. ")
-        f"A mistake surely costs something, and came out at {SMALLEST_MISTAKE:.0%} or more. "
-f"Brackets hold 95% intervals.",
+        basis="A bot played each action out, from what its player could see, beside the best "
+        "other that it found. A mistake surely costs something, and came out at "
+        f"{SMALLEST_MISTAKE:.0%} or more. Brackets hold 95% intervals.",
         findings=findings,
         sections=[
             Section(
@@ -109,5 +108,7 @@ def _luck_and_skill(row: Any) -> str:
     result, skill, luck = (
         f"{100 * x:+.0f}".replace("-", "−") for x in (row.result, row.skill, row.luck)
     )
-    return (f"Its result is {result} percentage points from a fair share: roughly {skill} from the "
-f"decisions of all players, and {luck} from luck.")
+    return (
+        f"Its result is {result} percentage points from a fair share: roughly {skill} from the "
+        f"decisions of all players, and {luck} from luck."
+    )

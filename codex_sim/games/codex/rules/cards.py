@@ -160,9 +160,7 @@ class Card(Cornered):
         per = f" per {self.function or self.points_per}".replace("_", " ")
         scores = _counted(self.points, "point") + per * (self.points_per != "card")
         shown = Counter([*symbols_on(self.corners), *["wild"] * self.corners.count("wild")])
-        parts = [scores] * bool(self.points) + [
-            f"{count} {word}" if count > 1 else word for word, count in shown.items()
-        ]
+        parts = [scores] * bool(self.points) + [f"{count} {word}" for word, count in shown.items()]
         kind = f"{self.kingdom} {'gold card' if self.deck == 'gold' else 'card'}"
         return self.name or kind + f" with {' + '.join(parts)}" * bool(parts)
 
@@ -245,6 +243,8 @@ class Objective(Row):
             (_kind_of(symbol), count) for symbol, count in Counter(self.symbols).items()
         )
         sets = " + ".join(_counted(count, kind) for kind, count in counts)
+        if len(counts) > 1 and len(set(counts)) == 1 and counts[0][1] == 1:
+            sets = f"{len(counts)} different {counts[0][0]}s"
         return f"sets of {sets} for {_counted(self.points, 'point')}"
 
     @property

@@ -38,7 +38,7 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
 
 @kernel
 def _play_on(setup: Record, bot: Record, stream: Record, placing: int) -> bool:
-    """Place, draw from the market, let the rivals pass, and rate the next placing, if all can be."""
+    """Place, draw from the market, let the rivals pass, and rate the next placing, if it can."""
     trial, seat, action = bot.plan.trial, bot.plan.world.player, wide(placing)
     hidden.copy(setup, bot.plan.world, trial)
     for phase in (DRAW, PLACE):
