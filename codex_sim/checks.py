@@ -1,22 +1,28 @@
 """What every game owes the engine. `codex-sim check GAME` runs these, and so do our own tests."""
 
+import itertools
 import json
 import random
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from codex_sim.batch.bots import as_bot
 from codex_sim.batch.simulate import simulate
 from codex_sim.engine.game import Game, State
 from codex_sim.engine.kernels import GREEDY, MOVES
 from codex_sim.engine.random import STREAM, restart
-from codex_sim.engine.records import blank
+from codex_sim.engine.records import blank, from_bytes
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import IllegalMove, InputError, summary
+from codex_sim.jit.compiling import CompileError
 from codex_sim.report.balance import balance_page
 from codex_sim.studies.balance import balance_study
 
 CHECKS: list[Callable[[Game], None]] = []
+_MOST_CHANGES = 100  # bytes of one state that are tried as secrets
 
 
 def run_checks(game: Game) -> Iterator[tuple[str, str]]:
@@ -25,6 +31,9 @@ def run_checks(game: Game) -> Iterator[tuple[str, str]]:
         try:
             check(game)
             fault = ""
+        except CompileError as error:
+            yield "The kernels compile", str(error)
+            return
         except Exception as error:
             fault = str(error) if isinstance(error, InputError) else summary(error)[:2000]
         yield str(check.__doc__), fault
@@ -159,6 +168,37 @@ def resampling_forgets_the_deal(game: Game) -> None:
         is_alike = _played_out(one, 2) == _played_out(other, 2)
         _require(
             is_alike, "resample depends on the hidden cards: list them in a fixed order", state
+        )
+
+
+@_check
+def secrets_are_dealt_again(game: Game) -> None:
+    """What only a rival sees is dealt again"""
+    states = [state for state in positions(game) if state.players == game.spec.players[0]]
+
+    def rivals_view(state: State) -> Any:
+        return state.view((state.player + 1) % state.players)
+
+    if any(rivals_view(s.resampled(seed)) != rivals_view(s) for seed, s in enumerate(states)):
+        return
+    for state, other in itertools.pairwise(states):  # then no number of the state may be a secret
+        old, new = (np.frombuffer(each.record.tobytes(), np.uint8) for each in (state, other))
+        for at in np.flatnonzero(old != new)[:_MOST_CHANGES]:
+            changed = State(
+                game,
+                state.players,
+                from_bytes(
+                    game.spec.state, np.where(np.arange(len(old)) == at, new, old).tobytes()
+                ),
+            )
+            with suppress(LookupError, ValueError):  # the view finds no sense in this value
+                is_unseen = changed.player == state.player and changed.view() == state.view()
+                if is_unseen and rivals_view(changed) != rivals_view(state):
+                    break
+        else:
+            continue
+        _require(
+            False, "resample leaves a rival's secret as it is, or view shows too little", state
         )
 
 

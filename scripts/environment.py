@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -35,5 +36,7 @@ def ensure(*extras: str) -> None:
 def run(*arguments: str) -> NoReturn:
     """Become the environment's Python, so that it hears Ctrl-C itself."""
     if os.name == "nt":
-        sys.exit(subprocess.call([PYTHON, *arguments]))
+        process = subprocess.Popen([PYTHON, *arguments])
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the console tells the child too
+        sys.exit(process.wait())
     os.execv(PYTHON, [PYTHON, *arguments])

@@ -13,11 +13,14 @@ from itertools import permutations
 import pandas as pd
 
 import codex_sim as cs
+from codex_sim.analysis import drama
 from codex_sim.analysis.aims import Aim, misses
 from codex_sim.analysis.differences import comparable_topics, differences
 from codex_sim.analysis.forced import measure_forced
 from codex_sim.analysis.ratings import measure_tournament
+from codex_sim.analysis.topics import topic_named
 from codex_sim.analysis.verdicts import STRONG, WEAK
+from codex_sim.analysis.worth import Scale, measure_worth
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 
@@ -52,6 +55,14 @@ def estimates(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
     drawn = cs.analysis.cards(play(cs.load(printed, {"max_rounds": 12}), "random", record="moves"))
     yield "A blind draw's effect", metrics(drawn, "draw_effect")
 
+    families = cs.analysis.topic(base, "card_families")
+    yield "A family's rate", families
+    tension = cs.analysis.topic(base, "drama")
+    yield "Comebacks and changes of the lead", metrics(tension, "comeback", "lead_changes")
+    curve = cs.analysis.topic(base, "leaders")
+    yield "The leader's chance", curve.query("2 <= round <= 11")
+    yield "A card's worth", measure_worth(base, topic_named(base, "objectives"), Scale(base))
+
     ids = (87, 91, 95, 96, 99, 100)
     few = with_objectives(printed, [row for row in printed.cards["objectives"] if row.id in ids])
     runs = {card: play(cs.load(few, {"forced_objective": card})) for card in ids}
@@ -69,7 +80,20 @@ def estimates(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "The spread in `tune`", misses(Aim.of(few, "objectives"), *sides)
 
 
-def coverage(repeats: int, games: int = GAMES, reference: int = REFERENCE) -> pd.DataFrame:
+def with_master(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The truth of a win rate is taken from plain wins, so that a bias would show."""
+    record = "luck" if seed else ()
+    run = cs.simulate("codex", games, "master", seed=seed, record=record, rules={"end_score": 8})
+    frames = (cs.analysis.topic(run, name) for name in ("objectives", "starters", "card_families"))
+    yield (
+        "A rate with the luck taken out",
+        pd.concat(frames, ignore_index=True).query("metric in ('win', 'win_offered', 'win_dealt')"),
+    )
+
+
+def coverage(
+    repeats: int, games: int = GAMES, reference: int = REFERENCE, estimates=estimates
+) -> pd.DataFrame:
     truths = {kind: frame["estimate"].to_numpy() for kind, frame in estimates(games * reference, 0)}
     held = [
         (kind, is_held)
@@ -99,7 +123,10 @@ def false_alarms(repeats: int, games: int = 2 * GAMES) -> float:
 
 if __name__ == "__main__":
     repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 400
-    table = coverage(repeats)
+    drama.MOST_GAMES, drama.BUDGET_MICROSECONDS = GAMES * REFERENCE, 1e12
+    table = pd.concat(
+        [coverage(repeats), coverage(repeats // 4, GAMES // 2, estimates=with_master)]
+    )
     print(table.to_string(formatters={"coverage": "{:.1%}".format}), flush=True)
     print(f"Runs with equal objectives that flag any: {false_alarms(2 * repeats):.1%}")
     sys.exit(not table["coverage"].between(0.93, 0.97).all())

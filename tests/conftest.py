@@ -14,6 +14,11 @@ settings.register_profile("long", max_examples=2000, **_COMMON)
 settings.load_profile("quick")  # unless pytest is given --hypothesis-profile long
 
 
+@pytest.fixture(autouse=True)
+def short_training(monkeypatch):
+    monkeypatch.setattr("codex_sim.studies.runner.TRAINING_MINUTES", 0.01)
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright

@@ -1,8 +1,10 @@
 """The example of "Add your own game". The conformance suite runs on it too."""
 
 import ast
+import re
 
 import pandas as pd
+import pytest
 
 from codex_sim import kit
 from tests.support import ROOT, command
@@ -34,3 +36,26 @@ def test_the_example_is_short_and_uses_only_public_names():
 def test_the_docs_name_all_of_the_kit():
     page = (ROOT / "docs" / "own-game.md").read_text()
     assert [name for name in kit.__all__ if f"`{name}" not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        (
+            "    unseen, places, count =",
+            "    return\n    unseen, places, count =",
+            "leaves a rival's secret",
+        ),
+        (
+            "= state.best_dealt[seat]\n",
+            "= state.best_dealt.max()\n",
+            r"compile a kernel \(game.py, line \d+\)",
+        ),
+    ],
+)
+def test_check_names_a_fault_once(tmp_path, old, new, told):
+    (tmp_path / "game.py").write_text(EXAMPLE.read_text().replace(old, new))
+    result = command("--plugin", tmp_path / "game.py", "check", "tricks", check=False)
+    assert result.returncode == 1
+    assert len(re.findall(told, result.stdout)) == 1
+    assert len(result.stdout) < 2000

@@ -18,7 +18,7 @@ SAFE = 0.9  # a leader who wins so often nearly always wins
 DECIDED = "decided_round"
 LEADERS = "leaders"
 
-_MOST_GAMES, _BUDGET_MICROSECONDS = 20_000, 5_000_000
+MOST_GAMES, BUDGET_MICROSECONDS = 20_000, 5_000_000
 _MOST_ROUNDS = 200  # on the chart
 
 
@@ -93,7 +93,7 @@ def with_standings(*runs: Run) -> list[Run]:
     if not all(map(can_replay, runs)):
         raise InputError("The game's code has changed since this run, so it cannot be replayed.")
     slow = (run.plan.microseconds for run in runs if not {MOVES, STANDINGS} & set(run.tables))
-    games = min(_MOST_GAMES, max(1, int(_BUDGET_MICROSECONDS / max(slow, default=1))))
+    games = min(MOST_GAMES, max(1, int(BUDGET_MICROSECONDS / max(slow, default=1))))
     return [Traced(run, STANDINGS, games) for run in runs]
 
 

@@ -1,6 +1,5 @@
 """What a card is worth in points: its effect on winning, as the head start that wins as often."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +18,7 @@ from codex_sim.engine.topics import Key, Measure, Topic
 WORTH, PROPERTY, OFF_THE_LINE = "worth", "property_worth", "off_the_line"
 _STEPS = 40  # of head start, to either side
 _FEWEST_CARDS_A_PROPERTY = 3
+_MOST_LEVERAGE = 0.9  # of a card that settles a slope nearly by itself
 
 
 class Scale:
@@ -68,28 +68,29 @@ def measure_worth(run: Run, topic: Topic, scale: Scale) -> pd.DataFrame:
 def fit_properties(game: Game, key: Key, worth: pd.DataFrame) -> pd.DataFrame | None:
     """What each property adds within a deck, and how far each card lies from the sum of its own.
 
-    The intervals allow for the cards' scatter about that line, not only for the games.
+    The line goes through the printed cards, and its intervals allow for their scatter about it.
     """
     rows, worth = game.cards.by_id(str(key.table)), worth.dropna(subset="low")
     describe = game.spec.cards.properties or (lambda _row: {})
-    given: Mapping[int, Mapping[str, float]] = {n: describe(rows[n]) for n in worth.index}
-    amounts = pd.DataFrame(list(given.values()), worth.index).fillna(0)
-    amounts = amounts.loc[:, (amounts != 0).sum() >= _FEWEST_CARDS_A_PROPERTY]
+    amounts = pd.DataFrame([describe(rows[n]) for n in worth.index], worth.index).fillna(0)
+    is_printed = ~worth.index.isin(game.cards.added.get(str(key.table), ()))
     design = pd.get_dummies(pd.Series([deck_of(rows[n]) for n in worth.index], worth.index)) * 1.0
     decks = design.shape[1]
-    for name in amounts:  # one that follows from the others cannot be told apart from them
-        if np.linalg.matrix_rank(wider := design.join(amounts[name])) == wider.shape[1]:
+    for name in amounts.columns[(amounts[is_printed] != 0).sum() >= _FEWEST_CARDS_A_PROPERTY]:
+        wider = design.join(amounts[name])
+        if np.linalg.matrix_rank(wider[is_printed]) == wider.shape[1]:  # else the others imply it
             design = wider
-    spare = len(design) - design.shape[1]
+    spare = is_printed.sum() - design.shape[1]
     if design.shape[1] == decks or spare < 2:
         return None
-    x, y = design.to_numpy(float), worth["estimate"].to_numpy()
+    x, y = design[is_printed].to_numpy(float), worth["estimate"][is_printed].to_numpy()
     response: Array = np.linalg.pinv(x)
-    off, leverage = y - x @ (response @ y), np.minimum((x * response.T).sum(axis=1), 0.99)
-    reach = t_quantile(np.array(spare + 1)) * np.sqrt(response**2 @ (off**2 / (1 - leverage)))
-    slopes = pd.DataFrame(
-        {"property": design.columns, "metric": PROPERTY, "estimate": response @ y}
+    slopes, leverage = response @ y, np.minimum((x * response.T).sum(axis=1), _MOST_LEVERAGE)
+    variance = response**2 @ ((y - x @ slopes) ** 2 / (1 - leverage) ** 2)
+    reach = t_quantile(np.array(spare + 1)) * np.sqrt(variance)
+    ends = {"estimate": slopes, "low": slopes - reach, "high": slopes + reach}
+    line = pd.DataFrame({"property": design.columns, "metric": PROPERTY, **ends, "n": len(y)})
+    off = {end: worth[end] - design @ slopes for end in ends}
+    return pd.concat(
+        [line[decks:], worth.drop(columns="scored").assign(metric=OFF_THE_LINE, **off)]
     )
-    slopes = slopes.assign(low=response @ y - reach, high=response @ y + reach, n=len(y))[decks:]
-    shifted = {end: worth[end] - y + off for end in ("estimate", "low", "high")}
-    return pd.concat([slopes, worth.drop(columns="scored").assign(metric=OFF_THE_LINE, **shifted)])

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 RUNS_FOLDER = Path("runs")
 
-GameName = Annotated[str, Argument(metavar="GAME", help="codex, gnomes or edges.")]
+GameName = Annotated[
+    str, Argument(metavar="GAME", help="codex, gnomes, edges, or a --plugin's game.")
+]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
 Json = Annotated[bool, Option("--json", help="Print the results as JSON.")]
 Seed = Annotated[str, Option(metavar="N", help="The same seed gives the same games.")]

@@ -44,7 +44,7 @@ def play(
     ]
     with Table(game, bots, players, seed, folder).opened() as table:
         server = server_for(table, port)
-        address = f"http://127.0.0.1:{server.server_port}/"
+        address = f"http://127.0.0.1:{server.port}/"
         print(f"Play at {address}\nGames are saved in {folder}. Press Ctrl-C to stop.", flush=True)
         if not no_browser:
             webbrowser.open(address)

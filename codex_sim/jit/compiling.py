@@ -2,8 +2,10 @@
 
 import functools
 import os
+import re
 import threading
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar
 
@@ -12,9 +14,13 @@ import numpy as np
 from numba import types
 from numba.extending import overload, register_jitable
 
+from codex_sim.errors import InputError
 from codex_sim.jit import cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_LONGEST_CAUSE = 300
 
 # The tests have passed with the patches on these. Any other Numba gets its public `njit`.
 TESTED_NUMBAS = {(0, 62), (0, 68)}
@@ -48,6 +54,10 @@ def in_machine_words(plain: Callable[..., Any]) -> Callable[[Function], Function
     return register
 
 
+class CompileError(InputError):
+    """Numba cannot compile a kernel."""
+
+
 class Compiled:
     """A kernel with fixed argument types that Python can call, without holding the GIL.
 
@@ -78,7 +88,11 @@ class Compiled:
         entry.__qualname__ = entry.__name__
         kinds = tuple(map(_numba_type, arguments))
         signature = types.int64(*kinds) if returns_action else (types.Tuple(kinds),)
-        self.pointer, call = cache.compile_cached(entry, signature, nogil=True, **_OPTIONS)
+        try:
+            self.pointer, call = cache.compile_cached(entry, signature, nogil=True, **_OPTIONS)
+        except (numba.NumbaError, KeyError) as error:
+            where, cause = place_and_cause(error)
+            raise CompileError(f"Numba cannot compile a kernel{where}: {cause}") from error
         self.call = _reporting(call if returns_action else lambda *given: call(given))
 
     @property
@@ -88,6 +102,26 @@ class Compiled:
             return id(self.pointer)
         (result,) = self.pointer.overloads.values()  # type: ignore[attr-defined]
         return int(types.CompileResultWAP(result).__wrapper_address__())
+
+
+def place_and_cause(error: Exception) -> tuple[str, str]:
+    """Out of Numba's hundreds of lines: the innermost place in a user's file, and its last word."""
+    text = re.sub(r"\x1b\[\d+m", "", str(error))
+    if isinstance(error, KeyError):
+        return "", f"a record has no field {text}"
+    stages = re.split(r"Failed in \w+ mode pipeline.*", text)
+    places = (re.findall(r'File "(.*?)", line (\d+)', stage) for stage in stages[::-1])
+    own = [
+        (file, line)
+        for found in places
+        for file, line in found
+        if _PACKAGE not in Path(file).resolve().parents and "numba" not in Path(file).parts
+    ]
+    lines = [
+        re.sub(r"Record\(.*;True\)", "record", line.strip()) for line in stages[-1].splitlines()
+    ]
+    cause = " ".join([line for line in lines if line][:3])[:_LONGEST_CAUSE]
+    return f" ({Path(own[0][0]).name}, line {own[0][1]})" if own else "", cause
 
 
 class _Failures(threading.local):

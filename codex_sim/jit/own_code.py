@@ -3,7 +3,6 @@
 import dis
 import hashlib
 import inspect
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -17,7 +16,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from codex_sim.errors import InputError, unknown
-from codex_sim.jit.compiling import kernel
+from codex_sim.jit.compiling import kernel, place_and_cause
 
 _ATOMS = (type(None), bool, int, float, complex, str, bytes)
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
@@ -193,11 +192,8 @@ def checked_function(function: Any, argument: np.dtype[Any], what: str, takes: s
         where = f"{Path(code.co_filename).name}, line {line}"
         raise InputError(f"Numba cannot compile {what} {name} ({where}). {hint}") from None
     except (numba.NumbaError, TypeError) as error:
-        lines = [line for line in str(error).splitlines() if line and "pipeline" not in line]
-        cause = " ".join(line.partition(" of type Record")[0] for line in lines[:3])
-        places = re.findall(r'File "(.*?)", line (\d+)', str(error))
-        where = f" ({Path(places[0][0]).name}, line {places[0][1]})" if places else ""
+        where, cause = place_and_cause(error)
         raise InputError(
             f"Numba cannot compile {what} {name}{where}, which must take {takes} and return "
-            f"a number: {cause[:300]}"
+            f"a number: {cause}"
         ) from error

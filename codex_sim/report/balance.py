@@ -101,6 +101,11 @@ def _steps(study: Balance) -> Iterator[Step]:
     needed = [games_needed(each.rows, study.run.games, study.threshold) or 0 for each in found]
     if any(needed):
         yield Step("For a verdict on everything, play more games:", _command(study, max(needed)))
+    elif not found:
+        yield Step(
+            "Nothing was judged. Let one bot take every seat:",
+            game_command("balance", game, folder),
+        )
     elif not uneven:
         yield Step(
             "Nothing that was examined calls for a change. Try the game yourself:",

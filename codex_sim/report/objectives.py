@@ -39,6 +39,8 @@ _RARE = 0.005  # a share of games too small to list
 
 
 def objectives_page(study: Objectives) -> Page:
+    if not study.topic.forcing:
+        return _shared_page(study)
     forced, _points_topic, keep, *synergies = forced_topics(study.topic)
     sections = [
         Section(
@@ -97,6 +99,35 @@ def objectives_page(study: Objectives) -> Page:
             *common.more_games(study, rows_where(main[0], metric=EFFECT)),
         ],
         legend_of(study.threshold),
+    )
+
+
+def _shared_page(study: Objectives) -> Page:
+    topic, measure = study.topic, study.topic.measures[0]
+    rows = rows_where(next(_experiments(study))[1], metric=measure.metric)
+    ranked = list(rows[rows["n"] >= verdicts.FEWEST_GAMES].sort_values("estimate").itertuples())
+    ends = [
+        f"{words.with_interval(row, measure.unit)} for {row.name}"
+        for row in ranked[:1] + ranked[-1:]
+    ]
+    spread = (
+        f"{words.title_of(measure)} runs from {' to '.join(ends)}."
+        if ends
+        else "There are too few games to say more."
+    )
+    return common.study_page(
+        study,
+        f"Which objectives decide most in {study.game.spec.title}?",
+        f"All players share the objectives, so none favours one of them. {spread}",
+        f"{common.played(study)}.",
+        [],
+        [Section(topic.name, topic.title, _measures(study, topic), topic.note)],
+        steps=[
+            Step(
+                "See what the game is like without each:",
+                game_command("leave-out", study.game, study.folder, "--table", _key(study).table),
+            )
+        ],
     )
 
 

@@ -15,7 +15,7 @@ from codex_sim.report import study as common
 from codex_sim.report import words
 from codex_sim.report.findings import is_unplanned
 from codex_sim.report.intervals import Series, ends_first, interval_table, label_of
-from codex_sim.report.page import Finding, Page, Section, Step, assignments, folded, game_command
+from codex_sim.report.page import Finding, Page, Section, Step, folded, game_command
 from codex_sim.studies.price import CANNOT_FIX, FAIR, PRINTED, TOO_STRONG, TOO_WEAK, Item, Pricing
 from codex_sim.tables.loading import load
 
@@ -29,10 +29,8 @@ def price_page(study: Pricing) -> Page:
         f"{common.played(study)}. A head start of one point wins {study.a_point:.1%} more games."
     )
     if study.played_with:
-        basis += (
-            f" Played with {words.plain(', '.join(assignments(study.played_with)))}, so that "
-            f"no card is declined."
-        )
+        settings = words.listed([f"{words.plain(k)} at {v}" for k, v in study.played_with.items()])
+        basis += f" Played with {settings}, so that no card is declined."
     fair = (
         "within the range of its deck's printed cards"
         if is_expansion

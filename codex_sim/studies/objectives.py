@@ -44,7 +44,14 @@ def objectives_study(
     **common: Any,
 ) -> Objectives:
     runner = StudyRunner("objectives", game, games, **common)
-    topic, spec = _forcible(runner.game), runner.game.spec
+    topic, spec = _studied(runner.game), runner.game.spec
+    if not topic.forcing:
+        if confirm is not None or confirm_games is not None:
+            raise InputError(
+                f"In {spec.name} all players share the objectives, so there are no "
+                f"tiers to confirm."
+            )
+        return _shared(runner, topic, bots)
     main = list(
         {
             bot.label: bot for bot in as_bots(spec, runner.default_bot if bots is None else bots)
@@ -81,14 +88,39 @@ def objectives_study(
     return Objectives(topic=topic, confirm=label, **runner.result(stacked(frames), runs))
 
 
-def _forcible(game: Game) -> Topic:
-    topic = next((topic for topic in game.spec.output.topics if topic.forcing), None)
-    if topic is None or topic.forcing is None:
+def _shared(runner: StudyRunner, topic: Topic, bots: Any) -> Objectives:
+    """What all players have cannot be forced on one, so one run shows what each decides."""
+    plans = named(runner.plans(bots), _FREE)
+
+    def measured(runs: Runs) -> pd.DataFrame:
+        return stacked(
+            labelled(
+                with_topics(measure_topics(run, [topic])),
+                players=run.players,
+                bots=",".join(run.plan.labels),
+            )
+            for run in runs.values()
+        )
+
+    with runner.opened(next(iter(plans.values())), {}):
+        count = runner.games(
+            plans, lambda runs: rows_where(measured(runs), metric=topic.measures[0].metric)
+        )
+        runs = runner.play_all(plans, count)
+        return Objectives(topic=topic, confirm=None, **runner.result(measured(runs), runs))
+
+
+def _studied(game: Game) -> Topic:
+    topics = [
+        topic for topic in game.spec.output.topics if topic.forcing or topic.name == "objectives"
+    ]
+    if not topics:
         raise InputError(
-            f"In {game.name} no player chooses an objective to keep, so none can be forced on one. "
+            f"{game.name} has no objectives. "
             f"`balance {game.name}` rates its cards, and `leave-out` plays without each."
         )
-    if topic.forcing.rule in game.rules.changes():
+    topic = max(topics, key=lambda topic: bool(topic.forcing))
+    if topic.forcing and topic.forcing.rule in game.rules.changes():
         raise InputError(
             f"Leave {topic.forcing.rule} unset: this study sets it to each id in turn."
         )

@@ -32,7 +32,7 @@ HALF_A_POINT = 0.5  # any nearer to the average, whole points cannot do better
 
 _TRIALS = 4
 _LARGER = 2  # times the games of a trial, for the base and for the fresh deals
-_SECONDS = 200
+_SECONDS = 180
 _RARELY = 0.15  # of its printed points, that a card scores which more points would not help
 _LEAST_YIELD = 0.5  # in worth, that is expected of a printed point
 
@@ -89,15 +89,15 @@ class Item:
         return {f"{self.topic.keys[0].table}.{self.row.id}.{name}": v for name, v in change.items()}
 
     def next_change(self, game: Game, is_new: bool) -> Change | None:
-        """A new card must be safely within the limits, and a printed one not surely beyond."""
+        """A new card is changed if it came out beyond the limits, and a printed one if surely."""
         (change, found), (low, high) = self.tried[-1], self.limits
         points, is_idle = self.points(change), self.is_idle(change, found)
         is_open = found.low < low or found.high > high
         if found.n < FEWEST_GAMES or not (is_idle or is_open):
             return None
-        if not change and not is_new and self.verdict not in (TOO_STRONG, TOO_WEAK):
+        if not change and self.verdict in (FAIR, *[UNSETTLED] * (not is_new)):
             return None
-        if is_idle or (not points and found.low > 0):
+        if is_idle or (not points and found.estimate > high):
             if not self.reason:
                 given = game.spec.cards.remedies or _no_remedies
                 self.reason, remedies = given(self.row, is_idle)
@@ -108,6 +108,9 @@ class Item:
         step *= step * found.estimate < 0 and (found.low > 0 or found.high < 0)
         moved = change | {"points": max(points + int(step), 0)}
         known = [each | {"points": self.points(each)} for each, _ in self.tried]
+        is_any_fair = any(low <= each.estimate <= high for _, each in self.tried)
+        if moved in known and not is_any_fair and step:
+            self.reason = self.reason or "one point more or less takes it past what is fair"
         return None if moved in known else moved
 
 

@@ -186,7 +186,8 @@ class StudyRunner:
         runs = {}
         for number, (name, plan) in enumerate(plans.items(), 1):
             runs[name] = self.play(plan, games, self.folder and self.folder / name)
-            self.tell(f"{number:,} of {len(plans):,} runs of {games:,} games", number == len(plans))
+            done = f"{number:,} of {len(plans):,} runs" if len(plans) > 1 else name or "one run"
+            self.tell(f"{done} of {games:,} games", number == len(plans))
         return runs
 
     def play(self, plan: Plan, games: int, folder: Path | None = None) -> Run:

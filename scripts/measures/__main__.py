@@ -15,8 +15,16 @@ PARTS: dict[str, Callable[[], Iterator[Result]]] = {
     "startup": resources.startup,
     "strength": strength.fast_bots,
     "search": strength.search,
+    "master": strength.master,
+    "master-search": strength.master_search,
+    "release": speed.release,
+    "environments": speed.environments,
 }
-ON_REQUEST = {"scale": resources.scale, "cluster": resources.cluster}
+ON_REQUEST = {
+    "scale": resources.scale,
+    "cluster": resources.cluster,
+    "own-games": strength.own_games,
+}
 
 missed = 0
 for name in sys.argv[1:] or PARTS:

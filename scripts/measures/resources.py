@@ -62,7 +62,7 @@ def memory() -> Iterator[Result]:
 
 
 def startup() -> Iterator[Result]:
-    for bot in ("steady", "expert"):
+    for bot in ("steady", "expert", "master"):
         with tempfile.TemporaryDirectory() as cache:
             first, _ = _simulate(1, bot, NUMBA_CACHE_DIR=cache)
             later = _median_seconds(partial(_simulate, 1, bot, NUMBA_CACHE_DIR=cache))

@@ -1,14 +1,21 @@
 """Games a second, beside the C baseline and the plain twins."""
 
 import importlib
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import codex_sim as cs
 from scripts.measures.tools import (
+    ROOT,
     Result,
     baseline_rate,
     in_turn,
@@ -29,6 +36,24 @@ _LINE_UPS = [
     (["greedy"] * 2, ["greedy"] * 2, 1),
     (["expert", "steady"], ["steady"] * 2, 0.1),
 ]
+_RELEASE = "3fe7650"
+_AGAINST_RELEASE = [
+    ("codex", "steady", _GAMES // 2, 0.98),
+    ("codex", "random", _GAMES // 2, 0.98),
+    ("codex", "expert", _GAMES // 32, 1.5),
+    ("gnomes", "steady", _GAMES // 8, 2),
+    ("edges", "steady", _GAMES // 4, 1.5),
+]
+_TIMER = """
+import sys, tempfile, time
+import codex_sim as cs
+for game, games, bot in map(str.split, sys.stdin):
+    cs.simulate(game, 1, bot)
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        cs.simulate(game, games, bot, seed=1, out=folder, workers=1)
+        print(int(games) / (time.perf_counter() - started))
+"""
 
 
 def codex() -> Iterator[Result]:
@@ -57,6 +82,61 @@ def other_games() -> Iterator[Result]:
     made = np.median(gnomes)
     yield Result("gnomes random, decisions a second", f"{made:.1f} million", "5 million", made >= 5)
     yield ratio("edges random against codex", edges, codex, 0.5, "million decisions a second")
+
+
+def release() -> Iterator[Result]:
+    """Against the first release, which it takes from git. Each side has a process of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", _RELEASE, "src", "data"], cwd=ROOT)
+        subprocess.run(["tar", "-xC", folder], input=archive, check=True)
+        with pinned(1), _timer(ROOT) as ours, _timer(Path(folder, "src")) as theirs:
+            for game, bot, games, least in _AGAINST_RELEASE:
+                rates = in_turn(*(partial(rate, game, games, bot) for rate in (ours, theirs)))
+                yield ratio(
+                    f"{game} {bot}, over the first release", *rates, least, "games a second"
+                )
+
+
+@contextmanager
+def _timer(source: Path) -> Iterator[Callable[..., float]]:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-uc", _TIMER], cwd=source, **pipes) as process:
+
+        def rate(*words: object) -> float:
+            print(*words, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield rate
+
+
+def environments() -> Iterator[Result]:
+    """Steps a second of an agent that takes its first legal action, against `random`."""
+    for game in ("codex", "gnomes", "edges"):
+        one, many = cs.env(game, opponent="random"), cs.vector_env(game, 256, "random")
+        many.reset(seed=1)
+
+        def single(one: Any = one, steps: int = 0) -> float:
+            started = time.perf_counter()
+            for _ in range(5):
+                one.reset()
+                while not (last := one.last())[2]:
+                    one.step(last[0]["action_mask"].argmax())
+                    steps += 1
+            return steps / (time.perf_counter() - started)
+
+        def vector(many: Any = many) -> float:
+            started = time.perf_counter()
+            for _ in range(200):
+                many.step(many.action_masks().argmax(axis=1))
+            return 200 * many.num_envs / (time.perf_counter() - started)
+
+        with pinned(1):
+            yield ratio(
+                f"{game}: vector_env over env",
+                *in_turn(vector, single, repeats=5),
+                100,
+                "steps a second",
+            )
 
 
 def workers() -> Iterator[Result]:

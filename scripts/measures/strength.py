@@ -1,18 +1,21 @@
 """How often the stronger bots win. Each deal is played with the bot in every seat."""
 
+import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 import codex_sim as cs
-from scripts.measures.tools import Result
+from codex_sim.batch.own_files import run_file
+from scripts.measures.tools import ROOT, Result, in_turn, our_rate, pinned, ratio
 
 _SEED = 2026  # training draws its deals from other streams
-_FAST_DEALS, _SEARCH_DEALS = 20_000, 250
+_FAST_DEALS, _MASTER_DEALS, _SEARCH_DEALS = 20_000, 10_000, 250
 
-# Twelve cards and four objectives that the expert never trained on.
+# Twelve cards and four objectives that no bot trained on.
 _CHANGED = {
     "cards.1.points": 2,
     "cards.12.se": "quill",
@@ -54,7 +57,9 @@ def _match(
             met and seconds < 0.5,
         )
     rivals = rival if players == 2 else f"{players - 1} {rival}"
-    return Result(f"{game}: {bot} against {rivals}{setting}", result, target, met)
+    return Result(
+        f"{game}: {bot.partition(':weights')[0]} against {rivals}{setting}", result, target, met
+    )
 
 
 def fast_bots() -> Iterator[Result]:
@@ -76,3 +81,68 @@ def search() -> Iterator[Result]:
     yield _match("codex", "search", "expert", 0.65, _SEARCH_DEALS // 2)
     yield _match("gnomes", "search", "steady", 0.7, _SEARCH_DEALS // 2)
     yield _match("edges", "search", "steady", 0.7, 4 * _SEARCH_DEALS)  # the nearest its target
+
+
+def _speed(game: str, bot: str, other: str, least: float, games: tuple[int, int]) -> Result:
+    with pinned(1):
+        sides = zip((bot, other), games, strict=True)
+        rates = in_turn(
+            *(partial(our_rate, game, count, [name] * 2) for name, count in sides), repeats=5
+        )
+    measure = f"{game}: speed of {bot.partition(':weights')[0]} over {other}"
+    return ratio(measure, rates[0], rates[1], least, "games a second")
+
+
+def master() -> Iterator[Result]:
+    yield _match("codex", "master", "expert", 0.7, _MASTER_DEALS)
+    yield _speed("codex", "master", "expert", 0.1, (2000, 20_000))
+    yield _match("codex", "master", "expert", 0.4, _MASTER_DEALS // 4, players=4)
+    for setting, rules in (
+        (", four-card", "four-card"),
+        (", end_score=30", {"end_score": 30}),
+        (", 12 cards and 4 objectives changed", _CHANGED),
+    ):
+        yield _match(
+            "codex", "master", "expert", 0.65, _MASTER_DEALS // 2, rules=rules, setting=setting
+        )
+    run_file(ROOT / "examples/scoring.py")
+    expansion = {"add_cards": ROOT / "examples/expansion", "setting": ", example expansion"}
+    yield _match("codex", "master", "expert", 0.7, _MASTER_DEALS, **expansion)
+    for game, least in (("gnomes", 0.8), ("edges", 0.62)):
+        yield _match(game, "master", "steady", least, _FAST_DEALS)
+        yield _speed(game, "master", "steady", 0.1, (10_000, 50_000))
+    yield from _games_needed()
+
+
+def _games_needed(games: int = 20_000) -> Iterator[Result]:
+    """The squares of the intervals' widths, against those of `expert`, card by card."""
+    new, old = (cs.balance("codex", games, bot, seed=_SEED) for bot in ("master", "expert"))
+    for topic in ("objective", "card"):
+        widths = [
+            (frame["high"] - frame["low"]).median()
+            for frame in (
+                old.verdicts(f"{topic}s"),
+                new.verdicts(f"{topic}s"),
+                new.verdicts(f"{topic}_families"),
+            )
+        ]
+        for what, width in zip((f"one {topic}", f"a family of {topic}s"), widths[1:], strict=True):
+            share = (width / widths[0]) ** 2
+            yield Result(
+                f"Games for the same interval on {what}", f"{share:.2f}×", "0.5×", share <= 0.5
+            )
+
+
+def master_search() -> Iterator[Result]:
+    yield _match("codex", "search:bot=master", "search", 0.65, _SEARCH_DEALS)
+    yield _speed("codex", "search:bot=master", "search", 1, (3, 3))
+
+
+def own_games() -> Iterator[Result]:
+    """It trains for five minutes on each of the three examples."""
+    for game in ("tricks", "draft", "dice"):
+        run_file(ROOT / f"examples/game_{game}.py")
+        with tempfile.TemporaryDirectory() as folder:
+            bot = cs.train(game, f"{folder}/weights.json", minutes=5, workers=2)
+            yield _match(game, bot, "search", 0.4, 8 * _SEARCH_DEALS)
+            yield _speed(game, bot, "search", 50, (10_000, 50))

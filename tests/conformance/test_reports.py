@@ -6,13 +6,15 @@ import codex_sim as cs
 from codex_sim.report.balance import balance_page
 
 
-@pytest.mark.parametrize("width", [1200, 390])
-def test_the_balance_report_draws(game, open_page, tmp_path, width):
-    study = cs.balance(game, 300, players=game.spec.players, seed=1)
-    page = open_page(balance_page(study).write(tmp_path / "report.html"), width)
+def test_the_balance_report_draws(game, open_page, tmp_path):
+    study = cs.balance(game, 300, game.spec.default_bot, players=game.spec.players, seed=1)
+    path = balance_page(study).write(tmp_path / "report.html")
+    open_page(path, 390)
+    page = open_page(path)
+    assert page.locator("#character #fair").count() == 1
     assert page.locator("#seats .track i").first.is_visible()
     assert page.locator("#length svg #bar path").count() > 0
-    assert page.locator("section").count() == len(study.topics) + 1
+    assert page.locator("section").count() == len(study.topics) + 2
     assert page.locator(".notice").all_inner_texts() == [game.notice] * bool(
         game.spec.cards.stand_in
     )
@@ -20,7 +22,7 @@ def test_the_balance_report_draws(game, open_page, tmp_path, width):
 
 @pytest.mark.parametrize("games", [1, 10])
 def test_a_handful_of_games_gives_no_verdict(game, games):
-    study = cs.balance(game, games)
+    study = cs.balance(game, games, game.spec.default_bot)
     for topic in filter(study.can_judge, study.topics):
         assert set(study.verdicts(topic.name)["verdict"]) == {"too few games"}
     assert "too few games" in balance_page(study).headline

@@ -1,9 +1,13 @@
 """Replays, card pages, notebooks and the environment, for every game."""
 
+import re
+from collections import Counter
+
 import pytest
 from pettingzoo.test import api_test, seed_test
 
 import codex_sim as cs
+from codex_sim.report import story
 from codex_sim.report.cards import cards_page
 from codex_sim.report.replay import replay_page
 
@@ -25,10 +29,47 @@ def test_the_replay_page_steps_by_buttons_and_keys(game, open_page, tmp_path, wi
     page.click("#next")
     page.keyboard.press("ArrowRight")
     shows(2)
+    assert page.locator("#panels .mover").first.get_attribute("data-seat") == str(states[1].player)
+    page.reload()
+    shows(2)
     page.click("#last")
-    shows(len(states) - 1)
+    totals = page.locator("#panels tr", has_text="Total").locator("td").all_inner_texts()
+    assert list(map(int, totals)) == states[-1].scores
+    page.keyboard.press("ArrowLeft")
     page.keyboard.press("ArrowLeft")
     shows(len(states) - 2)
+
+
+def test_each_step_tells_every_change_of_points_gold_and_gems(game):
+    for players in game.spec.players:
+        run = cs.simulate(game, 1, seed=players, players=players)
+        states = run.replay(0)
+        for before, action, after in zip(states, run.actions(0), states[1:], strict=False):
+            text = story.step_in_words(before, action, after).replace(
+                "It ", f"Seat {before.player} "
+            )
+            for seat in range(players):
+                told = Counter()
+                for deeds in re.findall(rf"Seat {seat} ((?:scores|loses|pays|gets) [^.]*)", text):
+                    for verb, things in re.findall(
+                        r"(scores|loses|pays|gets) (.*?)(?=, and |$)", deeds
+                    ):
+                        for count, thing in re.findall(r"(\d+) ?([a-z]*)", things):
+                            told[thing] += int(count) * (1 if verb in ("scores", "gets") else -1)
+                assert told.pop("", 0) == story.scores_in_play(after)[seat] - before.scores[seat], (
+                    text
+                )
+                if game.name == "gnomes":
+                    old, new = (state.view(seat)["players"][0] for state in (before, after))
+                    gems = {gem: new["gems"][gem] - count for gem, count in old["gems"].items()}
+                    assert told == Counter(gems, gold=new["gold"] - old["gold"]), text
+
+
+def test_what_a_seat_is_shown_and_told_owes_nothing_to_hidden_cards(game):
+    run = cs.simulate(game, 1, seed=1, players=3)
+    for number, state in enumerate(run.replay(0)[:-1:3]):
+        for seat in range(3):
+            assert state.resampled(number, seat).seen_by(seat) == state.seen_by(seat)
 
 
 def test_the_cards_page_has_every_row(game, open_page, tmp_path):
@@ -43,24 +84,14 @@ def test_objects_show_themselves_in_a_notebook(game):
     assert ("<svg" if game.spec.display.scene else "<pre") in study.run.replay(0)[-1]._repr_html_()
 
 
-@pytest.fixture
-def encoded(game):
-    if not game.spec.encoding:
-        with pytest.raises(cs.InputError, match="encoding"):
-            cs.env(game)
-        pytest.skip("This game has no encoding.")
-    return game
-
-
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("players", [2, 4])
-def test_pettingzoo_accepts_the_environment(encoded, players):
-    api_test(cs.env(encoded, players), num_cycles=150)
-    seed_test(lambda: cs.env(encoded, players), num_cycles=150)
+def test_pettingzoo_accepts_the_environment(game):
+    api_test(cs.env(game, 4), num_cycles=150)
+    seed_test(lambda: cs.env(game, opponent="random"), num_cycles=150)
 
 
-def test_the_mask_is_the_legal_set_and_observations_hide_what_is_hidden(encoded):
-    env, rewards = cs.env(encoded, 3), {}
+def test_the_mask_is_the_legal_set_and_observations_hide_what_is_hidden(game):
+    env, rewards = cs.env(game, 3), {}
     env.reset(seed=4)
     for step, agent in enumerate(env.agent_iter()):
         seen, rewards[agent], over, _, _ = env.last()
@@ -79,13 +110,13 @@ def test_the_mask_is_the_legal_set_and_observations_hide_what_is_hidden(encoded)
     assert [rewards[agent] for agent in env.possible_agents] == true.wins
 
 
-def test_the_environment_forgets_a_refused_seed_and_shows_the_position(encoded, capsys):
-    env = cs.env(encoded, render_mode="ansi")
+def test_the_environment_forgets_a_refused_seed_and_shows_the_position(game, capsys):
+    env = cs.env(game, render_mode="ansi")
     with pytest.raises(cs.InputError, match="seed"):
         env.reset(seed=-1)
     env.reset()
     assert str(env.unwrapped.position.legal_actions()[0]) in env.render()
-    cs.env(encoded, render_mode="human").reset(seed=1)
+    cs.env(game, render_mode="human").reset(seed=1)
     assert "seat 0 decides" in capsys.readouterr().out
     with pytest.raises(cs.InputError, match="render_mode"):
-        cs.env(encoded, render_mode="rgb_array")
+        cs.env(game, render_mode="rgb_array")

@@ -20,7 +20,7 @@ def line_ups(study):
 
 def test_the_runs_of_an_earlier_command_stay_out_and_are_kept(tmp_path):
     first = line_ups(played(tmp_path, players="2,3"))
-    assert len(first) == 4
+    assert len(first) == 4  # master and steady
     assert line_ups(balance_of(tmp_path)) == first
     (tmp_path / "study.json").unlink()
     assert line_ups(balance_of(tmp_path)) == first
@@ -47,7 +47,8 @@ def test_a_study_is_not_taken_for_a_run(tmp_path):
 def test_different_bots_get_no_yes():
     study = played(None, 3000, bots="steady,greedy", threshold=0.45)
     assert balance_page(study).headline == (
-        "Starters and cards are level. Seats are not judged, since different bots sit in them."
+        "Starters and cards are level. Seats are not judged, since different bots sit in them. "
+        "The objectives were not examined."
     )
 
 
@@ -76,6 +77,6 @@ def test_an_expansion_leads_the_report(open_page, tmp_path, games):
     if games > 3:
         assert re.search(r": Ace, at [^;]*, strong; Dud, at", first.text)
     else:
-        assert first.text == "Too few games to say."
+        assert first.text.count("too few games") == 2
     section = open_page(page.write(tmp_path / "report.html")).locator(f"#{first.anchor}")
     assert "Ace no. 201, new" in section.inner_text()

@@ -1,6 +1,8 @@
 """Each study's command, and its report in a browser."""
 
 import json
+import re
+import shlex
 import sys
 
 import pytest
@@ -15,6 +17,7 @@ STUDIES = {
     "sweep": (["--vary", "objectives.99.points=1:5:2"], "#objectives-99 .chart path"),
     "tune": (["--aim", "objectives", "--free", "objectives.99.points=1:3"], "#objectives .track i"),
     "leave-out": (["--table", "objectives", "--ids", "87,99"], "#rounds .track i"),
+    "price": (["--set", "objectives.99.points=8"], "#objectives .track i"),
     "tournament": (["--bots", "random,greedy,steady"], "#ratings .track i"),
 }
 
@@ -43,10 +46,27 @@ def test_the_report_draws_and_names_stay_text(study, run, open_page, tmp_path):
         assert page.locator(drawn).first.is_visible()
         assert page.locator("img, script").count() == 0
     assert page.locator(".headline").inner_text() in printed
-    assert page.locator("pre").inner_text().startswith(f"codex-sim {study} codex")
+    assert page.locator("#settings pre").inner_text().startswith(f"codex-sim {study} codex")
     assert "nan" not in page.locator("main").text_content().replace("−", " ").split()
     if study != "tournament":
         assert HOSTILE in page.locator("main").inner_text()
+    assert page.locator(".next p").count() > 0
+    for command in page.locator(".next pre").all_inner_texts():
+        _, *words = shlex.split(command)
+        if words[0] != "play":
+            assert "Report:" in run(
+                *words, "--games", 20, "--bots", "steady", "--out", tmp_path / "next"
+            )
+
+
+def test_each_report_opens_with_its_answer(run):
+    same = "codex", "--games", 30_000, "--bots", "steady"
+    printed = run("sweep", *same, "--vary", "end_score=15:30:5")
+    assert re.search(r"Each 5 more of end score adds about 2\S* rounds; seats stay fair", printed)
+    printed = run("compare", *same, "--change", "end_score=25")
+    assert re.search(r"Changing end score 20 → 25 raises “rounds” from 1\S+ to 1", printed)
+    printed = run("tournament", "codex", "--games", 300, "--bots", "greedy,steady")
+    assert re.search(r"greedy: Rated \S+ \(.*\). Loses to steady in 9|100", printed)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -77,8 +97,8 @@ def test_compare_leaves_no_doubt_which_side_has_what(run, open_page, tmp_path):
     )
     page = open_page(tmp_path / "compare" / "report.html")
     rows = [row.split("\t") for row in page.locator("#two-sides tr").all_inner_texts()]
-    assert rows[:3] == [["", "Base", "Changed"], ["hand_gold", "1", "2"], ["end_score", "15", "21"]]
-    assert rows[3] == ["cards.5.points (fungi resource (none quill plant fungi))", "0", "2"]
+    assert rows[:3] == [["", "Base", "Changed"], ["hand gold", "1", "2"], ["end score", "15", "21"]]
+    assert rows[3] == ["points of fungi card with 1 quill + 1 plant + 1 fungi (no. 5)", "0", "2"]
     assert "higher" in page.locator("#own tr", has_text="rich").inner_text()
 
 
@@ -86,12 +106,14 @@ def test_names_stay_text_in_the_legend_of_a_sweep(run, open_page, tmp_path):
     varied = ["--vary", "end_score=10,12", "--vary", f"cards.5.name=plain,{HOSTILE}"]
     run("sweep", "edges", "--games", 100, "--bots", "steady", *varied)
     page = open_page(tmp_path / "sweep" / "report.html")
-    assert "<script>" in page.locator(".role-legend").first.text_content()
+    assert "<script>" in page.locator("#lines").first.text_content()
     assert page.locator("img, script").count() == 0
 
 
 def test_compare_does_not_blame_an_item_for_a_seat(run):
-    printed = run("compare", "gnomes", "--games", 300, "--change", "max_rounds=1")
+    printed = run(
+        "compare", "gnomes", "--games", 300, "--bots", "steady", "--change", "max_rounds=1"
+    )
     assert "The top change in a win rate: seat" in printed
     assert "The seats' win rates moved too" in printed
 

@@ -1,29 +1,30 @@
 """Users' names and the games' numbers in sentences and charts."""
 
+import subprocess
+
 import pandas as pd
 import pytest
 
 import codex_sim as cs
 from codex_sim.report import charts
-from codex_sim.report.advice import in_words
+from codex_sim.report.page import quoted
+from codex_sim.report.story import in_words
 
 SCRIPT = "</text></svg><script>alert(1)</script>"
 
 
-@pytest.mark.parametrize(
-    ("game", "action", "told"),
-    [
-        ("gnomes", "buy 4 ruby", "buy 4 ruby"),
-        ("gnomes", "trade 2 ruby for diamond", "trade 2 ruby for diamond"),
-        ("gnomes", "buy item 61", "buy item Diamond stud [61]"),
-        ("gnomes", "keep item 62, old card first", "keep item Ruby pin [62], old card first"),
-        ("codex", "place 5 face up at 1,1", "place Five [5] face up at 1,1"),
-        ("edges", "play 5 at 2,3", "play Five [5] at 2,3"),
-    ],
-)
-def test_only_an_id_gets_a_name(game, action, told):
-    names = {} if game == "gnomes" else {"cards.5.name": "Five"}
-    assert in_words(cs.load(game, names), action) == told
+def test_only_an_id_gets_a_name():
+    state = cs.load("gnomes", {"spaces.4.name": "Four"}).new()
+    told = {str(action): in_words(state, action) for action in state.legal_actions()}
+    assert told["buy 4 ruby"] == "buy 4 ruby"
+    assert told["sample space 4"] == "sample space Four (no. 4)"
+
+
+@pytest.mark.parametrize("word", ["2,3", "objectives.*.points=1:6", "my cards", 'a"b', "$HOME"])
+def test_a_printed_word_needs_no_single_quotes(word):
+    printed = quoted(word)
+    assert "'" not in printed
+    assert subprocess.check_output(f"printf %s {printed}", shell=True, text=True) == word
 
 
 def test_names_stay_text_in_a_chart(open_page, tmp_path):

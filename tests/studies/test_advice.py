@@ -217,3 +217,37 @@ def test_no_wins_is_not_certainty_and_an_invented_board_is_owned_up_to():
     assert (advice["high"] > advice["estimate"]).all()
     assert (advice["gap_high"] > advice["gap_low"])[1:].all()
     assert "invented" in advice.attrs["caveat"]
+
+
+def test_moves_may_come_in_any_order():
+    run = cs.simulate("codex", 3, "steady", seed=4)
+    for number in range(run.games):
+        state = next(s for s in run.replay(number) if s.rounds == 9)
+        own = state.view()["players"][0]
+        moves = [f"{c['card']} {c['face']} at {c['x']},{c['y']}" for c in own["board"]]
+        told = {
+            "starter": own["starter"],
+            "side": own["side"],
+            "hand": [c["card"] for c in own["hand"]],
+        }
+        as_played, reversed_ = (
+            codex.Position(**told, moves=order).sample(0).view()["players"][0]["board"]
+            for order in (moves, moves[::-1])
+        )
+        assert as_played == own["board"]
+        assert sorted(map(str, reversed_)) == sorted(map(str, as_played))
+
+
+def test_all_errors_come_at_once():
+    with pytest.raises(cs.InputError) as refusal:
+        codex.Position(
+            starter=81, side="corners", moves=["1 down at 1,2", "2 down at 5,5"], hand=[999], sed=1
+        )
+    places = [line.partition(":")[0] for line in str(refusal.value).splitlines()]
+    assert places == ["sed", "moves[0]", "moves[1]", "hand[0]"]
+
+
+def test_the_reason_is_what_the_better_action_leads_to():
+    game = cs.load("codex", {"objectives.95.points": 8})
+    why = cs.advise(codex.Position(game, offered=[95, 102]), rollouts=400)["why"]
+    assert (why[0], "more points from your secret objective" in why[1]) == ("", True)

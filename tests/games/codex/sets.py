@@ -8,10 +8,14 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 import codex_sim as cs
+from codex_sim.batch.own_files import run_file
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import blank
 from tests.games.codex import twin
 from tests.games.codex.twin import CORNERS, DECKS, KINGDOMS, OBJECTS, SIDES, SYMBOLS
+from tests.support import ROOT
+
+run_file(ROOT / "examples" / "scoring.py")
 
 
 def card(id, deck="resource", kingdom="fungi", corners="blank", **fields):
@@ -66,6 +70,12 @@ def card_sets(draw):
     chance = random.Random(draw(st.integers(0, 2**32)))
     kingdoms = KINGDOMS[: draw(st.integers(1, 4))]
     words = [*SYMBOLS, *["blank"] * draw(st.integers(0, 7)), *["none"] * draw(st.integers(0, 7))]
+    ways, loose = ["card", "card", "corner", *OBJECTS], ()
+    if draw(st.booleans()):  # the mechanics of expansions
+        words += ["wild", "wild", *("+".join(chance.choices(SYMBOLS, k=2)) for _ in "123")]
+        for kingdom in kingdoms:
+            ways += [kingdom, f"adjacent {kingdom}", f"{kingdom} card"]
+        ways, loose = [*ways, "function cards_in_row"], ("any", "same")
     most_points, most_needed = draw(st.sampled_from([1, 3, 50])), draw(st.sampled_from([0, 2, 20]))
     sizes = [[250, 80, 33, 12], [32, 6, 3], [64, 31, 7]]
     cards, starter_count, objectives = (
@@ -79,15 +89,17 @@ def card_sets(draw):
         return card(
             *(id, chance.choice(DECKS), chance.choice(kingdoms)),
             points=chance.randint(0, most_points),
-            points_per=chance.choice(["card", "card", "corner", *OBJECTS]),
+            points_per=chance.choice(ways),
             **{f"needs_{chance.choice(KINGDOMS)}": chance.randint(0, most_needed) for _ in "12"},
             **corners(),
         )
 
     def any_objective(id):
         points = chance.randint(0, most_points)
+        if loose and chance.random() < 0.2:
+            return {"id": id, "kind": "most", "points": points, "needs": chance.choice(SYMBOLS)}
         if chance.random() < 0.7:
-            return pattern(id, random_shape(chance, kingdoms), points)
+            return pattern(id, random_shape(chance, (*kingdoms, *loose)), points)
         needs = chance.choices(SYMBOLS, k=chance.choice([1, 2, 3, 20]))
         return {"id": id, "kind": "symbols", "points": points, "needs": " ".join(needs)}
 

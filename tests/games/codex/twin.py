@@ -36,7 +36,7 @@ DEFAULT_RULES = {
 
 @dataclass
 class Face:
-    corners: dict  # (dx, dy) -> a symbol, "blank" or "none"
+    corners: dict  # (dx, dy) -> a symbol, two joined by "+", "wild", "blank" or "none"
     centre: list = field(default_factory=list)
     colour: str | None = None
     points: int = 0
@@ -44,7 +44,11 @@ class Face:
     needs: Counter = field(default_factory=Counter)
 
     def symbols(self):
-        return Counter(s for s in [*self.corners.values(), *self.centre] if s in SYMBOLS)
+        return Counter(s for s in [*words_on(self.corners.values()), *self.centre] if s in SYMBOLS)
+
+
+def words_on(corners):
+    return [word for corner in corners for word in corner.split("+")]
 
 
 @dataclass
@@ -52,6 +56,11 @@ class Objective:
     points: int
     cells: dict  # (x, y) -> kingdom, for a pattern
     symbols: Counter
+    most: str | None = None  # the symbol of a majority
+
+    @property
+    def is_printed_kind(self):
+        return not self.most and set(self.cells.values()) <= set(KINGDOMS)
 
 
 class Cards:
@@ -76,7 +85,8 @@ class Cards:
                     cells[tuple(map(int, place.split(":")))] = name
                 else:
                     symbols[name] += 1
-            self.objectives[int(row["id"])] = Objective(int(row["points"]), cells, symbols)
+            most = row["needs"] if row["kind"] == "most" else None
+            self.objectives[int(row["id"])] = Objective(int(row["points"]), cells, symbols, most)
 
     def face(self, card, up):
         return (self.front if up else self.back)[card]
@@ -134,18 +144,27 @@ class Board:
         near = {(x + dx, y + dy) for x, y in self.faces for dx, dy in CORNERS.values()}
         return sorted(position for position in near if self.is_possible(*position))
 
-    def symbols(self):
+    def visible(self):
         seen, earlier = Counter(), set()
         for (x, y), face in self.faces.items():
             seen.update(face.centre)
             for (dx, dy), corner in face.corners.items():
                 if (x + dx, y + dy) not in self.faces or (x + dx, y + dy) in earlier:
-                    seen[corner] += 1
+                    seen.update(corner.split("+"))
             earlier.add((x, y))
+        return seen
+
+    def symbols(self):
+        seen = self.visible()
         return Counter({symbol: seen[symbol] for symbol in SYMBOLS})
 
+    def lacks(self, face):
+        """How many symbols, beyond those that wilds stand in for."""
+        seen = self.visible() if face.needs else Counter()
+        return max((face.needs - seen).total() - seen["wild"], 0)
+
     def affords(self, face):
-        return not face.needs or face.needs <= self.symbols()
+        return not self.lacks(face)
 
     def points(self, face, x, y):
         """What the face would score there."""
@@ -154,9 +173,17 @@ class Board:
         if face.per == "corner":
             return face.points * len(self.facing(x, y))
         self.faces[x, y] = face
-        visible = self.symbols()[face.per]
+        match face.per.split():
+            case ["adjacent", kingdom]:
+                count = sum(self.colour(x + dx, y + dy) == kingdom for dx, dy in CORNERS.values())
+            case [kingdom, "card"]:
+                count = sum(each.colour == kingdom for each in self.faces.values())
+            case ["function", "cards_in_row"]:
+                count = sum(row == y for (_, row), each in self.faces.items() if each.colour)
+            case [symbol]:
+                count = self.symbols()[symbol]
         del self.faces[x, y]
-        return face.points * visible
+        return face.points * count
 
     def place(self, face, x, y):
         points = self.points(face, x, y)
@@ -166,14 +193,19 @@ class Board:
     def colour(self, x, y):
         return self.faces[x, y].colour if (x, y) in self.faces else None
 
-    def objective_points(self, objective):
+    def objective_points(self, objective, rivals=()):
+        if objective.most:
+            own, *others = (board.symbols()[objective.most] for board in (self, *rivals))
+            return objective.points * (own >= max([1, *others]))
         if not objective.cells:
             visible = self.symbols()
             return objective.points * min(visible[s] // n for s, n in objective.symbols.items())
         (x0, y0), matches = next(iter(objective.cells)), []
         for x, y in self.faces:
             cells = {(x + cx - x0, y + cy - y0): k for (cx, cy), k in objective.cells.items()}
-            if all(self.colour(*cell) == kingdom for cell, kingdom in cells.items()):
+            found = [(wanted, self.colour(*cell)) for cell, wanted in cells.items()]
+            fits = all(colour and wanted in (colour, "any", "same") for wanted, colour in found)
+            if fits and len({colour for wanted, colour in found if wanted == "same"}) <= 1:
                 matches.append(frozenset(cells))
         return objective.points * most_disjoint(matches)
 
@@ -308,7 +340,12 @@ class Game:
 
     def objective_points(self, player):
         """Of the common objectives, and last of the secret one."""
-        return [player.board.objective_points(goal) for goal in self.goals(player)]
+        rivals = [other.board for other in self.players if other is not player]
+        return [player.board.objective_points(goal, rivals) for goal in self.goals(player)]
+
+    def planned_goals(self, player):
+        """`steady` has no eye for the other kinds."""
+        return [goal for goal in self.goals(player) if goal.is_printed_kind]
 
     def scores(self):
         over = self.seat == -1
@@ -366,7 +403,7 @@ def steady_choices(game):
 
 def _symbol_values(game, player):
     values = dict.fromkeys(KINGDOMS, 55) | dict.fromkeys(OBJECTS, 45)
-    for goal in game.goals(player):
+    for goal in game.planned_goals(player):
         for symbol in goal.symbols:
             values[symbol] += 70 * goal.points // goal.symbols.total()
     visible = player.board.symbols()
@@ -387,9 +424,12 @@ def _place_value(game, player, values, placing):
         100 * game.points_of(placing)
         + 25 * up
         + _worth(face.symbols().elements(), values)
-        - _worth(covered, values)
+        - _worth(words_on(covered), values)
         - 25 * len(covered)
-        + sum(g.points * _progress(player.board, g, face.colour, x, y) for g in game.goals(player))
+        + sum(
+            g.points * _progress(player.board, g, face.colour, x, y)
+            for g in game.planned_goals(player)
+        )
     )
 
 
@@ -411,11 +451,13 @@ def _draw_value(game, player, values, source):
     kind, which = source
     card = game.market[which] if kind == "market" else game.decks[which][0]
     face, visible = game.cards.front[card], player.board.symbols()
-    liked = sum(list(goal.cells.values()).count(face.colour) for goal in game.goals(player))
+    liked = sum(list(goal.cells.values()).count(face.colour) for goal in game.planned_goals(player))
     value = 45 * liked + 60 * (game.cards.deck[card] == "gold")
     if kind == "deck":
         return value + {"resource": 50, "gold": 400}[which]
-    times = {"card": 1, "corner": 2}.get(face.per, (visible + face.symbols())[face.per])
+    times = {"card": 1, "corner": 2}.get(
+        face.per, (visible + face.symbols())[face.per] if face.per in SYMBOLS else 1
+    )
     value += 150 * face.points * times + 2 * _worth(face.symbols().elements(), values)
     return value - 400 * (face.needs - visible).total()
 

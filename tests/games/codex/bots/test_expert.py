@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 import codex_sim as cs
 from codex_sim.batch.bots import as_bot
@@ -124,6 +125,18 @@ def test_it_favours_no_direction_and_no_kingdom(change):
     assert (points[0] == points[1]).mean() > (0.99 if change is recoloured else 0.7)
 
 
+@pytest.mark.parametrize("change", [mirrored, recoloured])
+def test_nor_does_master(change):
+    """Its ties go by chance, so its games differ, and only the means can agree."""
+    runs = [cs.simulate(game, 2000, "master", seed=2) for game in ("codex", changed_set(change))]
+    printed, changed = (cs.analysis.objectives(r).query("metric == 'points'") for r in runs)
+    error = np.hypot(*(each["high"] - each["estimate"] for each in (printed, changed))) / 1.96
+    assert (
+        stats.chi2.sf((((changed["estimate"] - printed["estimate"]) / error) ** 2).sum(), 16)
+        > 0.001
+    )
+
+
 def test_it_beats_steady():
     run = cs.simulate("codex", 2000, ["steady", "expert"], seed=3)
     assert run.table("players")["win"][1::2].mean() > 0.78
@@ -139,8 +152,8 @@ def test_training_repeats_learns_and_keeps_other_files(tmp_path, monkeypatch):
     assert cs.train(game, tmp_path / "a.json", seed=1) == bot
     with pytest.raises(cs.InputError, match="holds other data"):
         cs.train(game, tmp_path / "a.json", seed=2)
-    with pytest.raises(cs.InputError, match="no bot that learns"):
-        cs.train("edges", tmp_path / "c.json")
+    with pytest.raises(cs.InputError, match="bot that learns edges 'expert'"):
+        cs.train("edges", tmp_path / "c.json", bot="expert")
 
 
 def test_a_run_keeps_its_weights(tmp_path):
@@ -155,7 +168,7 @@ def test_a_run_keeps_its_weights(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (None, "no such file"),
+        (None, "No such file"),
         ("not json", "not a weights file"),
         ("[]", "not a weights file"),
         ('{"format": 2}', "format 2"),

@@ -1,0 +1,51 @@
+"""A review marks a planted blunder and few of master's moves, by what the player saw."""
+
+import json
+
+import pytest
+
+import codex_sim as cs
+from codex_sim import checks
+from codex_sim.batch.saved import SavedGame
+from codex_sim.report.review import review_page
+from codex_sim.studies.review import luck_and_skill, reviewed
+from tests.support import SAMPLES
+
+
+def test_masters_own_game_gets_few_marks():
+    run = cs.simulate("codex", 1, "master", seed=1)
+    frame = cs.review(run, 0, rollouts=300)
+    assert frame["action"].tolist() == run.actions(0)
+    assert frame["mistake"].sum() <= 2
+    assert (frame["loss"] >= 0).all()
+    split = luck_and_skill(frame, run.replay(0)[-1].wins)
+    assert (split["luck"] + split["skill"]).abs().tolist() == pytest.approx([0.5, 0.5])
+
+
+def test_a_planted_blunder_is_marked_with_a_reason(open_page, tmp_path):
+    saved, blunder = SavedGame(cs.load("codex"), ("you", "master"), 1, 0), None
+    while blunder is None:
+        state = saved.states()[-1]
+        action, after = checks.decision(state, "master"), state.clone()
+        after.apply(action)
+        if after.scores[state.player] - state.scores[state.player] >= 4:
+            blunder = len(saved.actions)
+            action = state.checked(state.game.spec.describe(state, action).replace("up", "down"))
+        saved = saved.after(action)
+    frame = reviewed(saved, rollouts=400)
+    assert frame["loss"].idxmax() == blunder
+    assert frame["mistake"][blunder]
+    assert "points from cards" in frame["why"][blunder]
+    page = open_page(review_page(saved, frame).write(tmp_path / "review.html"), 390)
+    page.locator(".findings a").first.click()
+    page.wait_for_function("document.getElementById('text').textContent.includes('A mistake')")
+    assert f"Step {blunder + 1} of" in page.inner_text("#status")
+
+
+def test_a_saved_game_of_a_release_opens_and_a_damaged_one_is_refused(tmp_path):
+    path = SAMPLES / "format-1" / "saved-game.json"
+    stored = json.loads(path.read_text())
+    assert cs.review(path, rollouts=30)["action"].tolist() == stored["actions"]
+    (tmp_path / "cut.json").write_text(json.dumps(stored | {"actions": stored["actions"][3:]}))
+    with pytest.raises(cs.InputError, match=r"cut\.json is damaged"):
+        cs.review(tmp_path / "cut.json")
