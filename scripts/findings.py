@@ -1,6 +1,6 @@
 """Measures what docs/findings.md reports: it prints the tables and draws the two pictures.
 
-The runs are kept in runs/findings, so it resumes. It takes about 10 minutes on two cores.
+The runs are kept in runs/findings, so it resumes. It takes about 20 minutes on two cores.
 """
 
 from collections.abc import Iterator
@@ -18,32 +18,46 @@ ROOT = Path(__file__).resolve().parents[1]
 RUNS, PICTURES = Path("runs/findings"), ROOT / "docs/pictures"
 GAME = cs.load("codex")
 COMMON = {"seed": 1, "progress": True}
-CONFIRM = "search:rollouts=40"
+CONFIRM = "search:bot=master,rollouts=16"
 
 _WIDTH, _ROW, _TOP, _AXIS_LEFT, _AXIS_WIDTH = 760, 40, 74, 270, 400
-_MARKS = {"expert": "#0072b2", CONFIRM: "#d55e00"}
+_MARKS = {"master": "#0072b2", CONFIRM: "#d55e00"}
 
 
 def seats() -> None:
-    frame = cs.balance(GAME, 200_000, players=[2, 3, 4], out=RUNS / "seats", **COMMON).estimates(
-        "seats"
-    )
-    for (bots, players), rows in frame.query("metric == 'win'").groupby(["bots", "players"]):
-        _print_row(bots, players, *(words.with_interval(row, "share") for row in rows.itertuples()))
+    for bot, games in (("master", 100_000), ("expert", 400_000), ("steady", 2_500_000)):
+        for players in (2, 3, 4):
+            run = cs.simulate(
+                GAME, games, bot, players=players, out=RUNS / f"{bot}-{players}", **COMMON
+            )
+            rows = cs.analysis.seats(run).query("metric == 'win'").itertuples()
+            _print_row(f"`{bot}`", players, *(words.with_interval(row, "share") for row in rows))
+
+
+def cards() -> None:
+    runs = (cs.open_run(RUNS / f"{bot}-2") for bot in ("master", "expert", "steady"))
+    frames = [cs.analysis.topic(run, "card_families").set_index("family") for run in runs]
+    for family in frames[0].sort_values("estimate", ascending=False).index:
+        _print_row(family, *(words.with_interval(frame.loc[family], "share") for frame in frames))
 
 
 def objectives() -> None:
-    confirmed = {"confirm": CONFIRM, "confirm_games": 1000}
-    two = cs.objectives(GAME, 40_000, out=RUNS / "objectives", **confirmed, **COMMON)
-    more = cs.objectives(GAME, 15_000, players=[3, 4], out=RUNS / "objectives-more", **COMMON)
+    confirmed = {"confirm": CONFIRM, "confirm_games": 500}
+    two = cs.objectives(GAME, 16_000, out=RUNS / "objectives", **confirmed, **COMMON)
+    more = cs.objectives(GAME, 6000, players=4, out=RUNS / "objectives-more", **COMMON)
     effects = pd.concat([two, more]).query("metric == 'effect'")
-    ranked = effects.query("players == 2 and bots == 'expert'").sort_values(
+    ranked = effects.query("players == 2 and bots == 'master'").sort_values(
         "estimate", ascending=False
     )
     for first in ranked.itertuples():
         own = effects[effects["objective"] == first.objective].itertuples()
         cells = (words.with_interval(row, "share", signed=True) for row in own)
         _print_row(first.tier, first.name, *cells, first.skill)
+    families = {n: row.family for n, row in GAME.cards.by_id("objectives").items()}
+    means = effects.groupby([effects["objective"].map(families), "players", "bots"])[
+        "estimate"
+    ].mean()
+    print(means.unstack(["players", "bots"]).to_string(float_format="{:+.1%}".format))
     chart = _tier_chart(ranked, effects.query("players == 2"))
     (PICTURES / "objectives.svg").write_text(
         _framed(_WIDTH, _TOP + _ROW * len(ranked) + 30, *chart)
@@ -54,7 +68,7 @@ def sides() -> None:
     parts = []
     for index, (number, row) in enumerate(GAME.cards.by_id("starters").items()):
         best, other = cs.advise(
-            codex.Position(starter=number), rollouts=60_000, seed=1
+            codex.Position(starter=number), rollouts=40_000, seed=1
         ).itertuples()
         side = "centre" if "centre" in str(best.action) else "corners"
         lead = pd.Series({"estimate": -other.gap, "low": -other.gap_high, "high": -other.gap_low})
@@ -114,6 +128,6 @@ def _print_row(*cells: object) -> None:
 
 if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
-    for part in (seats, sides, objectives):
+    for part in (seats, cards, sides, objectives):
         part()
         print()

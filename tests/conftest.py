@@ -6,12 +6,29 @@ import shutil
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 _COMMON = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None}
-settings.register_profile("quick", max_examples=40, derandomize=True, **_COMMON)
+_UNSHRUNK = [Phase.explicit, Phase.generate]  # shrinking whole games would outlast CI
+settings.register_profile("quick", max_examples=40, derandomize=True, phases=_UNSHRUNK, **_COMMON)
 settings.register_profile("long", max_examples=2000, **_COMMON)
 settings.load_profile("quick")  # unless pytest is given --hypothesis-profile long
+
+
+def pytest_collection_modifyitems(items):
+    """One worker compiles Codex's `master` at once, while the others run tests that need none."""
+    first = (
+        "tests/conformance/test_contract",
+        "tests/jit",
+        "tests/batch",
+        "tests/tables",
+        "tests/cli",
+    )
+    items.sort(
+        key=lambda item: next(
+            (n for n, start in enumerate(first) if item.nodeid.startswith(start)), len(first)
+        )
+    )
 
 
 @pytest.fixture(autouse=True)

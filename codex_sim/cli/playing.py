@@ -95,7 +95,7 @@ def advise(
     json: Json = False,
 ) -> None:
     """Rank the actions in your own position by how often they win."""
-    from codex_sim.report.advice import HEADS, advice_rows, advice_sentence, worded
+    from codex_sim.report.advice import HEADS, advice_rows, advice_sentence, as_data, worded
     from codex_sim.studies import advice
 
     game = setting.load()
@@ -106,10 +106,10 @@ def advise(
         action="default" if json else "ignore", category=advice.InventedBoard
     ):
         ranked = advice.advise(position, rollouts, seed, bot)
-    ranked = worded(position.sample(0), ranked)
     if json:
-        print_json(ranked)
+        print_json(as_data(position.sample(0), ranked))
         return
+    ranked = worded(position.sample(0), ranked)
     print(*filter(None, [advice_sentence(ranked), ranked.attrs["caveat"]]), sep="\n", end="\n\n")
     print_table(HEADS, advice_rows(ranked.head(_ACTIONS_SHOWN)))
     if len(ranked) > _ACTIONS_SHOWN:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from types import SimpleNamespace
+from typing import Any
 
 import pandas as pd
 
@@ -15,6 +16,17 @@ HEADS = ["Action", "Wins", "Against the first", "", "What the first does better"
 
 def worded(state: State, ranked: pd.DataFrame) -> pd.DataFrame:
     return ranked.assign(action=[in_words(state, action) for action in ranked["action"]])
+
+
+def as_data(state: State, ranked: pd.DataFrame) -> pd.DataFrame:
+    """For programs: each card by its name in the tables, and its id."""
+    spec, cards = state.game.spec, state.game.cards
+    describe: Any = spec.display.describe_with or (lambda *given: spec.describe(*given[:2]))
+    named = (
+        describe(state, a, lambda table, n: f"{cards.names(table)[n]} [{n}]")
+        for a in ranked["action"]
+    )
+    return ranked.assign(action=list(named))
 
 
 def advice_sentence(ranked: pd.DataFrame) -> str:

@@ -37,7 +37,9 @@ def compare_page(study: Comparison) -> Page:
     ]
     sections = [_sides(study), *(_section(study, game, topic) for topic in topics)]
     runs = {side.title(): study.runs[run_name(study.first_run.players, side)] for side in SIDES}
-    if characters := {side: found for side, run in runs.items() if (found := Character.of(run))}:
+    if characters := {
+        side: found for side, run in runs.items() if study.folder and (found := Character.of(run))
+    }:
         sections.append(character_section(characters))
     matters = f"{words.points(study.threshold)} of a rate, or {study.threshold:.3g} of a mean"
     return common.study_page(

@@ -104,7 +104,7 @@ def test_the_mask_is_the_legal_set_and_observations_hide_what_is_hidden(game):
         assert (env.observe(agent)["observation"] == seen["observation"]).all()
         env.unwrapped.position = true
         with pytest.raises(cs.IllegalMove, match="masked"):
-            env.step(seen["action_mask"].argmin())
+            env.step([*seen["action_mask"], 0].index(0))
         env.action_space(agent).seed(step)
         env.step(env.action_space(agent).sample(seen["action_mask"]))
     assert [rewards[agent] for agent in env.possible_agents] == true.wins

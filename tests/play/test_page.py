@@ -33,7 +33,9 @@ def test_a_whole_game_with_a_restart(serve, visit, game, width, by_keys):
     table, address = serve(*settings)
     page, moves = visit(address, width), 0
     while not (state := table.saved.states()[-1]).is_over:
+        stamp = table.saved.stamp
         take(page, checks.decision(state, settings[1]), by_keys)
+        assert table.saved.stamp != stamp
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         if (moves := moves + 1) == 3:
             before = page.inner_text("main")

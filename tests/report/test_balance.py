@@ -24,8 +24,8 @@ def test_the_runs_of_an_earlier_command_stay_out_and_are_kept(tmp_path):
     assert line_ups(balance_of(tmp_path)) == first
     (tmp_path / "study.json").unlink()
     assert line_ups(balance_of(tmp_path)) == first
-    played(tmp_path, 200, bots="steady")
-    assert line_ups(balance_of(tmp_path)) == ["steady,steady"]
+    played(tmp_path, 200, bots="master")
+    assert line_ups(balance_of(tmp_path)) == ["master,master"]
     assert cs.open_run(tmp_path / "also" / "3-players").games == 100
 
 

@@ -65,7 +65,10 @@ def test_all_problems_come_at_once_with_their_places(refusal, save):
         (6, "points", ""),
     ]
     assert error.problems[1].allowed == "a whole number from 0 to 50"
-    assert f"{path}, row 4, column kind: must be pattern or symbols, not 'symbol'" in str(error)
+    assert (
+        f"{path}, row 4, column kind: must be pattern, symbols, most or function, not 'symbol'"
+        in str(error)
+    )
     assert pickle.loads(pickle.dumps(error)).problems == error.problems
 
 

@@ -25,7 +25,7 @@ def narrate(before: State, action: int, after: State, viewer: int | None) -> lis
     return [
         f"Seat {seat} plays {named(subject)}, {where}.",
         *[f"It scores {points}."] * bool(points),
-        *["That makes this round the last."] * is_last,
+        *["That makes this round the last."] * bool(is_last),
     ]
 
 

@@ -17,7 +17,10 @@ FACE_UP = 3  # items of each deck
 MOST_SWAPPED = 2  # gems in one use of a trader
 GLUT = 4  # the correction lowers a price by 1 for each so many gems held
 
-PRESETS = {"online": {"mining_yield": "stacked", "ending": "round"}, "level": {"start_gold": 40}}
+PRESETS: dict[str, dict[str, object]] = {
+    "online": {"mining_yield": "stacked", "ending": "round"},
+    "level": {"start_gold": 40},
+}
 
 Price = Annotated[int, Field(ge=1, le=HIGHEST_PRICE)]
 
