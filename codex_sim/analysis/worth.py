@@ -65,32 +65,41 @@ def measure_worth(run: Run, topic: Topic, scale: Scale) -> pd.DataFrame:
     return scale.in_points(rows_where(frame, metric=judged.metric)).assign(scored=scored)
 
 
-def fit_properties(game: Game, key: Key, worth: pd.DataFrame) -> pd.DataFrame | None:
-    """What each property adds within a deck, and how far each card lies from the sum of its own.
-
-    The line goes through the printed cards, and its intervals allow for their scatter about it.
-    """
-    rows, worth = game.cards.by_id(str(key.table)), worth.dropna(subset="low")
-    describe = game.spec.cards.properties or (lambda _row: {})
+def _amounts(game: Game, key: Key, worth: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series, Array]:
+    """Each card's properties, its deck, and whether it is a printed one."""
+    rows, describe = game.cards.by_id(str(key.table)), game.spec.cards.properties or (lambda _: {})
     amounts = pd.DataFrame([describe(rows[n]) for n in worth.index], worth.index).fillna(0)
-    is_printed = ~worth.index.isin(game.cards.added.get(str(key.table), ()))
-    design = pd.get_dummies(pd.Series([deck_of(rows[n]) for n in worth.index], worth.index)) * 1.0
-    decks = design.shape[1]
-    for name in amounts.columns[(amounts[is_printed] != 0).sum() >= _FEWEST_CARDS_A_PROPERTY]:
+    decks = pd.Series([deck_of(rows[n]) for n in worth.index], worth.index)
+    return amounts, decks, ~worth.index.isin(game.cards.added.get(str(key.table), ()))
+
+
+def fit_properties(game: Game, key: Key, worth: pd.DataFrame) -> pd.DataFrame | None:
+    """What each property adds within a deck. The intervals allow for the cards' scatter."""
+    amounts, decks, is_printed = _amounts(game, key, worth := worth.dropna(subset="low"))
+    design, amounts = pd.get_dummies(decks[is_printed]) * 1.0, amounts[is_printed]
+    first = design.shape[1]
+    for name in amounts.columns[(amounts != 0).sum() >= _FEWEST_CARDS_A_PROPERTY]:
         wider = design.join(amounts[name])
-        if np.linalg.matrix_rank(wider[is_printed]) == wider.shape[1]:  # else the others imply it
+        if np.linalg.matrix_rank(wider) == wider.shape[1]:  # else the others imply it
             design = wider
-    spare = is_printed.sum() - design.shape[1]
-    if design.shape[1] == decks or spare < 2:
+    spare = len(design) - design.shape[1]
+    if design.shape[1] == first or spare < 2:
         return None
-    x, y = design[is_printed].to_numpy(float), worth["estimate"][is_printed].to_numpy()
+    x, y = design.to_numpy(float), worth["estimate"][is_printed].to_numpy()
     response: Array = np.linalg.pinv(x)
     slopes, leverage = response @ y, np.minimum((x * response.T).sum(axis=1), _MOST_LEVERAGE)
     variance = response**2 @ ((y - x @ slopes) ** 2 / (1 - leverage) ** 2)
     reach = t_quantile(np.array(spare + 1)) * np.sqrt(variance)
     ends = {"estimate": slopes, "low": slopes - reach, "high": slopes + reach}
-    line = pd.DataFrame({"property": design.columns, "metric": PROPERTY, **ends, "n": len(y)})
-    off = {end: worth[end] - design @ slopes for end in ends}
-    return pd.concat(
-        [line[decks:], worth.drop(columns="scored").assign(metric=OFF_THE_LINE, **off)]
-    )
+    return pd.DataFrame({"property": design.columns, "metric": PROPERTY, **ends, "n": len(y)})[
+        first:
+    ]
+
+
+def off_the_line(game: Game, key: Key, worth: pd.DataFrame, slopes: pd.DataFrame) -> pd.DataFrame:
+    """Each card's worth less the sum of its properties. A deck's printed cards average 0."""
+    amounts, decks, is_printed = _amounts(game, key, worth)
+    line = amounts[slopes["property"]] @ slopes["estimate"].to_numpy()
+    line += decks.map((worth["estimate"] - line)[is_printed].groupby(decks).mean())
+    ends = {end: worth[end] - line for end in ("estimate", "low", "high")}
+    return worth.assign(metric=OFF_THE_LINE, **ends)

@@ -61,6 +61,8 @@ class Cards:
     code_of: Callable[[Record, Any], str] | None = None
     # For `price`. (row) -> how much it has of each property, by the property's name.
     properties: Callable[[Any], Mapping[str, float]] | None = None
+    # (row, generator) -> a random change of its fields, so that properties are seen apart.
+    nudge: Callable[[Any, Any], Mapping[str, Any]] | None = None
     # (row, whether it is too weak) -> why points cannot mend that, and changes that may.
     remedies: Callable[[Any, bool], tuple[str, Sequence[Mapping[str, Any]]]] | None = None
 

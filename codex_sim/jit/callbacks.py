@@ -27,7 +27,7 @@ class Callback:
         arguments, view = types
 
         def report(views: Any) -> None:
-            failures.first = failures.first or explain(views[0])
+            failures.first = failures.first or explain(views.view(view)[0])
 
         @numba.njit
         def tell(views: Any) -> None:

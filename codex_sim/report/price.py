@@ -179,5 +179,8 @@ def _sections(study: Pricing, topic: Topic) -> Iterator[Section]:
                     game, topic.keys, [replace(off, frame=far)], "points", "Off the line", True
                 )
             )
-        note = "A straight line through all the cards. It may not hold far beyond what they have."
+        note = (
+            "A straight line, from games in which every printed card was changed a little at "
+            "random. It may not hold far beyond what they have."
+        )
         yield Section(f"{topic.name}-properties", f"{topic.title}: their properties", blocks, note)

@@ -37,6 +37,7 @@ _RARELY = 0.15  # of its printed points, that a card scores which more points wo
 _LEAST_YIELD = 0.5  # in worth, that is expected of a printed point
 
 Change = dict[str, Any]
+Worths = dict[str, pd.DataFrame]  # by topic
 
 
 @dataclass
@@ -140,12 +141,15 @@ def pricing(game: str | Game, games: Any = None, bots: Any = None, **common: Any
     runner.also_record(*spec.output.balance_records, *[MOVES] * bool(spec.output.move_columns))
     (base,) = runner.plans(bots, load(given, rules))
 
-    def play(name: str, items: list[tuple[Item, Change]], count: int, seed: int) -> list[Any]:
-        settings = {k: v for item, change in items for k, v in item.settings(change).items()}
+    def measured(name: str, settings: Change, count: int, seed: int) -> tuple[Game, Worths]:
         (plan,) = runner.plans(bots, load(base.game, settings))
         runs.update(runner.play_all(named([replace(plan, seed=seed)], name), count))
         run = list(runs.values())[-1]
-        found = {t.name: measure_worth(run, t, scale) for t in topics}
+        return run.game, {topic.name: measure_worth(run, topic, scale) for topic in topics}
+
+    def play(name: str, items: list[tuple[Item, Change]], count: int, seed: int) -> list[Any]:
+        settings = {k: v for item, change in items for k, v in item.settings(change).items()}
+        _, found = measured(name, settings, count, seed)
         return [found[item.topic.name].loc[item.row.id] for item, _ in items]
 
     def win_rates(some: Runs) -> pd.DataFrame:
@@ -155,7 +159,7 @@ def pricing(game: str | Game, games: Any = None, bots: Any = None, **common: Any
     with runner.opened(base, {"the games": [runner.size.count, runner.size.precision]}):
         first = named([base], "base")
         if runner.size == Size(None, None) and runner.is_local and not base.has_python:
-            count = _LARGER * runner.timed_games(_SECONDS, first, _TRIALS + 2 * _LARGER)
+            count = _LARGER * runner.timed_games(_SECONDS, first, _TRIALS + 1 + 2 * _LARGER)
         else:
             count = runner.games(first, win_rates)
         runs = runner.play_all(first, count)
@@ -163,6 +167,13 @@ def pricing(game: str | Game, games: Any = None, bots: Any = None, **common: Any
         scale, topics = Scale(run), [topic_named(run, name) for name in names]
         found = {topic.name: measure_worth(run, topic, scale) for topic in topics}
         items = [item for topic in topics for item in _items(given, topic, found[topic.name])]
+        nudges = _nudges(given, topics, base.seed)
+        varied, worths = (
+            measured("nudged", nudges, -(-count // _LARGER), base.seed)
+            if nudges
+            else (given, found)
+        )
+        slopes = {t.name: worth.fit_properties(varied, t.keys[0], worths[t.name]) for t in topics}
         searching = items
         for trial in range(1, _TRIALS + 1):
             tries = [(i, c) for i in searching if (c := _allowed_change(given, i)) is not None]
@@ -171,15 +182,17 @@ def pricing(game: str | Game, games: Any = None, bots: Any = None, **common: Any
             settled = [
                 (item, item.proposal) for item in items if not any(item is s for s in searching)
             ]
-            measured = play(f"trial-{trial}", tries + settled, -(-count // _LARGER), base.seed)
-            for (item, change), result in zip(tries, measured, strict=False):
+            results = play(f"trial-{trial}", tries + settled, -(-count // _LARGER), base.seed)
+            for (item, change), result in zip(tries, results, strict=False):
                 item.tried.append((change, result))
         if proposals := [(item, item.proposal) for item in items if item.proposal]:
-            measured = play("fresh", proposals, count, fresh_seed(base.seed))
-            for (item, _), result in zip(proposals, measured, strict=True):
+            results = play("fresh", proposals, count, fresh_seed(base.seed))
+            for (item, _), result in zip(proposals, results, strict=True):
                 item.after = result
         written = _write(runner, [item for item in items if item.is_confirmed])
-    frame = stacked(part for t in topics for part in _frames(given, t, found[t.name], items))
+    frame = stacked(
+        part for t in topics for part in _frames(given, t, found[t.name], slopes[t.name], items)
+    )
     more: Change = {"a_point": scale.a_point, "played_with": rules, "written": written}
     return Pricing(items=items, topics=topics, **more, **runner.result(frame, runs))
 
@@ -207,6 +220,16 @@ def _items(game: Game, topic: Topic, found: pd.DataFrame) -> Iterator[Item]:
         yield Item(topic, rows[number], limits, [({}, found.loc[number])])
 
 
+def _nudges(game: Game, topics: list[Topic], seed: int) -> Change:
+    nudge, generator = game.spec.cards.nudge or (lambda *_: {}), np.random.default_rng(seed)
+    return {
+        f"{table}.{number}.{name}": value
+        for table in (str(topic.keys[0].table) for topic in topics)
+        for number, row in game.cards.by_id(table).items()
+        for name, value in nudge(row, generator).items()
+    }
+
+
 def _allowed_change(game: Game, item: Item) -> Change | None:
     change = item.next_change(game, any(game.cards.added.values()))
     try:
@@ -217,7 +240,7 @@ def _allowed_change(game: Game, item: Item) -> Change | None:
 
 
 def _frames(
-    game: Game, topic: Topic, found: pd.DataFrame, items: list[Item]
+    game: Game, topic: Topic, found: pd.DataFrame, slopes: pd.DataFrame | None, items: list[Item]
 ) -> Iterator[pd.DataFrame]:
     own = {item.row.id: item for item in items if item.topic is topic}
     rows = found.drop(columns="scored")
@@ -237,11 +260,14 @@ def _frames(
         rows.loc[list(own)].assign(metric=WORTH).join(pd.DataFrame.from_dict(facts, "index")),
         rows.drop(list(own)).assign(metric=PRINTED),
         pd.DataFrame(after, columns=rows.columns).assign(metric=AFTER),
-        worth.fit_properties(game, topic.keys[0], found),
+        slopes,
+        None if slopes is None else worth.off_the_line(game, topic.keys[0], rows, slopes),
     ]
     for part in (part for part in parts if part is not None and len(part)):
         keys = [name for name in (topic.keys[0].name, "name", "property") if name in part]
-        tidy = part[[*keys, *part.columns.drop(keys)]].astype({keys[0]: "Int64", "n": int})
+        tidy = part[[*keys, *part.columns.drop(keys)]].astype(
+            {name: "Int64" for name in (topic.keys[0].name, "n") if name in part}
+        )
         yield labelled(tidy, topic=topic.name)
 
 

@@ -4,6 +4,8 @@ from pytest import approx
 
 import codex_sim as cs
 from codex_sim.analysis.frames import rows_where
+from codex_sim.report.objectives import objectives_page
+from codex_sim.studies.objectives import objectives_study
 from tests.analysis import plain
 
 
@@ -52,7 +54,8 @@ def test_a_second_bot_marks_which_tiers_hold(few):
 @pytest.mark.parametrize(
     ("game", "options", "message"),
     [
-        ("edges", {}, "no player chooses an objective"),
+        ("gnomes", {}, "has no objectives"),
+        ("edges", {"confirm": "search"}, "all players share"),
         ("codex", {"rules": {"forced_objective": 91}}, "Leave forced_objective unset"),
         ("codex", {"bots": "steady", "confirm": "steady"}, "another bot"),
         ("codex", {"confirm_games": 5}, "Name the bot"),
@@ -61,3 +64,10 @@ def test_a_second_bot_marks_which_tiers_hold(few):
 def test_an_experiment_that_makes_no_sense_is_refused(game, options, message):
     with pytest.raises(cs.InputError, match=message):
         cs.objectives(game, 10, **options)
+
+
+def test_shared_objectives_are_measured_by_master():
+    study = objectives_study("edges", 1000)
+    assert set(study.frame["bots"]) == {"master"}
+    assert study.frame.query("metric == 'win_first'")["estimate"].between(0.5, 0.9).all()
+    assert "none favours one of them" in objectives_page(study).headline

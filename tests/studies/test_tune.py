@@ -69,7 +69,7 @@ def test_an_interrupted_search_goes_on_from_its_journal(tmp_path, monkeypatch):
         tuned(tmp_path)
     assert len(json.loads((tmp_path / "trials.json").read_text())["gaps"]) == 5
     pd.testing.assert_frame_equal(tuned(tmp_path), whole)
-    assert len(played) == 6 + 3 + 2  # the other trials, and the two confirming runs
+    assert len(played) == 6 + 3 + 2 + 2  # the other trials, both sides, and both again by master
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ SPEC = GameSpec(
         data=data_folder("codex"),
         code_of=own_scoring.code_of,
         properties=pricing.properties,
+        nudge=pricing.nudge,
         remedies=pricing.remedies,
     ),
     setup=layout.SETUP,

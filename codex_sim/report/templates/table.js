@@ -56,5 +56,7 @@ function press(event) {
   if (!isShown(target)) [...target.closest("svg").querySelectorAll(".picked")].find(isShown)?.focus();
 }
 
-document.onclick = press;
-document.onkeydown = (event) => event.target.matches("g") && ["Enter", " "].includes(event.key) && press(event);
+document.addEventListener("click", press);
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("g") && ["Enter", " "].includes(event.key)) press(event);
+});

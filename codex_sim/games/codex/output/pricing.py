@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from ..rules.cards import KINGDOMS, Card, symbols_on
+import numpy as np
+
+from ..rules.cards import KINGDOMS, MOST_NEEDED, MOST_POINTS, SYMBOLS, Card, symbols_on
 
 _CORNERS = ("nw", "ne", "sw", "se")
 
@@ -22,6 +24,29 @@ def properties(row: Any) -> dict[str, float]:
         "one more need": sum(row.needs),
         f"a point{way}": row.points,
     }
+
+
+def nudge(row: Any, generator: Any) -> dict[str, Any]:
+    """On the printed cards, more of one thing always comes with less of another."""
+    if not isinstance(row, Card):
+        return {}
+    words = [
+        "none",
+        "none",
+        "blank",
+        "blank",
+        row.kingdom,
+        generator.choice(KINGDOMS),
+        generator.choice(SYMBOLS[len(KINGDOMS) :]),
+    ]
+    change: dict[str, Any] = {
+        str(c): str(generator.choice(words)) for c in generator.choice(_CORNERS, 2, replace=False)
+    }
+    if row.points_per == "card":
+        change["points"] = int(np.clip(row.points + generator.integers(-1, 2), 0, MOST_POINTS))
+    if needed := row.needs[KINGDOMS.index(row.kingdom)]:
+        change[f"needs_{row.kingdom}"] = int(min(needed + generator.integers(-1, 2), MOST_NEEDED))
+    return change
 
 
 def remedies(row: Any, is_weak: bool) -> tuple[str, list[dict[str, Any]]]:

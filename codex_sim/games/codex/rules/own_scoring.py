@@ -98,7 +98,8 @@ def _callback(function: Any, user: str) -> Callback:
     def explain(view: Record) -> InputError:
         what = user if view.card == NOTHING else f"card {view.card} at {view.x},{view.y}"
         try:
-            result = getattr(function, "py_func", function)(view)
+            with np.errstate(all="raise"):
+                result = getattr(function, "py_func", function)(view)
             fault = f"gave {result}, and must give a whole number from 0 to {MOST_COUNTED}"
         except Exception as error:
             fault = f"raised {summary(error)}"

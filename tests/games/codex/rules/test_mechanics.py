@@ -62,7 +62,7 @@ def test_a_misspelt_mechanic_is_refused_with_its_place_and_the_choices(
 
 
 def test_an_impossible_objective_is_refused():
-    with pytest.raises(cs.InputError, match="row 2, column needs: .* a majority needs one symbol"):
+    with pytest.raises(cs.InputError, match=r"row 2, column needs: .* a majority needs one symbol"):
         sets.load(objectives=[{"id": 1, "kind": "most", "points": 1, "needs": "quill plant"}])
 
 
