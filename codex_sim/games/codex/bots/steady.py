@@ -46,7 +46,9 @@ def choose_steady(setup: Record, state: Record, bot: Record, stream: Record) -> 
         return _draw(setup, state)
     if state.phase != PLACE:
         return toss_for_setup(state, stream)
-    return _place(setup, state, state.seats[state.player], tie_order(stream.key))
+    if setup.has_mechanics:  # compiled twice, since a call in its loop slows it by a tenth
+        return _place(setup, state, tie_order(stream.key), True)
+    return _place(setup, state, tie_order(stream.key), False)
 
 
 @kernel
@@ -99,7 +101,8 @@ def in_tie_order(cells: Lanes, order: int) -> Lanes:
 
 
 @kernel
-def _place(setup: Record, state: Record, player: Record, order: int) -> int:
+def _place(setup: Record, state: Record, order: int, has_mechanics: bool) -> int:
+    player = state.seats[state.player]
     board = player.board
     values, listed = _symbol_values(setup, player), lanes.scratch(_LANES)
     lanes.store(listed, 0, values)
@@ -123,11 +126,16 @@ def _place(setup: Record, state: Record, player: Record, order: int) -> int:
             back, front = setup.faces[back_of(card)], setup.faces[front_of(card)]
             there = lanes.load(by_kingdom, back.kingdom * lanes.WIDTH)
             down = there + listed[back.kingdom]
-            up = there + POINT * mechanics.points_in_block(
-                setup, state, board, front_of(card), block
+            points, is_legal = (
+                placement.points_at(board, front, covered),
+                placement.shows(board, front),
             )
+            if has_mechanics:
+                points = mechanics.points_in_block(setup, state, board, front_of(card), block)
+                is_legal = placement.affords(board, front)
+            up = there + POINT * points
             up += lanes.total(lanes.whole(front.gains) * values) + FACE_UP
-            up = lanes.where(is_open & placement.affords(board, front), up, down)
+            up = lanes.where(is_open & is_legal, up, down)
             ratings = lanes.maximum(ratings, down * MOST_OPTIONS - 2 * slot)
             ratings = lanes.maximum(ratings, up * MOST_OPTIONS - (2 * slot + 1))
         ratings = lanes.where(is_open, ratings, lanes.LOWEST)

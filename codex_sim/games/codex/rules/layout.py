@@ -137,6 +137,7 @@ SETUP = record(
     score_cap=Int,
     tie_break=Int,
     forced_objective=Int,
+    has_mechanics=Int,  # whether any face has one, or a wild
     deck_starts=(Int, DECKS + 1),  # cards are numbered deck by deck
     starter_count=Int,
     objective_count=Int,

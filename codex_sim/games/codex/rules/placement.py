@@ -64,10 +64,16 @@ def shortfall(face: Record, symbols: Lanes, wilds: int) -> int:
 
 
 @kernel
+def shows(board: Record, face: Record) -> bool:
+    """Whether a face's needs are met with no wild."""
+    return lanes.bits(lanes.whole(face.needs) > lanes.whole(board.symbols)) == 0
+
+
+@kernel
 def affords(board: Record, face: Record) -> bool:
     if board.wilds:
         return shortfall(face, lanes.whole(board.symbols), board.wilds) == 0
-    return lanes.bits(lanes.whole(face.needs) > lanes.whole(board.symbols)) == 0
+    return shows(board, face)
 
 
 @kernel

@@ -78,6 +78,7 @@ def build_cards(cards: CardSet) -> Record:
         _fill_face(setup.faces[index], starter.corners, starter.centre_symbols)
         setup.faces[index].kingdom = layout.STARTER_GROUND - layout.COLOURED
 
+    setup.has_mechanics = (setup.faces["mechanic"] | setup.faces["wild_corners"]).any()
     setup.objective_count = len(cards["objectives"])
     for index, objective in enumerate(cards["objectives"]):
         setup.objective_ids[index] = objective.id
