@@ -34,10 +34,10 @@ def advice_sentence(ranked: pd.DataFrame) -> str:
     if first["verdict"] == BEST:
         text = f"Best: {first['action']}. It wins {words.with_interval(first, 'share')}."
     else:
-        close = ranked.loc[ranked["verdict"] == CLOSE, "action"].tolist()
-        text = f"Too close to call between {words.listed(close)}."
+        others = (ranked["verdict"] == CLOSE).sum() - 1
+        text = f"Too close to call. First by a little, ahead of {others} more: {first['action']}."
     for other in ranked[ranked["why"] != ""].head(1).itertuples():
-        text += f" Why the first, and not “{other.action}”: {other.why}."
+        text += f" Beside number {other.Index + 1} of the list: {other.why}."
     return text
 
 
@@ -45,4 +45,10 @@ def advice_rows(ranked: pd.DataFrame) -> Iterator[list[str]]:
     for row in ranked.itertuples():
         gap = SimpleNamespace(estimate=row.gap, low=row.gap_low, high=row.gap_high)
         behind = words.with_interval(gap, "share", signed=True) if row.Index else ""
-        yield [row.action, words.with_interval(row, "share"), behind, row.verdict, row.why]
+        yield [
+            f"{row.Index + 1}. {row.action}",
+            words.with_interval(row, "share"),
+            behind,
+            row.verdict,
+            row.why,
+        ]

@@ -13,8 +13,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from codex_sim.report import words
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers.
-COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777"]
+# After Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = ["#1683c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777"]
 
 _SIZE, _SMALL_SIZE = (3.5, 2.3), (2.5, 1.8)  # inches
 _INK = "#010203"  # stands for the page's own text colour

@@ -99,7 +99,10 @@ def _next_step(study: Sweep) -> Step:
     )
     fairest = seats[~is_base].groupby(keys, as_index=False)["gap"].max().nsmallest(1, "gap")
     changes = [word for key in keys for word in ("--change", f"{key}={fairest[key].iloc[0]}")]
-    text = "See all that one setting changes. Of those tried, this had the most level seats:"
+    text = "See all that one setting changes, such as this one"
+    text += (
+        ", which had the most level seats:" if seats["verdict"].isin([STRONG, WEAK]).any() else ":"
+    )
     return Step(text, game_command("compare", study.game, study.folder, *changes))
 
 

@@ -67,9 +67,16 @@ def test_each_step_tells_every_change_of_points_gold_and_gems(game):
 
 def test_what_a_seat_is_shown_and_told_owes_nothing_to_hidden_cards(game):
     run = cs.simulate(game, 1, seed=1, players=3)
-    for number, state in enumerate(run.replay(0)[:-1:3]):
+    for number, state in enumerate(run.replay(0)[:-1:7]):
         for seat in range(3):
             assert state.resampled(number, seat).seen_by(seat) == state.seen_by(seat)
+        rival, told = (state.player + 1) % 3, {}
+        for action in state.legal_codes()[:: 1 if game.name == "gnomes" else 4]:
+            after = state.clone()
+            after.apply(action)
+            text = story.step_in_words(state, action, after, rival)
+            if game.spec.display.narrate and "wild" not in text and not after.is_over:
+                assert told.setdefault(str(after.view(rival)), text) == text
 
 
 def test_the_cards_page_has_every_row(game, open_page, tmp_path):

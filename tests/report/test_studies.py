@@ -98,7 +98,7 @@ def test_compare_leaves_no_doubt_which_side_has_what(run, open_page, tmp_path):
     page = open_page(tmp_path / "compare" / "report.html")
     rows = [row.split("\t") for row in page.locator("#two-sides tr").all_inner_texts()]
     assert rows[:3] == [["", "Base", "Changed"], ["hand gold", "1", "2"], ["end score", "15", "21"]]
-    assert rows[3] == ["points of fungi card with 1 quill + 1 plant + 1 fungi (no. 5)", "0", "2"]
+    assert rows[3] == ["points of fungi card showing quill + plant + fungi (no. 5)", "0", "2"]
     assert "higher" in page.locator("#own tr", has_text="rich").inner_text()
 
 

@@ -7,7 +7,10 @@ function show(game) {
   byId("scores").textContent = game.scores.join(" · ");
   lines("told", game.told);
   showPanels(game.panels);
-  byId("actions").replaceChildren(...game.actions.map(([code, textContent]) => {
+  const verb = ([, text]) => text.split(" ")[0];
+  const alike = (action) => game.actions.filter((other) => verb(other) == verb(action)).length;
+  const rareFirst = [...game.actions].sort((one, other) => alike(one) - alike(other));
+  byId("actions").replaceChildren(...rareFirst.map(([code, textContent]) => {
     const button = made("button", {textContent});
     button.dataset.action = code;
     return button;

@@ -25,8 +25,8 @@ from . import words
 def narrate(before: State, action: int, after: State, viewer: int | None) -> list[str]:
     seat, kind, rows = before.player, layout.unpack(action)[0], before.game.cards
     deed = words.describe(before, action, lambda table, n: f"{n} ({rows.by_id(table)[n].in_words})")
-    if kind == KEEP and viewer not in (None, seat):
-        deed = "keep one of the drawn items"
+    if viewer not in (None, seat):
+        deed = {KEEP: "keep one of the drawn items", SAMPLE: "take a soil sample"}.get(kind, deed)
     gold, gems = _own_effect(before, action)
     points = after.scores[seat] - before.scores[seat]
     sentences = [
