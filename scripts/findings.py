@@ -1,6 +1,6 @@
 """Measures what docs/findings.md reports: it prints the tables and draws the two pictures.
 
-The runs are kept in runs/findings, so it resumes. It takes about 20 minutes on two cores.
+The runs are kept in runs/findings, so it resumes. It takes about 15 minutes on two cores.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _MARKS = {"master": "#0072b2", CONFIRM: "#d55e00"}
 
 
 def seats() -> None:
-    for bot, games in (("master", 100_000), ("expert", 400_000), ("steady", 2_500_000)):
+    for bot, games in (("master", 100_000), ("expert", 200_000), ("steady", 2_500_000)):
         for players in (2, 3, 4):
             run = cs.simulate(
                 GAME, games, bot, players=players, out=RUNS / f"{bot}-{players}", **COMMON
@@ -42,9 +42,9 @@ def cards() -> None:
 
 
 def objectives() -> None:
-    confirmed = {"confirm": CONFIRM, "confirm_games": 500}
+    confirmed = {"confirm": CONFIRM, "confirm_games": 400}
     two = cs.objectives(GAME, 16_000, out=RUNS / "objectives", **confirmed, **COMMON)
-    more = cs.objectives(GAME, 6000, players=4, out=RUNS / "objectives-more", **COMMON)
+    more = cs.objectives(GAME, 4000, players=4, out=RUNS / "objectives-more", **COMMON)
     effects = pd.concat([two, more]).query("metric == 'effect'")
     ranked = effects.query("players == 2 and bots == 'master'").sort_values(
         "estimate", ascending=False

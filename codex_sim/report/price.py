@@ -82,7 +82,7 @@ def _on_item(study: Pricing, item: Item) -> Finding:
     low, high = (words.amount(end, "points", signed=True) for end in item.limits)
     text = (
         f"Worth {words.with_interval(item.before, 'points', True)}, where {low} to {high} is "
-        f"fair: {item.verdict}."
+        f"fair. Verdict: {item.verdict}."
     )
     if item.reason:
         text += f" {CANNOT_FIX.capitalize()}: {item.reason}."

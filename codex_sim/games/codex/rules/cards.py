@@ -160,9 +160,11 @@ class Card(Cornered):
         per = f" per {self.function or self.points_per}".replace("_", " ")
         scores = _counted(self.points, "point") + per * (self.points_per != "card")
         shown = Counter([*symbols_on(self.corners), *["wild"] * self.corners.count("wild")])
-        parts = [scores] * bool(self.points) + [f"{count} {word}" for word, count in shown.items()]
+        things = " + ".join(f"{n} {word}" if n > 1 else word for word, n in shown.items())
         kind = f"{self.kingdom} {'gold card' if self.deck == 'gold' else 'card'}"
-        return self.name or kind + f" with {' + '.join(parts)}" * bool(parts)
+        return self.name or kind + f" for {scores}" * bool(
+            self.points
+        ) + f" showing {things}" * bool(things)
 
 
 class Starter(Cornered):
