@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -41,7 +42,8 @@ def test_balance_runs_from_an_installed_copy(repository, tmp_path, source):
     code = "from codex_sim.engine.registry import *; print(*map(data_folder, BUILT_IN))"
     folders = python("-c", code, cwd=tmp_path, PYTHONPATH=str(site)).stdout.split()
     assert all(folder.startswith(str(site)) for folder in folders)
-    flags = ("balance", "codex", "--games", "200", "--out", "run")
+    assert all((Path(folder) / "master.json").exists() for folder in folders)
+    flags = ("balance", "edges", "--games", "200", "--bots", "random", "--out", "run")
     result = python(site / "bin" / "codex-sim", *flags, cwd=tmp_path, PYTHONPATH=str(site))
-    assert "Is Codex Naturalis balanced?" in result.stdout
+    assert "Is Edge-matching Codex balanced?" in result.stdout
     assert "<svg" in (tmp_path / "run" / "report.html").read_text()

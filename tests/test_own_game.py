@@ -14,6 +14,7 @@ EXAMPLE = ROOT / "examples" / "game_tricks.py"
 
 def test_the_command_balances_a_plugin(tmp_path):
     arguments = ("balance", "tricks", "--games", 500, "--set", "hand_size=4", "--out", tmp_path)
+    arguments += ("--bots", "thrifty")
     assert "Tricks" in command("--plugin", EXAMPLE, *arguments).stdout
     players = pd.read_parquet(tmp_path / "players")
     assert players.groupby("game")["score"].sum().tolist() == [1 + 2 + 3 + 4] * 500

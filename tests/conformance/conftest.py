@@ -1,4 +1,4 @@
-"""The suite runs on every built-in game and on each game in `examples/`."""
+"""The suite runs on every built-in game and one plugin. All of `examples/` get the checks."""
 
 import pytest
 
@@ -11,6 +11,11 @@ for example in sorted(ROOT.glob("examples/game_*.py")):
     run_file(example)
 
 
-@pytest.fixture(params=registry.names())
+@pytest.fixture(params=[*registry.BUILT_IN, "tricks"])
 def game(request):
+    return cs.load(request.param)
+
+
+@pytest.fixture(params=registry.names())
+def any_game(request):
     return cs.load(request.param)

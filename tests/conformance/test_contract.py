@@ -14,8 +14,8 @@ from tests.support import assert_same_tables
 
 
 @pytest.mark.parametrize("check", checks.CHECKS, ids=lambda check: check.__name__)
-def test_the_game_passes(game, check):
-    assert check(game) is None
+def test_the_game_passes(any_game, check):
+    assert check(any_game) is None
 
 
 def test_an_illegal_action_says_why_and_changes_nothing(game):

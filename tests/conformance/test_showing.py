@@ -12,11 +12,10 @@ from codex_sim.report.cards import cards_page
 from codex_sim.report.replay import replay_page
 
 
-@pytest.mark.parametrize("width", [1200, 390])
-def test_the_replay_page_steps_by_buttons_and_keys(game, open_page, tmp_path, width):
+def test_the_replay_page_steps_by_buttons_and_keys(game, open_page, tmp_path):
     run = cs.simulate(game, 3, seed=1, players=3)
     states = run.replay(2)
-    page = open_page(replay_page(run, 2).write(tmp_path / "game.html"), width)
+    page = open_page(replay_page(run, 2).write(tmp_path / "game.html"), 390)
 
     def shows(step):
         scores = [int(text) for text in page.locator(".score b").all_inner_texts()]

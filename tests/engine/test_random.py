@@ -89,6 +89,6 @@ def test_nearby_seeds_games_piles_and_seats_share_no_key():
     keys = [*games, *(random.derive(key, pile) for key in games for pile in range(5))]
     keys += [random.bot_key(key, seat) for key in games for seat in range(4)]
     assert len(set(keys)) == len(keys)
-    pairs = Counter((random.pick(key, 6), random.pick_again(key, 6)) for key in keys)
+    pairs = Counter((random.pick(key, 6), random.pick(key >> 32, 6)) for key in keys)
     assert len(pairs) == 36
     assert stats.chisquare(list(pairs.values())).pvalue > 1e-3

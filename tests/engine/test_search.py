@@ -34,7 +34,8 @@ def tricks(own_policy):
     if not own_policy:
         return game
     spec = dataclasses.replace(game.spec, name="bold_tricks", own_policy=choose_highest)
-    return dataclasses.replace(game, spec=spec)
+    cs.register(spec)
+    return cs.load(spec.name)
 
 
 def stream_of(key):

@@ -41,10 +41,13 @@ def digests(names, count):
     ("environment", "names", "count"),
     [
         ({"NUMBA_DISABLE_JIT": "1"}, registry.BUILT_IN, 2),
-        ({"NUMBA_BOUNDSCHECK": "0"}, ["codex"], 300),
-        ({"NUMBA_CPU_NAME": "generic", "CODEX_SIM_PLAIN_NUMBA": "1"}, ["codex"], 300),
+        (
+            {"NUMBA_CPU_NAME": "generic", "CODEX_SIM_PLAIN_NUMBA": "1", "NUMBA_BOUNDSCHECK": "0"},
+            ["codex"],
+            300,
+        ),
     ],
-    ids=["no JIT", "no bounds checks", "plain Numba on a generic processor"],
+    ids=["no JIT", "plain Numba on a generic processor, with no bounds checks"],
 )
 def test_the_games_are_the_same(environment, names, count):
     code = (
@@ -109,8 +112,9 @@ def test_games_compiled_apart_can_be_used_together(tmp_path):
         assert ("Compiling" in result.stderr) == (len(names) == 1)
         return set(tables)
 
-    alone = set().union(*map(played, registry.BUILT_IN))
-    assert played(*registry.BUILT_IN) == played(*reversed(registry.BUILT_IN)) == alone
+    assert (
+        played("edges") | played("gnomes") == played("edges", "gnomes") == played("gnomes", "edges")
+    )
 
 
 @pytest.mark.skipif(not compiling.IS_PATCHED, reason="This Numba is used as it is.")

@@ -52,7 +52,7 @@ def test_it_finds_the_winning_move_of_endgames_solved_by_brute_force():
             truth[action] = solved(after, state.player)
         if min(truth.values()) < max(truth.values()) == 1:
             decisive += 1
-            assert truth[cs.advise(state, rollouts=100, bot="expert")["action"][0]] == 1
+            assert truth[cs.advise(state, rollouts=100)["action"][0]] == 1
     assert decisive >= 8
 
 

@@ -20,7 +20,7 @@ needs_fungi,needs_plant,needs_animal,needs_insect
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("price")
     (folder / "new.csv").write_text(NEW)
-    return pricing("codex", 60_000, "expert", add_cards=folder / "new.csv", out=folder / "out")
+    return pricing("codex", 60_000, "steady", add_cards=folder / "new.csv", out=folder / "out")
 
 
 def worth_of(frame):
@@ -44,7 +44,7 @@ def test_points_cannot_fix_what_nobody_affords_or_what_needs_none(study):
 
 
 def test_the_written_cards_are_fair_on_other_deals(study):
-    again = worth_of(cs.price("codex", 60_000, "expert", add_cards=study.written, seed=9))
+    again = worth_of(cs.price("codex", 60_000, "steady", add_cards=study.written, seed=9))
     assert set(again["verdict"]) <= {"fair", "too few games"}
 
 

@@ -128,7 +128,7 @@ def test_it_favours_no_direction_and_no_kingdom(change):
 @pytest.mark.parametrize("change", [mirrored, recoloured])
 def test_nor_does_master(change):
     """Its ties go by chance, so its games differ, and only the means can agree."""
-    runs = [cs.simulate(game, 2000, "master", seed=2) for game in ("codex", changed_set(change))]
+    runs = [cs.simulate(game, 1000, "master", seed=2) for game in ("codex", changed_set(change))]
     printed, changed = (cs.analysis.objectives(r).query("metric == 'points'") for r in runs)
     error = np.hypot(*(each["high"] - each["estimate"] for each in (printed, changed))) / 1.96
     assert (

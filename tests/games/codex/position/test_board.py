@@ -74,7 +74,7 @@ def test_an_illegal_move_says_why_and_changes_nothing(start, move, reason):
 
 def test_unknown_cards_and_sides_are_refused():
     with pytest.raises(cs.InputError, match="Did you mean 'centre'"):
-        codex.Board(81, "middle")
+        codex.Board(81, "centr")
     with pytest.raises(cs.InputError, match=r"no starter 1. The ids run from 81 to 86"):
         codex.Board(1)
     with pytest.raises(cs.InputError, match="no card 81"):
