@@ -1,6 +1,6 @@
 """Planning the hand: which cards can score now, which once the others are laid, and which not."""
 
-from codex_sim.kit import NOTHING, Array, Lanes, Record, kernel, lanes
+from codex_sim.kit import NOTHING, Array, Lanes, Record, kernel, lanes, wide
 from codex_sim.kit.lanes import WIDTH
 
 from ...rules import placement, supply
@@ -26,7 +26,10 @@ def note_card(notes: Record, slot: int, chosen: Lanes, face: Record, unseen: boo
     for kingdom in range(KINGDOMS):
         _put(card.needs, kingdom, chosen, face.needs[kingdom])
         _put(
-            card.helps, kingdom, chosen, max(face.gains[kingdom] * is_free, kingdom == face.kingdom)
+            card.helps,
+            kingdom,
+            chosen,
+            max(face.gains[kingdom] * is_free, wide(kingdom == face.kingdom)),
         )
     for index in range(OBJECTS):
         counted = face.counted_lane == KINGDOMS + index
