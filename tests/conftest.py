@@ -23,6 +23,9 @@ def pytest_collection_modifyitems(items):
         "tests/batch",
         "tests/tables",
         "tests/cli",
+        "tests/engine",
+        "tests/analysis",
+        "tests/test_manual",  # the longest file
     )
     items.sort(
         key=lambda item: next(

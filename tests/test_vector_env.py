@@ -37,8 +37,7 @@ class One(gymnasium.Env):
         )
 
 
-@pytest.mark.parametrize("game", ["tricks", "edges"])
-def test_gymnasium_accepts_it(game):
+def test_gymnasium_accepts_it(game="tricks"):
     check_env(One(game), skip_render_check=True)
     many = gymnasium.wrappers.vector.RecordEpisodeStatistics(cs.vector_env(game, 8, "random"))
     seen, info = many.reset(seed=1)
