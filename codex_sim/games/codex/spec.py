@@ -59,7 +59,7 @@ SPEC = GameSpec(
         games=1_000_000,
         variety=variety.varied,
         restrictions=master.RESTRICTIONS,
-        rollouts=130,
+        rollouts=380,
         luck=luck.luck_of,
     ),
     scorer=own_function.chooser_for,
