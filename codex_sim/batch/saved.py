@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from codex_sim.batch.plan import code_of
@@ -33,7 +34,7 @@ class SavedGame:
     def after(self, *actions: int) -> "SavedGame":
         return replace(self, actions=(*self.actions, *map(int, actions)))
 
-    @property
+    @cached_property
     def stamp(self) -> str:
         """It differs after every move. A page sends it back, so that a stale click is noticed."""
         return hashlib.sha256(

@@ -61,11 +61,8 @@ class PlainEncoding:
         largest = largest_action(game, players)
         self.is_numbered = largest < _MOST_NUMBERED
         self.slot_count = game.spec.most_actions
-        if self.is_numbered:  # with room for actions that no sample showed
-            self.slot_count = max(self.slot_count, largest + 1)
-            self.slot_count = (
-                self.slot_count if largest < game.spec.most_actions else 2 << largest.bit_length()
-            )
+        if self.is_numbered and largest >= self.slot_count:
+            self.slot_count = 2 << largest.bit_length()  # room for actions that no sample showed
         self._world, self._stream = blank(game.spec.state), blank(STREAM)
 
     def slots(self, _setup: Record) -> int:

@@ -127,13 +127,16 @@ class GameVectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[name-defined]
 
         self._tables, self._masks = blanks(_TABLE, self.num_envs), None
         chooser, states = bot.chooser(game).pointer, blanks(spec.state, self.num_envs)
-        self._fixed = (game.setup(players), blank(spec.state), self._job, chooser)
-        self._fixed += (
+        self._fixed = (
+            game.setup(players),
+            blank(spec.state),
+            self._job,
+            chooser,
             kernels.new_bots([bot.settings], players)[0],
             encoding.inputs,
             states,
             self._tables,
-        )  # type: ignore[assignment]
+        )
         types = _JOB, function_of(*kernels.chooser_arguments), kernels.bot, INPUTS
         arrays = (
             array_of(spec.state),

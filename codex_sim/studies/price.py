@@ -232,8 +232,10 @@ def _nudges(game: Game, topics: list[Topic], seed: int) -> Change:
 
 def _allowed_change(game: Game, item: Item) -> Change | None:
     change = item.next_change(game, any(game.cards.added.values()))
+    if change is None:
+        return None
     try:
-        load(game, item.settings(change or {}))
+        load(game, item.settings(change))
     except InputError:  # beyond what the table allows
         return None
     return change
@@ -276,13 +278,14 @@ def _write(runner: StudyRunner, items: list[Item]) -> Path | None:
     if runner.out is None or not items:
         return None
     settings = {k: v for item in items for k, v in item.settings(item.proposal).items()}
-    cards, given = load(runner.game, settings).cards, runner.game.spec.cards
+    priced = load(runner.game, settings)
+    cards, given = priced.cards, priced.spec.cards
     if any(cards.added.values()):
         kept = {
             t: tuple(r for r in cards[t] if r.id in ids) for t, ids in cards.added.items() if ids
         }
         cards = CardSet(kept)
     shapes = [shape for shape in given.card_tables if shape.name in cards.tables]
-    folder = runner.out / f"{CARDS_FOLDER}-{load(runner.game, settings).digest()[:6]}"
+    folder = runner.out / f"{CARDS_FOLDER}-{priced.digest()[:6]}"
     tables.write_cards(shapes, cards, folder, like=given.data)
     return folder
