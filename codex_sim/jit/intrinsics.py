@@ -21,15 +21,19 @@ Lowering = Callable[..., tuple[Any, Callable[..., Any]] | None]
 
 
 class LanesType(types.Type):
-    def __init__(self, width: int) -> None:
-        self.width = width
-        super().__init__(f"Lanes{width}")
+    def __init__(self, width: int, bits: int = 32) -> None:
+        self.width, self.bits = width, bits
+        super().__init__(f"Lanes{width}x{bits}")
+
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(ir.IntType(self.bits), self.width)
 
 
 @register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: LanesType) -> None:
-        super().__init__(manager, lanes, ir.VectorType(_I32, lanes.width))
+        super().__init__(manager, lanes, lanes.vector)
 
 
 class _Emitter:
@@ -42,17 +46,27 @@ class _Emitter:
         value = self.values[position]
         return self.context.cast(self.builder, value, self.call.args[position], kind)
 
-    def lanes(self, position: int) -> Any:
+    def lanes(self, position: int, kind: LanesType | None = None) -> Any:
+        """An argument as lanes of this kind, or else of the result's."""
+        kind = kind or self.call.return_type
         if isinstance(self.call.args[position], LanesType):
-            return self.values[position]
-        return self.spread(self.number(position, types.int32), self.call.return_type.width)
+            return self.resized(self.values[position], kind.vector)
+        number = self.builder.trunc(self.number(position), kind.vector.element)
+        return self.spread(number, kind.width)
+
+    def resized(self, value: Any, vector: Any, signed: bool = True) -> Any:
+        if value.type == vector:
+            return value
+        if value.type.element.width > vector.element.width:
+            return self.builder.trunc(value, vector)
+        return (self.builder.sext if signed else self.builder.zext)(value, vector)
 
     def spread(self, value: Any, width: int) -> Any:
         first = self.builder.insert_element(ir.VectorType(value.type, width)(None), value, _I32(0))
         return self.builder.shuffle_vector(first, first, ir.VectorType(_I32, width)(None))
 
     def is_set(self, position: int) -> Any:
-        lanes = self.lanes(position)
+        lanes = self.values[position]
         return self.builder.icmp_signed("!=", lanes, lanes.type(None))
 
     def intrinsic(self, name: str, result: Any, *arguments: Any) -> Any:
@@ -74,8 +88,12 @@ class _Emitter:
     def load(self, start: Any) -> Any:
         item, width = self.call.args[0].dtype, self.call.return_type.width
         loaded = self.builder.load(self.address(start, width, ir.IntType(item.bitwidth)), align=1)
-        widen = self.builder.sext if item.signed else self.builder.zext
-        return loaded if item.bitwidth == 32 else widen(loaded, ir.VectorType(_I32, width))
+        return self.resized(loaded, self.call.return_type.vector, item.signed)
+
+    def store(self, start: Any, value: Any) -> None:
+        item, width = ir.IntType(self.call.args[0].dtype.bitwidth), value.type.count
+        value = self.resized(value, ir.VectorType(item, width))
+        self.builder.store(value, self.address(start, width, item), align=1)
 
 
 def compiled_as(lowering: Lowering, *patterns: tuple[Any, ...]) -> Callable[[Function], Function]:
@@ -102,8 +120,11 @@ def compiled_as(lowering: Lowering, *patterns: tuple[Any, ...]) -> Callable[[Fun
 
 
 def _lanes_among(*arguments: Any) -> LanesType | None:
-    kinds = {argument for argument in arguments if isinstance(argument, LanesType)}
-    return kinds.pop() if len(kinds) == 1 else None
+    """The kind of lanes that holds all of them."""
+    kinds = [argument for argument in arguments if isinstance(argument, LanesType)]
+    if len({kind.width for kind in kinds}) != 1:
+        return None
+    return max(kinds, key=lambda kind: kind.bits)
 
 
 def load(_array: Any, _start: Any) -> Any:
@@ -114,41 +135,71 @@ def whole(field: Any) -> Any:
     return LanesType(field.shape[0]), lambda emit: emit.load(_I64(0))
 
 
-def store(array: Any, _start: Any, lanes: LanesType) -> Any:
-    def code(emit: _Emitter) -> None:
-        address = emit.address(emit.number(1), lanes.width, _I32)
-        emit.builder.store(emit.lanes(2), address, align=1)
+def in_bits(bits: int) -> Lowering:
+    def lowering(values: Any) -> Any:
+        return LanesType(getattr(values, "width", WIDTH), bits), lambda emit: emit.lanes(0)
 
-    return (types.none, code) if array.dtype == types.int32 else None
+    return lowering
+
+
+def store(array: Any, _start: Any, _lanes: LanesType) -> Any:
+    if array.dtype not in (types.int16, types.int32):
+        return None
+    return types.none, lambda emit: emit.store(emit.number(1), emit.values[2])
 
 
 def store_all(array: Any, rows: Any) -> Any:
     def code(emit: _Emitter) -> None:
         for index, row in enumerate(cgutils.unpack_tuple(emit.builder, emit.values[1])):
-            emit.builder.store(row, emit.address(_I64(index * WIDTH), WIDTH, _I32), align=1)
+            emit.store(_I64(index * WIDTH), row)
 
     return (types.none, code) if array.shape == (len(rows) * WIDTH,) else None
 
 
 def gather(table: Any, indices: LanesType) -> Any:
     def code(emit: _Emitter) -> Any:
-        builder, width, offsets = emit.builder, indices.width, emit.lanes(1)
-        if emit.context.enable_boundscheck:
-            for lane in range(width):
-                index = builder.sext(builder.extract_element(offsets, _I32(lane)), _I64)
-                emit.address(index, 4, _I8)
-        base = builder.bitcast(emit.address(_I64(0), 1, _I8), _I8.as_pointer())
-        pointers = builder.gep(base, [_I32(0)])  # llvmlite refuses a vector index, but prints one
-        pointers.indices, pointers.type = [offsets], ir.VectorType(base.type, width)
-        every_lane = ir.VectorType(_I1, width)([1] * width)
-        # Processors gather words, not bytes, so the three bytes after each are read and dropped.
-        words = emit.intrinsic(
-            f"masked.gather.v{width}i32.v{width}p0",
-            *(offsets.type, pointers, _I32(1), every_lane, offsets.type(None)),
-        )
-        return builder.and_(words, emit.spread(_I32(0xFF), width))
+        kept = cgutils.alloca_once(emit.builder, indices.vector)
+        emit.builder.store(emit.values[1], kept)
+        return _gathered(emit, emit.builder.bitcast(kept, _I32.as_pointer()), _I64(0))
 
-    return (indices, code) if table.dtype == types.uint8 else None
+    return (
+        (indices, code) if isinstance(table.dtype, types.Integer) and indices.bits == 32 else None
+    )
+
+
+def gather_listed(table: Any, listed: Any, _start: Any, _shift: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        array = emit.context.make_array(listed)(emit.context, emit.builder, emit.values[1])
+        return _gathered(emit, emit.builder.gep(array.data, [emit.number(2)]), emit.number(3))
+
+    is_right = table.dtype == types.uint8 and listed.dtype == types.int32
+    return (LanesType(WIDTH, 16), code) if is_right else None
+
+
+def _gathered(emit: _Emitter, indices: Any, shift: Any) -> Any:
+    """One load a lane, since processors' own gathers are slow or missing."""
+    builder, item, kind = emit.builder, emit.call.args[0].dtype, emit.call.return_type
+    found = ir.VectorType(ir.IntType(item.bitwidth), kind.width)(None)
+    for lane in map(_I32, range(kind.width)):
+        # Were the load not atomic, LLVM would pull the index out of a register, which is slower.
+        index = builder.load_atomic(builder.gep(indices, [lane]), "monotonic", 4)
+        at = emit.address(builder.add(shift, builder.zext(index, _I64)), 1, found.type.element)
+        value = builder.load(builder.bitcast(at, found.type.element.as_pointer()))
+        found = builder.insert_element(found, value, lane)
+    return emit.resized(found, kind.vector, item.signed)
+
+
+def pick(table: LanesType, indices: LanesType) -> Any:
+    def code(emit: _Emitter) -> Any:
+        builder, picked = emit.builder, emit.call.return_type.vector(None)
+        for lane in map(_I32, range(indices.width)):
+            item = builder.extract_element(
+                emit.values[0], builder.extract_element(emit.values[1], lane)
+            )
+            picked = builder.insert_element(picked, item, lane)
+        return picked
+
+    return LanesType(indices.width, table.bits), code
 
 
 def full(_value: Any) -> Any:
@@ -156,20 +207,33 @@ def full(_value: Any) -> Any:
 
 
 def numbers(like: LanesType) -> Any:
-    return like, lambda _: ir.VectorType(_I32, like.width)(list(range(like.width)))
+    return like, lambda _: like.vector(list(range(like.width)))
 
 
-def where(condition: LanesType, _then: Any, _otherwise: Any) -> Any:
-    return condition, lambda emit: emit.builder.select(emit.is_set(0), emit.lanes(1), emit.lanes(2))
+def where(condition: LanesType, then: Any, otherwise: Any) -> Any:
+    kind = _lanes_among(then, otherwise) or condition
+    return kind, lambda emit: emit.builder.select(emit.is_set(0), emit.lanes(1), emit.lanes(2))
 
 
 def elementwise(name: str) -> Lowering:
-    def lowering(left: LanesType, _right: Any) -> Any:
-        return left, lambda emit: emit.intrinsic(
-            f"{name}.v{left.width}i32", emit.lanes(0).type, emit.lanes(0), emit.lanes(1)
+    def lowering(left: LanesType, right: Any) -> Any:
+        kind = _lanes_among(left, right) or left
+        return kind, lambda emit: emit.intrinsic(
+            f"{name}.v{kind.width}i{kind.bits}", kind.vector, emit.lanes(0), emit.lanes(1)
         )
 
     return lowering
+
+
+def scaled(left: Any, right: Any, divisor: LanesType, _most: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        builder, reals = emit.builder, ir.VectorType(ir.DoubleType(), divisor.width)
+        one, other, below, most = (builder.sitofp(emit.lanes(i), reals) for i in range(4))
+        exact = builder.fdiv(builder.fmul(one, other), below)
+        capped = builder.select(builder.fcmp_ordered("<", exact, most), exact, most)
+        return builder.fptosi(capped, divisor.vector)
+
+    return divisor, code
 
 
 def dot_halves(left: LanesType, _right: Any) -> Any:
@@ -185,8 +249,9 @@ def dot_halves(left: LanesType, _right: Any) -> Any:
 
 def reduction(name: str) -> Lowering:
     def lowering(lanes: LanesType) -> Any:
+        full_name = f"vector.reduce.{name}.v{lanes.width}i{lanes.bits}"
         return types.int64, lambda emit: emit.builder.sext(
-            emit.intrinsic(f"vector.reduce.{name}.v{lanes.width}i32", _I32, emit.lanes(0)), _I64
+            emit.intrinsic(full_name, lanes.vector.element, emit.values[0]), _I64
         )
 
     return lowering

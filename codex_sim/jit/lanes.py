@@ -55,6 +55,21 @@ def whole(field: Array) -> Lanes:
     return _plain(field)
 
 
+@compiled_as(llvm.in_bits(16))
+def narrow(values: Lanes | int) -> Lanes:
+    """In 16 bits a lane, at twice the speed. All that is worked out from them must fit as well.
+
+    Narrow lanes stay narrow among themselves and with numbers, and widen beside other lanes.
+    """
+    spread = np.full(WIDTH, values) if np.isscalar(values) else values
+    return _plain(spread.astype(np.int16))
+
+
+@compiled_as(llvm.in_bits(32))
+def widen(values: Lanes) -> Lanes:
+    return values
+
+
 @compiled_as(llvm.store)
 def store(array: Array, start: int, lanes: Lanes) -> None:
     array[start : start + len(lanes)] = lanes
@@ -68,8 +83,20 @@ def store_all(array: Array, rows: tuple[Lanes, ...]) -> None:
 
 @compiled_as(llvm.gather)
 def gather(table: Array, indices: Lanes) -> Lanes:
-    """`table[indices]`, for a table of bytes with three more after the last one used."""
+    """`table[indices]`, for an array of whole numbers."""
     return _plain(table[indices])
+
+
+@compiled_as(llvm.gather_listed)
+def gather_listed(table: Array, listed: Array, start: int, shift: int) -> Lanes:
+    """`gather(table, load(listed, start) + shift)`, but quicker, and narrow."""
+    return _plain(table[load(listed, start) + shift])
+
+
+@compiled_as(llvm.pick)
+def pick(table: Lanes, indices: Lanes) -> Lanes:
+    """`table[indices]`, for a table that is lanes itself."""
+    return table[indices]
 
 
 @compiled_as(llvm.full)
@@ -97,6 +124,12 @@ def maximum(left: Lanes, right: Lanes | int) -> Lanes:
 @compiled_as(llvm.elementwise("smin"))
 def minimum(left: Lanes, right: Lanes | int) -> Lanes:
     return np.minimum(left, right)
+
+
+@compiled_as(llvm.scaled)
+def scaled(left: Lanes | int, right: Lanes | int, divisor: Lanes, most: Lanes | int) -> Lanes:
+    """`min(left * right // divisor, most)`, for a product from 0 to 2**53."""
+    return _plain(np.minimum(np.asarray(left, np.int64) * right // np.asarray(divisor), most))
 
 
 @compiled_as(llvm.dot_halves)

@@ -3,7 +3,7 @@
 from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 from codex_sim.kit.files import data_folder
 
-from .bots import master, patient, simple, steady
+from .bots import master, patient, simple, steady, survey
 from .output import columns, encoding, story, view
 from .pictures import scene
 from .rules import cards, hidden, layout, parameters, turn
@@ -41,6 +41,7 @@ SPEC = GameSpec(
         "steady": BotSpec(steady.choose_steady, microseconds=5),
     },
     default_bot="steady",
+    bot_fields={"aims": survey.AIMS},
     search=Search(
         rollouts=1500,
         largest_lead=12,

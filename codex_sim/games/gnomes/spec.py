@@ -3,7 +3,7 @@
 from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 from codex_sim.kit.files import data_folder
 
-from .bots import master, simple, steady, styles
+from .bots import goals, master, simple, steady, styles
 from .output import columns, encoding, story, view, words
 from .pictures import faces, scene
 from .rules import cards, deal, layout, options, parameters, setup, turn
@@ -38,7 +38,7 @@ SPEC = GameSpec(
         "steady": BotSpec(steady.choose_steady, styles.SteadyOptions, styles.weights, 10),
     },
     default_bot="steady",
-    bot_fields=styles.BOT_FIELDS,
+    bot_fields=styles.BOT_FIELDS | {"goals": goals.GOALS},
     search=Search(rollouts=600, largest_lead=12, shortlist=steady.shortlist),
     learning=Learning(
         features=master.FEATURES,

@@ -31,8 +31,7 @@ from ..rules.layout import (
     starter_face,
 )
 from ..rules.parameters import MOST_GOALS
-from . import patient, steady
-from .steady import AIM_SPACE
+from . import patient, steady, survey
 
 RESTRICTIONS = {"blind": "blind draws"}
 
@@ -97,7 +96,7 @@ def _sum_goals(setup: Record, state: Record, best: int, sums: Array) -> None:
 def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     player, seat = state.seats[state.player], state.player
     aims, actions, worths = (
-        lanes.scratch(AIM_SPACE),
+        bot.aims,
         lanes.scratch(_LIST_SPACE),
         lanes.scratch(_LIST_SPACE),
     )
@@ -185,7 +184,7 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
             next_worth = max(next_worth, worths[other] * (other != index))
         weigh(bot, NEXT_PLAY, next_worth * 2 // UNIT, stage, 0, kind == PLAY)
         if kind == DRAW and face != NOTHING:
-            worth, _ = steady.best_cell(setup, state, aims, face, 0)
+            worth, _ = survey.best_cell(setup, aims, face, 0)
             weigh(bot, NEXT_PLAY, max(worth, 0) * 2 // UNIT, stage, 1, 0)
         for slot in range(state.market_count):
             left = state.market[slot]

@@ -1,11 +1,11 @@
 """How `search` plays: by `steady`'s values, but it gathers cards while there is time."""
 
-from codex_sim.kit import Array, Record, action_of, kernel, lanes
+from codex_sim.kit import Array, Record, action_of, kernel
 
 from ..rules import scoring, supply, turn
 from ..rules.layout import DECK, DRAW, UNIT
 from . import steady
-from .steady import AIM_SPACE, NO_MOVE
+from .survey import NO_MOVE
 
 # These were tuned against `steady` on the stand-in set. Values are in UNITs.
 OBJECTIVE_POINT, PAIR = 96, 7
@@ -15,7 +15,7 @@ _HASTE = 54  # what a play gains for each such point by which the hand would out
 
 
 @kernel
-def _best_draw(setup: Record, state: Record, aims: Array) -> tuple[int, int]:
+def _best_draw(setup: Record, state: Record, aims: Record) -> tuple[int, int]:
     """By a card's front alone: one that fits nowhere now will likely fit by its turn."""
     best = steady.deck_value(setup, state, aims) if supply.cards_left(setup, state) else NO_MOVE
     source = DECK
@@ -34,7 +34,7 @@ def _best_draw(setup: Record, state: Record, aims: Array) -> tuple[int, int]:
 @kernel
 def choose_patient(setup: Record, state: Record, bot: Record, stream: Record) -> int:
     """A card in the hand can wait for its best cell, so it draws until it must play them out."""
-    aims = lanes.scratch(AIM_SPACE)
+    aims = bot.aims
     steady.take_aim(setup, state, aims, OBJECTIVE_POINT, PAIR)
     if turn.choosing_side(state):
         return steady.best_side(setup, state, aims, stream)
@@ -53,7 +53,7 @@ def shortlist(setup: Record, state: Record, bot: Record, out: Array) -> int:
     """Every draw, and each card on its best cell. More cells would add more noise than choice."""
     if turn.choosing_side(state):
         return turn.list_sides(out)
-    player, aims = state.seats[state.player], lanes.scratch(AIM_SPACE)
+    player, aims = state.seats[state.player], bot.aims
     steady.take_aim(setup, state, aims, OBJECTIVE_POINT, PAIR)
     count = turn.list_draws(setup, state, out)
     for slot in range(player.held):

@@ -1,5 +1,7 @@
 """The records that the kernels work on, and how cells and edges are packed."""
 
+from typing import Any
+
 import numpy as np
 
 from codex_sim.kit import MOST_PLAYERS, Int, kernel, lanes, record, state_record
@@ -131,10 +133,10 @@ def position_of(cell: int) -> tuple[int, int]:
 
 
 @kernel
-def line_of(cell: int, scope: int) -> int:
-    """Where a board keeps the tally of a cell's column, its row, or the whole table."""
-    column, row = cell & SPAN - 1, SPAN + (cell >> _SPAN_BITS)
-    return (scope == COLUMN) * column + (scope == ROW) * row + (scope == TABLE) * TABLE_LINE
+def line_of(cell: Any, scope: int) -> Any:
+    """Where a board keeps the tally of a cell's column, its row, or the table. Or of lanes."""
+    along = cell >> (scope == ROW) * _SPAN_BITS & (scope != TABLE) * (SPAN - 1)
+    return along + scope * SPAN
 
 
 @kernel

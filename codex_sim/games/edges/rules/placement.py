@@ -23,25 +23,30 @@ def _clear_block(board: Record, block: int) -> None:
 
 
 @kernel
-def fitting(setup: Record, board: Record, page: int, card: int) -> int:
-    """A bit for each cell of a page that takes the card."""
-    edges, fits = setup.faces[card].edges, 0
-    for part in range(BLOCKS_A_PAGE):
-        block = page + part * lanes.WIDTH
-        attaches = lanes.load(board.anchors, block) & edges != 0
-        agrees = lanes.load(board.touches, block) & (setup.must_match & ~edges) == 0
-        fits |= lanes.bits(attaches & agrees) << part * lanes.WIDTH
-    return fits
+def fits(setup: Record, anchors: Lanes, touches: Lanes, edges: int) -> Lanes:
+    """Whether a card with these edges attaches to each cell, and agrees with its neighbours."""
+    return (anchors & edges != 0) & (touches & (setup.must_match & ~edges) == 0)
 
 
 @kernel
-def nth_cell(board: Record, page: int, fits: int, skipped: int) -> int:
-    """The cell of a set bit of `fits`, after `skipped` lower ones."""
+def fitting(setup: Record, board: Record, page: int, card: int) -> int:
+    """A bit for each cell of a page that takes the card."""
+    edges, found = setup.faces[card].edges, 0
+    for part in range(BLOCKS_A_PAGE):
+        block = page + part * lanes.WIDTH
+        anchors, touches = lanes.load(board.anchors, block), lanes.load(board.touches, block)
+        found |= lanes.bits(fits(setup, anchors, touches, edges)) << part * lanes.WIDTH
+    return found
+
+
+@kernel
+def nth_cell(board: Record, page: int, taking: int, skipped: int) -> int:
+    """The cell of a set bit of `taking`, after `skipped` lower ones."""
     start = 0
     for part in range(1, BLOCKS_A_PAGE):
-        start += lanes.WIDTH * (_bits_below(fits, part * lanes.WIDTH) <= skipped)
+        start += lanes.WIDTH * (_bits_below(taking, part * lanes.WIDTH) <= skipped)
     return board.cells[
-        page + start + lanes.nth_bit(fits >> start, skipped - _bits_below(fits, start))
+        page + start + lanes.nth_bit(taking >> start, skipped - _bits_below(taking, start))
     ]
 
 
@@ -64,10 +69,10 @@ def nth_fitting(setup: Record, board: Record, card: int, skipped: int) -> int:
     """The cell that takes the card after `skipped` others that do."""
     page = 0
     while True:
-        fits = fitting(setup, board, page, card)
-        if skipped < lanes.count_bits(fits):
-            return nth_cell(board, page, fits, skipped)
-        skipped -= lanes.count_bits(fits)
+        taking = fitting(setup, board, page, card)
+        if skipped < lanes.count_bits(taking):
+            return nth_cell(board, page, taking, skipped)
+        skipped -= lanes.count_bits(taking)
         page += PAGE
 
 

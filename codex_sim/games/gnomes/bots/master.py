@@ -119,13 +119,14 @@ def _is_barred(setup: Record, bot: Record, action: int) -> bool:
 @kernel
 def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     ahead, player = goals.outlook(setup, state, bot), state.seats[state.player]
-    listed, rates = lanes.scratch(MOST_ACTIONS), lanes.scratch(MOST_ACTIONS)
+    listed, rates = bot.goals.actions, bot.goals.rates
     actions, aims, nearness = (
         lanes.scratch(MOST_ACTIONS),
         lanes.scratch(MOST_ACTIONS),
         lanes.scratch(_GOALS),
     )
-    goal_count, count, top = goals.rate_all(setup, state, bot, ahead, 0, listed, rates), 0, 1
+    goal_count, count, top = goals.list_all(setup, state, bot, 0), 0, 1
+    goals.rate(setup, state, bot, ahead, goal_count)
     for index in range(goal_count):
         rates[index] *= not (bot.mind.barred and _is_barred(setup, bot, listed[index]))
         top = max(top, rates[index])
@@ -134,7 +135,7 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
         best = 0
         for index in range(goal_count):
             best = max(best, rates[index])
-        watched[rank] = steady.best_goal(listed, rates, goal_count)
+        watched[rank] = goals.take_best(bot.goals, goal_count)
         if state.phase == ACTING:
             aims[count], nearness[rank] = rank, (top - best) * 10 // top
             count = steady.add(

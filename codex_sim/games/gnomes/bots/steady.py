@@ -8,10 +8,8 @@ from ..rules.layout import (
     ACTING,
     BUY_RIGHT,
     DRAW,
-    DRAWN,
     KEEP,
     KEEPING,
-    MOST_ACTIONS,
     PICKING_WILDS,
     SAMPLE,
     TAKE_GOLD,
@@ -27,17 +25,6 @@ from .simple import wild_for
 from .styles import CENTS
 
 _GOALS_SEARCHED = 6
-
-
-@kernel
-def best_goal(listed: Array, rates: Array, count: int) -> int:
-    """Take the goal with the highest rate off the list; NOTHING if none is within reach."""
-    best, best_rate = 0, 0
-    for index in range(count):
-        best = index if rates[index] > best_rate else best
-        best_rate = max(best_rate, rates[index])
-    rates[best] = 0
-    return listed[best] if best_rate else NOTHING
 
 
 @kernel
@@ -61,24 +48,18 @@ def pursue(setup: Record, state: Record, bot: Record, ahead: Outlook, goal: int)
 
 
 @kernel
-def _keep_better(setup: Record, state: Record, bot: Record, ahead: Outlook) -> int:
-    kept, kept_rate = 0, 0
-    for slot in range(DRAWN):
-        if state.drawn[slot] != NOTHING:
-            rate = goals.rate_item(setup, state, bot, ahead, setup.items[state.drawn[slot]])
-            if rate > kept_rate:
-                kept, kept_rate = slot, rate
-    return pack(KEEP, keeping(kept, 0))
-
-
-@kernel
 def choose_steady(setup: Record, state: Record, bot: Record, stream: Record) -> int:
-    ahead = goals.outlook(setup, state, bot)
-    if state.phase == KEEPING:
-        return _keep_better(setup, state, bot, ahead)
-    listed, rates = lanes.scratch(MOST_ACTIONS), lanes.scratch(MOST_ACTIONS)
-    count = goals.rate_all(setup, state, bot, ahead, stream.key, listed, rates)
-    return pursue(setup, state, bot, ahead, best_goal(listed, rates, count))
+    ahead, keeps = goals.outlook(setup, state, bot), state.phase == KEEPING
+    count = (
+        goals.list_drawn(setup, state, bot)
+        if keeps
+        else goals.list_all(setup, state, bot, stream.key)
+    )
+    goals.rate(setup, state, bot, ahead, count)
+    goal = goals.take_best(bot.goals, count)
+    if keeps:
+        return pack(KEEP, keeping(0, 0)) if goal == NOTHING else goal
+    return pursue(setup, state, bot, ahead, goal)
 
 
 @kernel
@@ -96,12 +77,12 @@ def shortlist(setup: Record, state: Record, bot: Record, out: Array) -> int:
     if state.phase != ACTING:
         return options.legal(setup, state, out)
     ahead, player = goals.outlook(setup, state, bot), state.seats[state.player]
-    listed, rates = lanes.scratch(MOST_ACTIONS), lanes.scratch(MOST_ACTIONS)
-    goal_count, count = goals.rate_all(setup, state, bot, ahead, 0, listed, rates), 0
+    goal_count, count = goals.list_all(setup, state, bot, 0), 0
+    goals.rate(setup, state, bot, ahead, goal_count)
     for _ in range(_GOALS_SEARCHED):
-        goal = best_goal(listed, rates, goal_count)
+        goal = goals.take_best(bot.goals, goal_count)
         count = add(out, count, pursue(setup, state, bot, ahead, goal))
-    for goal in listed[:goal_count]:
+    for goal in bot.goals.actions[:goal_count]:
         if not lanes.bits(cost_of(setup, player, goal) > whole(player.gems)):
             count = add(out, count, goal)
     return add(out, count, pack(TAKE_GOLD, 0))

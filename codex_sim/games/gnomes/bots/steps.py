@@ -1,28 +1,26 @@
 """How `steady` works toward a purchase. Each step is an action with its gain, in cents."""
 
-from codex_sim.kit import NOTHING, Array, Lanes, Record, kernel, lanes, wide
+from codex_sim.kit import NOTHING, Lanes, Record, kernel, lanes, wide
 from codex_sim.kit.lanes import whole
 
-from ..rules import options, rounds
+from ..rules import rounds
 from ..rules.layout import (
     BUY_GEMS,
-    GEMS,
     SELL_GEMS,
     TAKE_GOLD,
     TAKE_TRADER,
-    TRADERS,
     USE_TRADER,
-    bit,
-    lot,
     pack,
 )
-from ..rules.parameters import MOST_SWAPPED
+from ..rules.parameters import MOST_SWAPPED, MOST_TRADED
 from .goals import Outlook
 from .styles import CENTS
 
 Step = tuple[int, int]  # the gain, then the action
 
 _TRADER_ROUNDS = 3 * CENTS  # a trader is not worth taking with less time than this
+_ACTION_BITS = 16
+_AN_ACTION = (1 << _ACTION_BITS) - 1
 
 
 @kernel
@@ -31,95 +29,91 @@ def _better(step: Step, gain: int, action: int) -> Step:
 
 
 @kernel
-def _as_array(values: Lanes, array: Array) -> Array:
-    lanes.store(array, 0, values)
-    return array
+def _first_best(step: Step, gains: Lanes, actions: Lanes) -> Step:
+    """The first of the lanes with the highest gain, if that is better than `step`."""
+    most = lanes.largest(gains)
+    numbered = lanes.numbers(actions) << _ACTION_BITS | actions & _AN_ACTION
+    first = lanes.smallest(lanes.where(gains == most, numbered, lanes.HIGHEST))
+    return _better(step, most, first & _AN_ACTION)
 
 
 @kernel
 def toward(setup: Record, state: Record, bot: Record, ahead: Outlook, cost: Lanes) -> int:
-    """The best action for a player who is saving up these gems."""
-    player, prices = state.seats[state.player], state.market.current
-    lack = _as_array(cost - whole(player.gems), lanes.scratch(GEMS))  # negative: gems to spare
-    forecast = _as_array(ahead[0], lanes.scratch(GEMS))
-    bill = lanes.total(lanes.maximum(cost - whole(player.gems), 0) * whole(prices))
-    gold_gain = wide(setup.gold_action) * CENTS
-    best = gold_gain, pack(TAKE_GOLD, 0)
-    for gem in range(GEMS):
-        price, most = wide(prices[gem]), options.most_to_buy(setup, state, player, gem)
-        rise = forecast[gem] - price
-        wanted = max(min(lack[gem], setup.trade_limit, state.market.supply[gem]), 0)
-        count = min(wanted, most)
-        # A purchase that has to be made anyway saves an action later.
-        gain = count * rise * CENTS if bill > player.gold else count * max(rise, 0) * CENTS
-        if 0 < wanted == count:
-            gain += gold_gain + (bot.action if bill <= player.gold else 0)
-        if rise > 0 and ahead[2] > CENTS:
-            spare_gold = max(player.gold - bill, 0)
-            extra = most - count if wanted else most
-            if wanted:
-                extra = min(extra, spare_gold // price)
-            count += extra
-            gain += extra * rise * bot.speculation
-        if count:
-            best = _better(best, gain, pack(BUY_GEMS, lot(gem, count)))
-        if lack[gem] < 0:
-            count = min(-lack[gem], setup.trade_limit)
-            kept = bot.resale * (forecast[gem] if bill > player.gold else 2 * forecast[gem])
-            best = _better(best, count * (price * CENTS - kept), pack(SELL_GEMS, lot(gem, count)))
-    if lanes.smallest(cost - whole(player.gems)) < 0:
-        best = _with_traders(setup, state, bot, ahead, lack, forecast, best)
+    """The best action for a player who is saving up these gems. Each lane is a kind of gem."""
+    player, prices, forecast = state.seats[state.player], whole(state.market.current), ahead[0]
+    lack, rise = cost - whole(player.gems), forecast - prices  # a negative lack is gems to spare
+    bill = lanes.total(lanes.maximum(lack, 0) * prices)
+    gold_gain, can_pay = wide(setup.gold_action) * CENTS, bill <= player.gold
+    on_sale = lanes.minimum(whole(state.market.supply), setup.trade_limit)
+    most, wanted = lanes.scaled(player.gold, 1, prices, on_sale), _within(lack, on_sale)
+    bought = lanes.minimum(wanted, most)
+    buying = bought * (lanes.maximum(rise, 0 if can_pay else lanes.LOWEST)) * CENTS
+    # A purchase that has to be made anyway saves an action later.
+    buying += lanes.where((wanted > 0) & (wanted == bought), gold_gain + bot.action * can_pay, 0)
+    beyond = lanes.scaled(max(player.gold - bill, 0), 1, prices, most - bought)
+    extra = lanes.where((rise > 0) & (ahead[2] > CENTS), lanes.where(wanted, beyond, most), 0)
+    bought += extra
+    buying = lanes.where(bought, buying + extra * rise * bot.speculation, 0)
+
+    sold = lanes.minimum(lanes.maximum(0 - lack, 0), setup.trade_limit)
+    selling = sold * (prices * CENTS - forecast * (bot.resale << can_pay))
+    lots = lanes.numbers(lack) * MOST_TRADED - 1
+    actions = lanes.where(
+        selling > buying, _of(SELL_GEMS, lots + sold), _of(BUY_GEMS, lots + bought)
+    )
+    best = _first_best((gold_gain, pack(TAKE_GOLD, 0)), lanes.maximum(buying, selling), actions)
+    if lanes.bits(lack < 0):
+        best = _with_traders(setup, state, bot, ahead, lack, best)
     return best[1]
 
 
 @kernel
-def _best_swap(
-    setup: Record, state: Record, bot: Record, lack: Array, forecast: Array, trader: int
-) -> Step:
-    """The best use of a trader: spare gems for ones that are missing, or for dearer ones."""
-    player, best = state.seats[state.player], (wide(0), wide(NOTHING))
-    for side in range(2):
-        given, taken = setup.trader_gems[trader, side], setup.trader_gems[trader, 1 - side]
-        count = min(-lack[given], options.most_to_swap(setup, state, player, trader, given))
-        if count > 0:
-            needed = max(min(lack[taken], count), 0)
-            gain = needed * wide(state.market.current[taken]) * CENTS
-            gain += ((count - needed) * forecast[taken] - count * forecast[given]) * bot.resale
-            gain += bot.action * (0 < lack[taken] <= count)
-            best = _better(best, gain, pack(USE_TRADER, lot(given, count)))
-    return best
+def _within(values: Lanes, most: Lanes) -> Lanes:
+    return lanes.maximum(lanes.minimum(values, most), 0)
+
+
+@kernel
+def _of(kind: int, subjects: Lanes) -> Lanes:
+    return subjects * pack(0, 1) + kind
+
+
+@kernel
+def _best_swap(setup: Record, state: Record, bot: Record, lack: Lanes, forecast: Lanes) -> Step:
+    """The best use of the player's trader: spare gems for missing ones, or for dearer ones."""
+    player, gems = state.seats[state.player], lanes.numbers(lack)
+    one, other = setup.trader_gems[player.trader, 0], setup.trader_gems[player.trader, 1]
+    taken = lanes.where(gems == one, other, one)  # for the gem of each lane
+    supply = lanes.minimum(lanes.pick(whole(state.market.supply), taken), MOST_SWAPPED)
+    count = lanes.where((gems == one) | (gems == other), _within(0 - lack, supply), 0)
+    lacking = lanes.pick(lack, taken)
+    needed = _within(lacking, count)
+    gains = needed * lanes.pick(whole(state.market.current), taken) * CENTS
+    gains += ((count - needed) * lanes.pick(forecast, taken) - count * forecast) * bot.resale
+    gains += lanes.where((lacking > 0) & (lacking <= count), bot.action, 0)
+    swaps = _of(USE_TRADER, gems * MOST_TRADED + lanes.maximum(count - 1, 0))
+    return _first_best((wide(0), wide(NOTHING)), gains, swaps)
 
 
 @kernel
 def _with_traders(
-    setup: Record,
-    state: Record,
-    bot: Record,
-    ahead: Outlook,
-    lack: Array,
-    forecast: Array,
-    best: Step,
+    setup: Record, state: Record, bot: Record, ahead: Outlook, lack: Lanes, best: Step
 ) -> Step:
     player, own_gain = state.seats[state.player], 0
     if player.trader != NOTHING:
-        own_gain, swap = _best_swap(setup, state, bot, lack, forecast, player.trader)
+        own_gain, swap = _best_swap(setup, state, bot, lack, ahead[0])
         best = _better(best, own_gain, swap)
     if ahead[2] < _TRADER_ROUNDS:
         return best
     # A trader pays again and again if the player mines the cheaper of its gems.
-    mined = _as_array(rounds.production(setup, player), lanes.scratch(GEMS))
-    own_profit = 0 if player.trader == NOTHING else _profit(setup, mined, forecast, player.trader)
-    for trader in range(TRADERS):
-        if state.free_traders & bit(trader):
-            profit = _profit(setup, mined, forecast, trader) - own_profit
-            gain = profit * ahead[2] * bot.trading // (CENTS * CENTS) * bot.resale // MOST_SWAPPED
-            best = _better(best, gain - own_gain, pack(TAKE_TRADER, trader))
-    return best
-
-
-@kernel
-def _profit(setup: Record, mined: Array, forecast: Array, trader: int) -> int:
-    """In gold a round, from swapping what the player mines."""
-    one, other = setup.trader_gems[trader, 0], setup.trader_gems[trader, 1]
-    gap = wide(forecast[other]) - forecast[one]
-    return max(gap * min(mined[one], MOST_SWAPPED), -gap * min(mined[other], MOST_SWAPPED))
+    ones, others = whole(setup.traders_first), whole(setup.traders_second)
+    mined = lanes.minimum(rounds.production(setup, player), MOST_SWAPPED)
+    gaps = lanes.pick(ahead[0], others) - lanes.pick(ahead[0], ones)
+    profits = lanes.maximum(gaps * lanes.pick(mined, ones), 0 - gaps * lanes.pick(mined, others))
+    traders = lanes.numbers(profits)
+    profits -= lanes.total(lanes.where(traders == player.trader, profits, 0))
+    profits = lanes.where(state.free_traders >> traders & 1, lanes.maximum(profits, 0), 0)
+    believed = lanes.scaled(
+        profits, ahead[2] * bot.trading, traders * 0 + CENTS * CENTS, lanes.HIGHEST
+    )
+    gains = lanes.scaled(believed, bot.resale, traders * 0 + MOST_SWAPPED, lanes.HIGHEST)
+    return _first_best(best, gains - own_gain, _of(TAKE_TRADER, traders))

@@ -3,6 +3,8 @@
 Kernels number the spaces, tiles and items from 0, and hold a set of them as an integer's bits.
 """
 
+from typing import Any
+
 import numpy as np
 
 from codex_sim.kit import MOST_PLAYERS, Int, kernel, record, state_record, wide
@@ -51,12 +53,22 @@ BY_POINTS, SOLD_OUT, BY_ROUNDS = range(len(END_REASONS))
 
 # What the bots expect of a card, or of an unseen one, in PARTS of a point, a gem or a gold.
 PARTS = 16
-PROSPECT = record(gems=BY_GEM, wilds=Int, gold=Int, points=Int)  # all but points come each round
+PROSPECT = record(
+    gems=BY_GEM,  # these three come each round
+    wilds=Int,
+    gold=Int,
+    points=Int,
+    first_gems=Int,  # the same again as `halves`, which are quicker to list and to multiply
+    last_gems=Int,
+    wilds_and_points=Int,
+)
+HALF_BITS, COST_BITS = 16, 8
 
-SPACE = record(cost=BY_GEM, area=Int)
+SPACE = record(cost=BY_GEM, cost_bytes=Int, area=Int)
 TILE = record(yields=BY_GEM, wilds=Int, points=Int, prospect=PROSPECT)
 ITEM = record(
     cost=BY_GEM,
+    cost_bytes=Int,
     points=Int,
     deck=Int,
     stack=Int,
@@ -111,6 +123,8 @@ SETUP = record(
     max_rounds=Int,
     newcomer=PLAYER,  # a player at the start
     trader_gems=(Int, (TRADERS, 2)),
+    traders_first=(Int, 2 * GEMS),  # the same as lanes
+    traders_second=(Int, 2 * GEMS),
     districts=(Bits, DISTRICTS + 1),  # the spaces of each
     deck_items=(Bits, DECKS),
     # Spaces and tiles are sorted by area, and items by stack.
@@ -153,6 +167,11 @@ STATE = state_record(
 @kernel
 def bit(index: int) -> int:
     return 1 << wide(index)
+
+
+@kernel
+def halves(low: Any, high: Any) -> Any:
+    return high << HALF_BITS | low
 
 
 @kernel

@@ -5,7 +5,7 @@ import numpy as np
 from codex_sim.kit import NOTHING, Array, Record, kernel
 
 from .cards import EFFECTS
-from .layout import AREAS, PARTS, PROSPECT, STACKS, TIERS, bit
+from .layout import AREAS, COST_BITS, GEMS, PARTS, PROSPECT, STACKS, TIERS, bit, halves
 
 # How often a round a discount saves its gems, and how many of one gem a rival mines in a round.
 _RIGHT_DISCOUNT_USES, _ITEM_DISCOUNT_USES = 0.25, 0.35
@@ -50,6 +50,13 @@ def fill(setup: Record) -> None:
         # Rounding the running total keeps the number of gems right.
         running = np.rint(items["cost"].sum(axis=0).cumsum() / max(len(items), 1))
         average.cost = np.diff(running, prepend=0)
+
+    for priced in (setup.spaces, setup.items, setup.average_items):
+        priced["cost_bytes"] = (priced["cost"] << COST_BITS * np.arange(GEMS)).sum(axis=1)
+    kinds = setup.tiles, setup.items, setup.average_items
+    for gains in (setup.average_tiles, *(kind["prospect"] for kind in kinds)):
+        gains["first_gems"], gains["last_gems"] = halves(*gains["gems"].reshape(-1, 2, 2).T)
+        gains["wilds_and_points"] = halves(gains["wilds"], gains["points"])
 
 
 def _average(prospects: Array, into: Record) -> None:

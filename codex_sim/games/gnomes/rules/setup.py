@@ -30,6 +30,10 @@ def build(rules: GnomesRules, cards: CardSet, players: int) -> Record:
     setup.newcomer.gold = rules.start_gold
     setup.newcomer.held = setup.newcomer.trader = NOTHING
     setup.trader_gems[:] = [[GEMS.index(gem) for gem in pair] for pair in TRADER_PAIRS]
+    (
+        setup.traders_first[: len(setup.trader_gems)],
+        setup.traders_second[: len(setup.trader_gems)],
+    ) = setup.trader_gems.T
 
     _fill_spaces(setup, cards["spaces"])
     _fill_tiles(setup, cards["tiles"])
