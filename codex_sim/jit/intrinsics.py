@@ -156,37 +156,30 @@ def store_all(array: Any, rows: Any) -> Any:
     return (types.none, code) if array.shape == (len(rows) * WIDTH,) else None
 
 
+class _VolatileLoad(ir.LoadInstr):
+    def descr(self, buffer: list[str]) -> None:
+        super().descr(buffer)
+        buffer[-1] = buffer[-1].replace("load", "load volatile", 1)
+
+
 def gather(table: Any, indices: LanesType) -> Any:
-    def code(emit: _Emitter) -> Any:
-        kept = cgutils.alloca_once(emit.builder, indices.vector)
-        emit.builder.store(emit.values[1], kept)
-        return _gathered(emit, emit.builder.bitcast(kept, _I32.as_pointer()), _I64(0))
-
-    return (
-        (indices, code) if isinstance(table.dtype, types.Integer) and indices.bits == 32 else None
-    )
-
-
-def gather_listed(table: Any, listed: Any, _start: Any, _shift: Any) -> Any:
-    def code(emit: _Emitter) -> Any:
-        array = emit.context.make_array(listed)(emit.context, emit.builder, emit.values[1])
-        return _gathered(emit, emit.builder.gep(array.data, [emit.number(2)]), emit.number(3))
-
-    is_right = table.dtype == types.uint8 and listed.dtype == types.int32
-    return (LanesType(WIDTH, 16), code) if is_right else None
-
-
-def _gathered(emit: _Emitter, indices: Any, shift: Any) -> Any:
     """One load a lane, since processors' own gathers are slow or missing."""
-    builder, item, kind = emit.builder, emit.call.args[0].dtype, emit.call.return_type
-    found = ir.VectorType(ir.IntType(item.bitwidth), kind.width)(None)
-    for lane in map(_I32, range(kind.width)):
-        # Were the load not atomic, LLVM would pull the index out of a register, which is slower.
-        index = builder.load_atomic(builder.gep(indices, [lane]), "monotonic", 4)
-        at = emit.address(builder.add(shift, builder.zext(index, _I64)), 1, found.type.element)
-        value = builder.load(builder.bitcast(at, found.type.element.as_pointer()))
-        found = builder.insert_element(found, value, lane)
-    return emit.resized(found, kind.vector, item.signed)
+
+    def code(emit: _Emitter) -> Any:
+        builder, item = emit.builder, ir.IntType(table.dtype.bitwidth)
+        listed = cgutils.alloca_once(builder, _I32, indices.width)
+        vector = emit.call.return_type.vector
+        builder.store(emit.lanes(1), builder.bitcast(listed, vector.as_pointer()), align=4)
+        found = ir.VectorType(item, indices.width)(None)
+        for lane in map(_I32, range(indices.width)):
+            index = builder.load(builder.gep(listed, [lane]))
+            index.__class__ = _VolatileLoad  # or LLVM pulls it out of a register, which is slower
+            at = emit.address(builder.zext(index, _I64), 1, item)
+            value = builder.load(builder.bitcast(at, item.as_pointer()))
+            found = builder.insert_element(found, value, lane)
+        return emit.resized(found, vector, table.dtype.signed)
+
+    return (LanesType(indices.width), code) if isinstance(table.dtype, types.Integer) else None
 
 
 def pick(table: LanesType, indices: LanesType) -> Any:

@@ -87,12 +87,6 @@ def gather(table: Array, indices: Lanes) -> Lanes:
     return _plain(table[indices])
 
 
-@compiled_as(llvm.gather_listed)
-def gather_listed(table: Array, listed: Array, start: int, shift: int) -> Lanes:
-    """`gather(table, load(listed, start) + shift)`, but quicker, and narrow."""
-    return _plain(table[load(listed, start) + shift])
-
-
 @compiled_as(llvm.pick)
 def pick(table: Lanes, indices: Lanes) -> Lanes:
     """`table[indices]`, for a table that is lanes itself."""

@@ -35,9 +35,9 @@ def first_role(roles: int) -> tuple[int, int]:
 @kernel
 def missing_cards(board: Record, pattern: Record, role: Record, cells: Lanes) -> Lanes:
     """How many more cards the pattern needs, with one in this role at each cell; or HOPELESS."""
-    missing = lanes.full(0)
+    missing = lanes.narrow(0)
     for other in range(pattern.cells - 1):
-        ground = lanes.gather(board.ground, cells + role.offsets[other])
+        ground = lanes.narrow(lanes.gather(board.ground, cells + role.offsets[other]))
         unless_right = lanes.where(ground < COLOURED, 1, HOPELESS)
         missing += lanes.where(ground == role.grounds[other], 0, unless_right)
     return missing

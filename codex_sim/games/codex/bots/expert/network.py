@@ -1,12 +1,13 @@
-"""The network: one hidden layer, in integers, for sixteen candidate actions at once."""
+"""The network: one hidden layer, in integers, for up to sixteen candidate actions."""
 
 import math
 
 import numpy as np
 
 from codex_sim.kit import Array, Lanes, kernel, lanes
+from codex_sim.kit.lanes import WIDTH
 
-INPUTS, HIDDEN = 64, 32
+INPUTS, HIDDEN = 64, 2 * WIDTH
 LARGEST_INPUT = 127
 
 # Fixed-point scales, as bits. With these limits no sum can overflow.
@@ -17,38 +18,79 @@ LARGEST_HIDDEN, LARGEST_OUTPUT = 2**13 - 1, 2**11
 
 PAIRS = INPUTS // 2
 _HALF_BITS, _LOW_HALF = 16, 0xFFFF
-_GROUP = 8  # hidden units summed side by side, so that none waits for its last addition
-_PAIR_SPACE, _GROUP_SPACE = PAIRS * lanes.WIDTH, _GROUP * lanes.WIDTH
+_PAIR_SPACE = PAIRS * WIDTH
+
+Hidden = tuple[Lanes, Lanes]  # a lane for each hidden unit
 
 
 def in_pairs(weights: Array) -> Array:
-    """A (HIDDEN, INPUTS) matrix as `rate` takes it: two weights to an integer."""
-    return (weights[:, 1::2] << _HALF_BITS | weights[:, ::2] & _LOW_HALF).astype(np.int32).ravel()
+    """A (HIDDEN, INPUTS) matrix as `rate` takes it: two weights to an integer, pair by pair."""
+    both = weights[:, 1::2] << _HALF_BITS | weights[:, ::2] & _LOW_HALF
+    return both.astype(np.int32).T.ravel()
 
 
 @kernel
-def rate(weights: Array, biases: Array, outputs: Array, inputs: Array) -> Lanes:
-    """`inputs` holds the lanes of each input in turn."""
-    pairs = lanes.scratch(_PAIR_SPACE)
-    for pair in range(PAIRS):
-        low = lanes.minimum(lanes.load(inputs, 2 * pair * lanes.WIDTH), LARGEST_INPUT)
-        high = lanes.minimum(lanes.load(inputs, (2 * pair + 1) * lanes.WIDTH), LARGEST_INPUT)
-        lanes.store(pairs, pair * lanes.WIDTH, high << _HALF_BITS | low & _LOW_HALF)
-    rating, totals = lanes.full(0), lanes.scratch(_GROUP_SPACE)
-    for first in range(0, HIDDEN, _GROUP):
-        for unit in range(_GROUP):
-            lanes.store(totals, unit * lanes.WIDTH, lanes.full(biases[first + unit]))
-        for pair in range(PAIRS):
-            both = lanes.load(pairs, pair * lanes.WIDTH)
-            for unit in range(_GROUP):
-                added = lanes.dot_halves(both, weights[(first + unit) * PAIRS + pair])
-                lanes.store(
-                    totals, unit * lanes.WIDTH, lanes.load(totals, unit * lanes.WIDTH) + added
-                )
-        for unit in range(_GROUP):
-            total = lanes.load(totals, unit * lanes.WIDTH) >> WEIGHT_BITS - HIDDEN_BITS
-            rating += lanes.minimum(lanes.maximum(total, 0), LARGEST_HIDDEN) * outputs[first + unit]
-    return rating
+def row(field: Array, index: int) -> Lanes:
+    """One of the blocks of narrow lanes that a field holds in turn."""
+    return lanes.narrow(lanes.load(field, index * WIDTH))
+
+
+@kernel
+def capped(values: Lanes) -> Lanes:
+    """As the network sees them. A sum of such values fits narrow lanes, and caps to the same."""
+    return lanes.minimum(values, LARGEST_INPUT)
+
+
+@kernel
+def _add(totals: Hidden, weights: Array, pair: int, both: int) -> Hidden:
+    return (
+        totals[0] + lanes.dot_halves(lanes.load(weights, pair * HIDDEN), both),
+        totals[1] + lanes.dot_halves(lanes.load(weights, pair * HIDDEN + WIDTH), both),
+    )
+
+
+@kernel
+def _output(totals: Lanes, outputs: Array, start: int) -> Lanes:
+    hidden = lanes.minimum(lanes.maximum(totals >> WEIGHT_BITS - HIDDEN_BITS, 0), LARGEST_HIDDEN)
+    return hidden * lanes.load(outputs, start)
+
+
+@kernel
+def _rating(totals: Hidden, outputs: Array) -> int:
+    return lanes.total(_output(totals[0], outputs, 0) + _output(totals[1], outputs, WIDTH))
+
+
+@kernel
+def rate(layers: tuple[Array, Array, Array], inputs: Array, valid: int, ratings: Array) -> None:
+    """Rate the lanes whose bit is set in `valid`. `inputs` holds the lanes of each input in turn.
+
+    Many inputs are the same for all the candidates, and are summed only once.
+    """
+    weights, biases, outputs = layers
+    pairs, order, count = lanes.scratch(_PAIR_SPACE), lanes.scratch(PAIRS), 0
+    first = lanes.lowest_bit(valid)
+    for pair in range(PAIRS):  # in `order`, those that vary come first
+        low, high = row(inputs, 2 * pair), row(inputs, 2 * pair + 1)
+        differs = low != inputs[2 * pair * WIDTH + first]
+        differs |= high != inputs[(2 * pair + 1) * WIDTH + first]
+        low, high = lanes.widen(capped(low)), lanes.widen(capped(high))
+        lanes.store(pairs, pair * WIDTH, high << _HALF_BITS | low & _LOW_HALF)
+        order[count] = order[PAIRS - 1 - pair + count] = pair
+        count += lanes.bits(differs) & valid != 0
+    shared = lanes.load(biases, 0), lanes.load(biases, WIDTH)
+    for index in range(count, PAIRS):
+        shared = _add(shared, weights, order[index], pairs[order[index] * WIDTH + first])
+    while valid:  # two at a time, which share each load of the weights
+        one = lanes.lowest_bit(valid)
+        valid &= valid - 1
+        other = lanes.lowest_bit(valid) if valid else one
+        valid &= valid - 1
+        ones = others = shared
+        for index in range(count):
+            pair = order[index]
+            ones = _add(ones, weights, pair, pairs[pair * WIDTH + one])
+            others = _add(others, weights, pair, pairs[pair * WIDTH + other])
+        ratings[one], ratings[other] = _rating(ones, outputs), _rating(others, outputs)
 
 
 @kernel

@@ -21,6 +21,7 @@ from ...rules.layout import (
 )
 from ...rules.objectives import objective_points
 from ...rules.turn import NOT_ENDING
+from .network import capped, row
 
 UNKNOWN_TURNS = 4  # stands for any more turns than that, or an end that nobody has triggered
 FAR = 20  # points from the end score, beyond which the distance no longer matters
@@ -83,7 +84,8 @@ def race_outlook(
 ) -> tuple[Lanes, ...]:
     """With this many card points, and this total if the game ended now."""
     lead = lanes.minimum(lanes.maximum(total - notes.rival_total, -_LARGEST_LEAD), _LARGEST_LEAD)
-    needs = lanes.minimum(lanes.maximum(setup.end_score - score, 0), FAR)
+    lead, needs = lanes.narrow(lead), lanes.narrow(lanes.maximum(setup.end_score - score, 0))
+    needs = lanes.minimum(needs, FAR)
     rival_needs = min(max(setup.end_score - notes.rival_score, 0), FAR)
     turns = lanes.where(needs == 0, min(notes.turns_left, setup.extra_rounds), notes.turns_left)
     still_to_move = (state.first - 1 - state.player) % setup.players * (state.phase > KEEP)
@@ -94,11 +96,11 @@ def race_outlook(
         lanes.minimum(needs, rival_needs),
         turns,
         lanes.where(turns == 0, lead, 0),
-        lanes.full(rival_needs),
-        lanes.full(notes.rival_threat),
-        lanes.full(still_to_move),
-        lanes.full(setup.players),
-        lanes.full(min(cards_left, UNKNOWN_TURNS)),
+        lanes.narrow(rival_needs),
+        lanes.narrow(notes.rival_threat),
+        lanes.narrow(still_to_move),
+        lanes.narrow(setup.players),
+        lanes.narrow(min(cards_left, UNKNOWN_TURNS)),
     )
 
 
@@ -108,24 +110,19 @@ def _ordered(one: Lanes, other: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @kernel
-def _visible(notes: Record, symbol: int) -> Lanes:
-    return lanes.load(notes.symbols, symbol * WIDTH)
-
-
-@kernel
 def symbol_outlook(notes: Record) -> tuple[Lanes, ...]:
     """The kingdoms' counts from most to fewest, so that their names cannot matter."""
-    first, second = _ordered(_visible(notes, 0), _visible(notes, 1))
-    third, fourth = _ordered(_visible(notes, 2), _visible(notes, 3))
+    first, second = _ordered(row(notes.symbols, 0), row(notes.symbols, 1))
+    third, fourth = _ordered(row(notes.symbols, 2), row(notes.symbols, 3))
     (first, third), (second, fourth) = _ordered(first, third), _ordered(second, fourth)
     second, third = _ordered(second, third)
-    objects = most_of_one = present = usable = lanes.full(0)
+    objects = most_of_one = present = usable = lanes.narrow(0)
     for symbol in range(KINGDOMS, SYMBOLS):
-        objects += _visible(notes, symbol)
-        most_of_one = lanes.maximum(most_of_one, _visible(notes, symbol))
+        objects += row(notes.symbols, symbol)
+        most_of_one = lanes.maximum(most_of_one, row(notes.symbols, symbol))
     for kingdom in range(KINGDOMS):
-        present += lanes.minimum(_visible(notes, kingdom), 1)
-        usable += _visible(notes, kingdom) >= _PLENTY // 2
+        present += lanes.minimum(row(notes.symbols, kingdom), 1)
+        usable += row(notes.symbols, kingdom) >= _PLENTY // 2
     return (
         lanes.minimum(first, _PLENTY),
         lanes.minimum(second, _PLENTY),
@@ -139,9 +136,10 @@ def symbol_outlook(notes: Record) -> tuple[Lanes, ...]:
 
 
 @kernel
-def goal_outlook(setup: Record, notes: Record) -> tuple[Lanes, ...]:
-    """The points of the sets of symbols, how near the next sets are, and what goals there are."""
-    scored = kingdoms_near = objects_near = two_short = in_step = lanes.full(0)
+def goal_outlook(setup: Record, notes: Record) -> tuple[Lanes, tuple[Lanes, ...]]:
+    """What the sets of symbols score, and as inputs: that, how near the next are, the goals."""
+    scored = in_step = lanes.full(0)
+    kingdoms_near = objects_near = two_short = lanes.narrow(0)
     kingdom_rate = object_rate = plain_patterns = mixed_patterns = 0
     for goal in range(notes.goal_count):
         objective = setup.objectives[notes.goals[goal]]
@@ -151,21 +149,22 @@ def goal_outlook(setup: Record, notes: Record) -> tuple[Lanes, ...]:
             mixed_patterns += objective.points * (not is_plain)
             continue
         wanted = lanes.bits(lanes.whole(objective.needs))
-        times, short, rest = lanes.full(lanes.HIGHEST), lanes.full(0), wanted
+        sets, short, rest = lanes.full(lanes.HIGHEST), lanes.narrow(0), wanted
         while rest:
             symbol = lanes.lowest_bit(rest)
             rest &= rest - 1
             reciprocal = (1 << _DIVISION_BITS) // objective.needs[symbol] + 1
-            times = lanes.minimum(times, _visible(notes, symbol) * reciprocal >> _DIVISION_BITS)
+            sets = lanes.minimum(sets, lanes.widen(row(notes.symbols, symbol)) * reciprocal)
+        times = lanes.narrow(sets >> _DIVISION_BITS)
         rest = wanted
         while rest:
             symbol = lanes.lowest_bit(rest)
             rest &= rest - 1
             short += lanes.maximum(
-                (times + 1) * objective.needs[symbol] - _visible(notes, symbol), 0
+                (times + 1) * objective.needs[symbol] - row(notes.symbols, symbol), 0
             )
         of_objects = wanted >> KINGDOMS != 0
-        scored += times * objective.points
+        scored += lanes.widen(times) * objective.points
         objects_near += lanes.where(short == 1, objective.points * of_objects, 0)
         kingdoms_near += lanes.where(short == 1, objective.points * (not of_objects), 0)
         two_short += lanes.where(short == 2, objective.points, 0)
@@ -174,11 +173,11 @@ def goal_outlook(setup: Record, notes: Record) -> tuple[Lanes, ...]:
         kingdom_rate += rate * (not of_objects)
     for kingdom in range(KINGDOMS):
         liking = notes.pattern_values[kingdom] + notes.set_values[kingdom]
-        in_step += lanes.minimum(_visible(notes, kingdom), _PLENTY) * liking
-    rates = lanes.full(kingdom_rate), lanes.full(object_rate)
-    patterns = lanes.full(plain_patterns), lanes.full(mixed_patterns)
-    sets = scored, kingdoms_near, objects_near, two_short, in_step >> 2
-    return sets + rates + patterns
+        in_step += lanes.widen(lanes.minimum(row(notes.symbols, kingdom), _PLENTY)) * liking
+    rates = lanes.narrow(kingdom_rate), lanes.narrow(object_rate)
+    patterns = lanes.narrow(plain_patterns), lanes.narrow(mixed_patterns)
+    near = capped(scored), kingdoms_near, objects_near, two_short, capped(in_step >> 2)
+    return scored, near + rates + patterns
 
 
 @kernel
@@ -197,9 +196,9 @@ def count_room(board: Record) -> tuple[int, int]:
 @kernel
 def surroundings(board: Record, cells: Lanes) -> tuple[Lanes, Lanes]:
     """The corners, as bits, at which each cell has an untouched neighbour, and an open one."""
-    fresh = beside_open = lanes.full(0)
+    fresh = beside_open = lanes.narrow(0)
     for corner in range(CORNERS):
-        ground = lanes.gather(board.ground, cells + STEPS[corner])
+        ground = lanes.narrow(lanes.gather(board.ground, cells + STEPS[corner]))
         fresh |= lanes.where(ground == UNTOUCHED, 1 << corner, 0)
         beside_open |= lanes.where(ground < COLOURED, 1 << corner, 0)
     return fresh, beside_open ^ fresh
@@ -217,6 +216,8 @@ def room_change(
     """What a placing does to the number of open positions, and roughly to `count_room`."""
     offered = _EVERY_CORNER ^ face.missing_corners
     opened = _count(fresh & offered) - _count(beside_open & face.missing_corners) - 1
-    free = _count(fresh & face.blank_corners) - (covered & _SYMBOL_DIGITS == 0)
-    several = _count(beside_open & offered) - (placement.digit(covered, CORNER_LANE) > 1)
+    free = _count(fresh & face.blank_corners) - lanes.narrow(covered & _SYMBOL_DIGITS == 0)
+    several = _count(beside_open & offered) - lanes.narrow(
+        placement.digit(covered, CORNER_LANE) > 1
+    )
     return opened, free, several

@@ -4,6 +4,7 @@ from codex_sim.kit import Array, Lanes, Record, kernel, lanes, wide
 
 from ...rules.layout import CENTRE, COLOURED, CORNERS, MOST_LAID, STEPS, UNTOUCHED
 from .. import patterns
+from .network import row
 from .workspace import MOST_PROSPECTS
 
 _FURTHEST = 2  # missing cards
@@ -21,7 +22,7 @@ def find_prospects(setup: Record, board: Record, notes: Record) -> None:
         for block in range(0, board.laid_count, lanes.WIDTH):
             is_laid = lanes.numbers(lanes.full(0)) < board.laid_count - block
             cells = lanes.where(is_laid, lanes.load(board.laid_cells, block), CENTRE)
-            grounds = lanes.gather(board.ground, cells)
+            grounds = lanes.narrow(lanes.gather(board.ground, cells))
             for index in range(pattern.cells):
                 role = pattern.roles[index]
                 missing = patterns.missing_cards(board, pattern, role, cells)
@@ -110,18 +111,18 @@ def find_openings(setup: Record, board: Record, cells: Lanes, notes: Record) -> 
 
 @kernel
 def points_begun(notes: Record, face: Record) -> Lanes:
-    begun = lanes.full(0)
+    begun = lanes.narrow(0)
     for index in range(notes.opening_count):
         opening = notes.openings[index]
         fits = (opening.kingdom == face.kingdom) & (opening.corners & face.missing_corners == 0)
-        begun += lanes.whole(opening.points) * fits
+        begun += row(opening.points, 0) * fits
     return begun
 
 
 @kernel
 def _corners_on(cell: int, cells: Lanes) -> Lanes:
     """The bit of the corner, if any, that a card at each of `cells` would point at `cell`."""
-    corners = lanes.full(0)
+    corners = lanes.narrow(0)
     for corner in range(CORNERS):
         corners = lanes.where(cells == cell - STEPS[corner], 1 << corner, corners)
     return corners
@@ -133,23 +134,24 @@ def pattern_outlook(notes: Record, face: Record, cells: Lanes, in_hand: Lanes) -
 
     First come the points completed. The rest are the prospects' points, by how near they are.
     """
-    completed = spent = lanes.full(0)
+    completed, spent = lanes.narrow(0), lanes.full(0)
+    cells = lanes.narrow(cells - CENTRE)  # NOTHING wraps round to a cell that is out of reach
     for index in range(notes.prospect_count):
         prospect = notes.prospects[index]
         fits = (prospect.missing == 1) & (prospect.kingdoms[0] == face.kingdom)
-        completes = (cells == prospect.cells[0]) & (spent >> index & 1 == 0)
+        completes = (cells == prospect.cells[0] - CENTRE) & lanes.narrow(spent >> index & 1 == 0)
         completes &= fits & (prospect.points > 0)
         completed += lanes.where(completes, prospect.points, 0)
-        spent |= lanes.where(completes, prospect.rivals, 0)
+        spent = lanes.where(completes, spent | prospect.rivals, spent)
 
-    ready = best_ready = held = offered = awaited = two_held = one_held = distant = lanes.full(0)
+    ready = best_ready = held = offered = awaited = two_held = one_held = distant = lanes.narrow(0)
     for index in range(notes.prospect_count):
         prospect = notes.prospects[index]
-        first, second = prospect.cells[0], prospect.cells[1]
+        first, second = prospect.cells[0] - CENTRE, prospect.cells[1] - CENTRE
         first_bit, second_bit = 1 << prospect.kingdoms[0], 1 << prospect.kingdoms[1]
         at_first, at_second = cells == first, cells == second
         near_first, near_second = _corners_on(first, cells), _corners_on(second, cells)
-        spoiled = (spent >> index & 1 != 0) | (
+        spoiled = lanes.narrow(spent >> index & 1) | (
             (near_first | near_second) & face.missing_corners != 0
         )
         spoiled |= at_first & (prospect.kingdoms[0] != face.kingdom)

@@ -6,7 +6,6 @@ from codex_sim.kit.lanes import WIDTH
 from ...rules import mechanics, placement, supply
 from ...rules.layout import (
     CENTRE,
-    DECKS,
     DRAW,
     KEEP,
     PLACE,
@@ -47,7 +46,7 @@ def rate_actions(setup: Record, state: Record, bot: Record) -> None:
         _take_notes(setup, state, notes, choice)
         for block in range(0, board.open_count if lays else 1, WIDTH):
             cells = lanes.full(NOTHING)
-            covered = fresh = beside_open = lanes.full(0)
+            covered, fresh, beside_open = lanes.full(0), lanes.narrow(0), lanes.narrow(0)
             valid = lanes.where(lane == 0, 1, 0) if phase == KEEP else state.available >> lane & 1
             notes.opening_count = 0
             if lays:
@@ -84,10 +83,9 @@ def rate_actions(setup: Record, state: Record, bot: Record) -> None:
                 placed = face, cells, covered, points
                 total = _describe(setup, state, notes, placed, played, room, batch)
                 which = notes.network
-                ratings = network.rate(
-                    bot.weights[which], bot.biases[which], bot.outputs[which], batch.inputs
-                )
-                lanes.store(batch.values, 0, ratings)
+                layers = bot.weights[which], bot.biases[which], bot.outputs[which]
+                network.rate(layers, batch.inputs, lanes.bits(valid), batch.values)
+                ratings = lanes.whole(batch.values)
                 if phase == PLACE and not notes.turns_left:  # nothing is left to estimate
                     ratings = (ratings >> network.OUTPUT_BITS) + _A_SURE_POINT * total
                 lanes.store(batch.actions, 0, actions)
@@ -112,7 +110,7 @@ def _network_for(setup: Record, state: Record, notes: Record) -> int:
 @kernel
 def _take_notes(setup: Record, state: Record, notes: Record, choice: int) -> None:
     """The goals and the hand. In a draw, each lane holds one more card: that of its source."""
-    player, lane = state.seats[state.player], lanes.numbers(lanes.full(0))
+    player = state.seats[state.player]
     copy_into(player.goals, notes.goals)
     notes.goal_count = 0 if state.phase == SIDE else setup.commons + 1
     if state.phase == KEEP:
@@ -122,15 +120,18 @@ def _take_notes(setup: Record, state: Record, notes: Record, choice: int) -> Non
 
     slots = supply.market_slots(setup)
     notes.held = player.held + (state.phase == DRAW)
-    for index in range(player.held + (slots + DECKS) * (state.phase == DRAW)):
-        source = index - player.held
-        card = player.hand[index] if source < 0 else state.sources[source]
-        if card != NOTHING:
-            face = setup.faces[front_of(card)]
-            if source >= slots:
-                face = setup.typical_fronts[supply.back_shown(setup, card)]
-            chosen = (lane == source) | (source < 0)
-            hand.note_card(notes, min(index, player.held), chosen, face, source >= slots)
+    for slot in range(player.held):
+        hand.note_card(
+            notes, slot, hand.EVERY_LANE, setup.faces[front_of(player.hand[slot])], False
+        )
+    sources = state.available * (state.phase == DRAW)
+    while sources:
+        source = lanes.lowest_bit(sources)
+        sources &= sources - 1
+        face = setup.faces[front_of(state.sources[source])]
+        if source >= slots:
+            face = setup.typical_fronts[supply.back_shown(setup, state.sources[source])]
+        hand.note_card(notes, player.held, source, face, source >= slots)
 
 
 @kernel
@@ -151,11 +152,11 @@ def _describe(
         lanes.store(notes.symbols, symbol * WIDTH, visible - placement.digit(covered, symbol))
     score = lanes.minimum(state.scores[state.player] + points, setup.score_cap)
     corners = lanes.where(room[2] > 0, 2, 1)
-    taken = lanes.numbers(cells) if state.phase == DRAW else lanes.full(NOTHING)
+    taken = lanes.numbers(corners) if state.phase == DRAW else lanes.narrow(NOTHING)
 
-    goals = outlook.goal_outlook(setup, notes)
+    for_sets, goals = outlook.goal_outlook(setup, notes)
     patterns = prospects.pattern_outlook(notes, face, cells, hand.kingdoms_held(notes, played))
-    total = score + goals[0] + notes.pattern_points + patterns[0]
+    total = score + for_sets + notes.pattern_points + patterns[0]
     inputs = (
         outlook.race_outlook(setup, state, notes, score, total)
         + outlook.symbol_outlook(notes)

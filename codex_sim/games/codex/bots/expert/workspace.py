@@ -1,5 +1,7 @@
 """The fields of the `bot` record: the expert's networks, and its notes on one decision."""
 
+import numpy as np
+
 from codex_sim.kit import Int, lanes, record
 
 from ...rules.cards import LARGEST_PATTERN
@@ -18,20 +20,23 @@ OBJECTS = SYMBOLS - KINGDOMS
 MOST_PROSPECTS = 31  # so that a set of them fits a lane
 MOST_BATCHES = MOST_OPTIONS * lanes.padded(MOST_OPEN) // lanes.WIDTH
 
-LANES = (Int, lanes.WIDTH)
+LANES, NARROW = (Int, lanes.WIDTH), (np.int16, lanes.WIDTH)
 
 # A hand card, in lanes, since each candidate draw brings another one.
 HAND_CARD = record(
-    needs=(Int, KINGDOMS * lanes.WIDTH),
-    helps=(Int, KINGDOMS * lanes.WIDTH),  # the most that it can add without any needs being met
-    per_object=(Int, OBJECTS * lanes.WIDTH),
-    per_corner=LANES,
-    fixed=LANES,
-    kingdom_bit=LANES,
-    objects=LANES,
-    for_sets=LANES,  # what its symbols are worth to the goals
-    for_patterns=LANES,  # the same for its colour
-    unseen=LANES,
+    needs=(np.int16, KINGDOMS * lanes.WIDTH),
+    helps=(
+        np.int16,
+        KINGDOMS * lanes.WIDTH,
+    ),  # the most that it can add without any needs being met
+    per_object=(np.int16, OBJECTS * lanes.WIDTH),
+    per_corner=NARROW,
+    fixed=NARROW,
+    kingdom_bit=NARROW,
+    objects=NARROW,
+    for_sets=NARROW,  # what its symbols are worth to the goals
+    for_patterns=NARROW,  # the same for its colour
+    unseen=NARROW,
 )
 
 # A place where a pattern could be completed with one or two more cards.
@@ -46,18 +51,18 @@ PROSPECT = record(
 )
 
 # A role in which a card would begin a new prospect, and its points at each of a block of cells.
-OPENING = record(points=LANES, kingdom=Int, corners=Int)
+OPENING = record(points=NARROW, kingdom=Int, corners=Int)
 
 # Up to sixteen actions that are rated together.
 BATCH = record(
     actions=LANES,
     values=LANES,  # the network's
     ratings=LANES,  # the same, or a last turn's exact points; LOWEST where there is no action
-    inputs=(Int, INPUTS * lanes.WIDTH),
+    inputs=(np.int16, INPUTS * lanes.WIDTH),
 )
 
 NOTES = record(
-    symbols=(Int, SYMBOLS * lanes.WIDTH),  # after each candidate
+    symbols=(np.int16, SYMBOLS * lanes.WIDTH),  # after each candidate
     hand=(HAND_CARD, LARGEST_HAND),
     held=Int,
     goals=(Int, MOST_GOALS),
