@@ -170,10 +170,12 @@ def gather(table: Any, indices: LanesType) -> Any:
         listed = cgutils.alloca_once(builder, _I32, indices.width)
         vector = emit.call.return_type.vector
         builder.store(emit.lanes(1), builder.bitcast(listed, vector.as_pointer()), align=4)
+        # Hide where they are, or LLVM pulls each out of a register, which is slower.
+        listed = builder.load(cgutils.alloca_once_value(builder, listed))
+        listed.__class__ = _VolatileLoad
         found = ir.VectorType(item, indices.width)(None)
         for lane in map(_I32, range(indices.width)):
             index = builder.load(builder.gep(listed, [lane]))
-            index.__class__ = _VolatileLoad  # or LLVM pulls it out of a register, which is slower
             at = emit.address(builder.zext(index, _I64), 1, item)
             value = builder.load(builder.bitcast(at, item.as_pointer()))
             found = builder.insert_element(found, value, lane)

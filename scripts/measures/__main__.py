@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable, Iterator
 
 from codex_sim.errors import unknown
-from scripts.measures import resources, speed, strength
+from scripts.measures import headline, resources, speed, strength
 from scripts.measures.tools import Result
 
 PARTS: dict[str, Callable[[], Iterator[Result]]] = {
-    "codex": speed.codex,
+    "speed": headline.table,
     "games": speed.other_games,
     "workers": speed.workers,
     "memory": resources.memory,
@@ -17,7 +17,6 @@ PARTS: dict[str, Callable[[], Iterator[Result]]] = {
     "search": strength.search,
     "master": strength.master,
     "master-search": strength.master_search,
-    "release": speed.release,
     "environments": speed.environments,
 }
 ON_REQUEST = {

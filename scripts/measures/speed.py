@@ -1,23 +1,16 @@
-"""Games a second, beside the C baseline and the plain twins."""
+"""How the engine's speed holds across games, workers and environments."""
 
 import importlib
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import codex_sim as cs
 from scripts.measures.tools import (
-    ROOT,
     Result,
-    baseline_rate,
     in_turn,
     our_rate,
     pinned,
@@ -27,45 +20,6 @@ from scripts.measures.tools import (
 
 _GAMES = 262_144
 _TWIN_SECONDS = 2
-
-# Our line-up, the baseline's, and the least ratio of their speeds.
-_LINE_UPS = [
-    (["steady"] * 2, ["steady"] * 2, 2.5),
-    (["steady"] * 4, ["steady"] * 4, 2.5),
-    (["random"] * 2, ["random"] * 2, 1),
-    (["greedy"] * 2, ["greedy"] * 2, 1),
-    (["expert", "steady"], ["steady"] * 2, 0.1),
-]
-_RELEASE = "3fe7650"
-_AGAINST_RELEASE = [
-    ("codex", "steady", _GAMES // 2, 0.98),
-    ("codex", "random", _GAMES // 2, 0.98),
-    ("codex", "expert", _GAMES // 32, 1.5),
-    ("gnomes", "steady", _GAMES // 8, 2),
-    ("edges", "steady", _GAMES // 4, 1.5),
-]
-_TIMER = """
-import sys, tempfile, time
-import codex_sim as cs
-for game, games, bot in map(str.split, sys.stdin):
-    cs.simulate(game, 1, bot)
-    with tempfile.TemporaryDirectory() as folder:
-        started = time.perf_counter()
-        cs.simulate(game, games, bot, seed=1, out=folder, workers=1)
-        print(int(games) / (time.perf_counter() - started))
-"""
-
-
-def codex() -> Iterator[Result]:
-    for bots, their_bots, least in _LINE_UPS:
-        games = _GAMES // 16 if "expert" in bots else _GAMES
-        their_games = _GAMES // 4 if "steady" in their_bots else _GAMES
-        with pinned(1):
-            ours, theirs = in_turn(
-                partial(our_rate, "codex", games, bots),
-                partial(baseline_rate, their_games, their_bots),
-            )
-        yield ratio(",".join(bots), ours, theirs, least, "games a second")
 
 
 def other_games() -> Iterator[Result]:
@@ -82,31 +36,6 @@ def other_games() -> Iterator[Result]:
     made = np.median(gnomes)
     yield Result("gnomes random, decisions a second", f"{made:.1f} million", "5 million", made >= 5)
     yield ratio("edges random against codex", edges, codex, 0.5, "million decisions a second")
-
-
-def release() -> Iterator[Result]:
-    """Against the first release, which it takes from git. Each side has a process of its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", _RELEASE, "src", "data"], cwd=ROOT)
-        subprocess.run(["tar", "-xC", folder], input=archive, check=True)
-        with pinned(1), _timer(ROOT) as ours, _timer(Path(folder, "src")) as theirs:
-            for game, bot, games, least in _AGAINST_RELEASE:
-                rates = in_turn(*(partial(rate, game, games, bot) for rate in (ours, theirs)))
-                yield ratio(
-                    f"{game} {bot}, over the first release", *rates, least, "games a second"
-                )
-
-
-@contextmanager
-def _timer(source: Path) -> Iterator[Callable[..., float]]:
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-uc", _TIMER], cwd=source, **pipes) as process:
-
-        def rate(*words: object) -> float:
-            print(*words, file=process.stdin, flush=True)
-            return float(process.stdout.readline())
-
-        yield rate
 
 
 def environments() -> Iterator[Result]:

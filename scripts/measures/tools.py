@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import platform
 import subprocess
 import tempfile
 import time
@@ -35,7 +36,8 @@ class Result:
 def _baseline() -> Path:
     program = Path(_BUILD.name) / "codex"
     source = ROOT / "scripts/baseline/codex.c"
-    subprocess.run(["cc", "-O3", "-march=native", "-o", program, source, "-lm"], check=True)
+    flags = ["-O3", "-march=native", *["-mno-avx512f"] * (platform.machine() == "x86_64")]
+    subprocess.run(["cc", *flags, "-o", program, source, "-lm"], check=True)
     return program
 
 

@@ -2,7 +2,7 @@
 
 from codex_sim.kit import Array, Lanes, Record, kernel, lanes
 
-from .layout import CENTRE, COLOURED, MOST_LAID, SYMBOLS
+from .layout import CENTRE, COLOURED, MOST_LAID
 
 MOST_MATCHES = MOST_LAID + 1
 _FEW_MATCHES = 8  # that any order of search settles at once
@@ -20,12 +20,9 @@ def objective_points(board: Record, objective: Record) -> int:
 
 @kernel
 def _sets_shown(board: Record, objective: Record) -> int:
-    times = lanes.HIGHEST
-    for symbol in range(SYMBOLS):
-        needed = objective.needs[symbol]
-        enough_for = board.symbols[symbol] // max(needed, 1)
-        times = min(times, enough_for if needed else lanes.HIGHEST)
-    return times
+    needs, symbols = lanes.whole(objective.needs), lanes.whole(board.symbols)
+    enough_for = lanes.scaled(symbols, 1, lanes.maximum(needs, 1), lanes.HIGHEST)
+    return lanes.smallest(lanes.where(needs, enough_for, lanes.HIGHEST))
 
 
 @kernel
