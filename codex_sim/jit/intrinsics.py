@@ -156,32 +156,27 @@ def store_all(array: Any, rows: Any) -> Any:
     return (types.none, code) if array.shape == (len(rows) * WIDTH,) else None
 
 
-class _VolatileLoad(ir.LoadInstr):
-    def descr(self, buffer: list[str]) -> None:
-        super().descr(buffer)
-        buffer[-1] = buffer[-1].replace("load", "load volatile", 1)
-
-
 def gather(table: Any, indices: LanesType) -> Any:
-    """One load a lane, since processors' own gathers are slow or missing."""
+    wide = LanesType(indices.width)
 
     def code(emit: _Emitter) -> Any:
-        builder, item = emit.builder, ir.IntType(table.dtype.bitwidth)
-        listed = cgutils.alloca_once(builder, _I32, indices.width)
-        vector = emit.call.return_type.vector
-        builder.store(emit.lanes(1), builder.bitcast(listed, vector.as_pointer()), align=4)
-        # Hide where they are, or LLVM pulls each out of a register, which is slower.
-        listed = builder.load(cgutils.alloca_once_value(builder, listed))
-        listed.__class__ = _VolatileLoad
-        found = ir.VectorType(item, indices.width)(None)
-        for lane in map(_I32, range(indices.width)):
-            index = builder.load(builder.gep(listed, [lane]))
-            at = emit.address(builder.zext(index, _I64), 1, item)
-            value = builder.load(builder.bitcast(at, item.as_pointer()))
-            found = builder.insert_element(found, value, lane)
-        return emit.resized(found, vector, table.dtype.signed)
+        builder, width, offsets = emit.builder, indices.width, emit.lanes(1, wide)
+        if emit.context.enable_boundscheck:
+            for lane in range(width):
+                index = builder.sext(builder.extract_element(offsets, _I32(lane)), _I64)
+                emit.address(index, 4, _I8)
+        base = builder.bitcast(emit.address(_I64(0), 1, _I8), _I8.as_pointer())
+        pointers = builder.gep(base, [_I32(0)])  # llvmlite refuses a vector index, but prints one
+        pointers.indices, pointers.type = [offsets], ir.VectorType(base.type, width)
+        every_lane = ir.VectorType(_I1, width)([1] * width)
+        # Processors gather words, not bytes, so the three bytes after each are read and dropped.
+        words = emit.intrinsic(
+            f"masked.gather.v{width}i32.v{width}p0",
+            *(offsets.type, pointers, _I32(1), every_lane, offsets.type(None)),
+        )
+        return builder.and_(words, emit.spread(_I32(0xFF), width))
 
-    return (LanesType(indices.width), code) if isinstance(table.dtype, types.Integer) else None
+    return (wide, code) if table.dtype == types.uint8 else None
 
 
 def pick(table: LanesType, indices: LanesType) -> Any:

@@ -83,7 +83,7 @@ def store_all(array: Array, rows: tuple[Lanes, ...]) -> None:
 
 @compiled_as(llvm.gather)
 def gather(table: Array, indices: Lanes) -> Lanes:
-    """`table[indices]`, for an array of whole numbers."""
+    """`table[indices]`, for a table of bytes with three more after the last one used."""
     return _plain(table[indices])
 
 

@@ -10,7 +10,6 @@ from ..rules.layout import (
     CENTRE,
     CORNER_LANE,
     DECKS,
-    DIGIT,
     DIGIT_BITS,
     DRAW,
     GOLD,
@@ -37,9 +36,6 @@ _USUAL_COVER = 2 << DIGIT_BITS * CORNER_LANE  # a market card is valued as if it
 TIE_ORDERS = 8
 _FLIP_ALONG, _FLIP_ACROSS, _SWAP_AXES = 1, 2, 4
 _LANES = SYMBOLS + 1
-_HALF = _LANES // 2
-_TWO_DIGITS = DIGIT << _HALF * DIGIT_BITS | DIGIT
-_NEVER = lanes.LOWEST // 2
 _SOURCE_SPAN = 16  # a power of two above the number of sources
 _BY_KINGDOM = KINGDOMS * lanes.WIDTH
 
@@ -78,21 +74,20 @@ def _symbol_values(setup: Record, player: Record) -> Lanes:
 @kernel
 def _add_patterns(setup: Record, player: Record, cells: Lanes, by_kingdom: Array) -> None:
     """Add what a card of each kingdom in the hand would do for the patterns, at these cells."""
-    roles, group, counted = patterns.promising_roles(setup, player), NOTHING, lanes.narrow(0)
+    roles, group, counted = patterns.promising_roles(setup, player), NOTHING, lanes.full(0)
     while roles:
         goal, index = patterns.first_role(roles)
         roles &= roles - 1
         pattern = setup.objectives[player.goals[goal]]
         role = pattern.roles[index]
         missing = patterns.missing_cards(player.board, pattern, role, cells)
-        value = lanes.where(missing == 1, PATTERN_NEAR, 0)
-        value = lanes.where(missing == 0, PATTERN_DONE, value) * pattern.points
+        value = lanes.where(missing == 1, PATTERN_NEAR * pattern.points, 0)
+        value = lanes.where(missing == 0, PATTERN_DONE * pattern.points, value)
         # Only a kingdom's best role in a pattern counts, so add what this one improves on.
         counted *= group == goal * KINGDOMS + role.kingdom
         group, at = goal * KINGDOMS + role.kingdom, role.kingdom * lanes.WIDTH
         value = lanes.maximum(value, counted)
-        gain = lanes.widen(value - counted) * MOST_OPTIONS
-        lanes.store(by_kingdom, at, lanes.load(by_kingdom, at) + gain)
+        lanes.store(by_kingdom, at, lanes.load(by_kingdom, at) + value - counted)
         counted = value
 
 
@@ -106,18 +101,7 @@ def in_tie_order(cells: Lanes, order: int) -> Lanes:
 
 
 @kernel
-def _cost_of_covering(covered: Lanes, values: Array) -> Lanes:
-    """In ratings. Each step weighs two digits, one in each half of a lane."""
-    cost = lanes.full(0)
-    for lane in range(_HALF):
-        counts = (covered >> DIGIT_BITS * lane & _TWO_DIGITS) * MOST_OPTIONS
-        cost += lanes.dot_halves(counts, values[lane + _HALF] << _HALF * DIGIT_BITS | values[lane])
-    return cost
-
-
-@kernel
 def _place(setup: Record, state: Record, order: int, has_mechanics: bool) -> int:
-    """A rating is a value times MOST_OPTIONS, less its option, so the earlier one wins a tie."""
     player = state.seats[state.player]
     board = player.board
     values, listed = _symbol_values(setup, player), lanes.scratch(_LANES)
@@ -128,17 +112,20 @@ def _place(setup: Record, state: Record, order: int, has_mechanics: bool) -> int
         is_open = placement.is_open(board, block)
         cells = lanes.where(is_open, lanes.load(board.open_cells, block), CENTRE)
         covered = lanes.load(board.covered, block)
-        base = 0 - _cost_of_covering(covered, listed)
+        base = lanes.full(0)
+        for lane in range(_LANES):
+            base -= placement.digit(covered, lane) * listed[lane]
         for at in range(0, _BY_KINGDOM, lanes.WIDTH):
             lanes.store(by_kingdom, at, base)
         _add_patterns(setup, player, cells, by_kingdom)
 
+        # A rating is a value with the option below it, so that the earlier option wins a tie.
         ratings = lanes.full(lanes.LOWEST)
         for slot in range(player.held):
             card = player.hand[slot]
-            front = setup.faces[front_of(card)]
-            down = listed[front.kingdom] * MOST_OPTIONS - back_of(slot)
-            up = (lanes.total(lanes.whole(front.gains) * values) + FACE_UP) * MOST_OPTIONS
+            back, front = setup.faces[back_of(card)], setup.faces[front_of(card)]
+            there = lanes.load(by_kingdom, back.kingdom * lanes.WIDTH)
+            down = there + listed[back.kingdom]
             points, is_legal = (
                 placement.points_at(board, front, covered),
                 placement.shows(board, front),
@@ -146,9 +133,11 @@ def _place(setup: Record, state: Record, order: int, has_mechanics: bool) -> int
             if has_mechanics:
                 points = mechanics.points_in_block(setup, state, board, front_of(card), block)
                 is_legal = placement.affords(board, front)
-            ups = points * (POINT * MOST_OPTIONS) + (up - front_of(slot) + _NEVER * (not is_legal))
-            there = lanes.load(by_kingdom, front.kingdom * lanes.WIDTH)
-            ratings = lanes.maximum(ratings, there + lanes.maximum(ups, down))
+            up = there + POINT * points
+            up += lanes.total(lanes.whole(front.gains) * values) + FACE_UP
+            up = lanes.where(is_open & is_legal, up, down)
+            ratings = lanes.maximum(ratings, down * MOST_OPTIONS - 2 * slot)
+            ratings = lanes.maximum(ratings, up * MOST_OPTIONS - (2 * slot + 1))
         ratings = lanes.where(is_open, ratings, lanes.LOWEST)
         rating = lanes.largest(ratings)
         places = in_tie_order(cells, order) << ROW_BITS | lanes.numbers(cells) + block
