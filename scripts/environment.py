@@ -26,7 +26,9 @@ def ensure(*extras: str) -> None:
     if not any(FOLDER.glob("installed-*")) or not PYTHON.exists():
         venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
     project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
-    install = [PYTHON, "-m", "pip", "install", "-qq", "--disable-pip-version-check", "-e", project]
+    # Python compiles the modules that it imports, which are few of those installed.
+    flags = ["-qq", "--disable-pip-version-check", "--no-compile"]
+    install = [PYTHON, "-m", "pip", "install", *flags, "-e", project]
     if subprocess.call(install, stdout=sys.stderr):
         sys.exit("The installation failed. Mend what pip reports above, and try again.")
     for stamp in stamps:
