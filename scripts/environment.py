@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
+_INTERRUPTED = 130
+
 
 def ensure(*extras: str) -> None:
     """Install the project with these extras, unless that was done for this `pyproject.toml`."""
@@ -23,6 +25,16 @@ def ensure(*extras: str) -> None:
     if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
         return
     print(f"Installing codex-sim into {FOLDER}. This happens once.", file=sys.stderr)
+    try:
+        _install(extras)
+    except KeyboardInterrupt:
+        print("Stopped. The same command installs the rest.", file=sys.stderr)
+        sys.exit(_INTERRUPTED)
+    for stamp in stamps:
+        stamp.write_text(wanted)
+
+
+def _install(extras: tuple[str, ...]) -> None:
     if not any(FOLDER.glob("installed-*")) or not PYTHON.exists():
         venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
     project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
@@ -31,8 +43,6 @@ def ensure(*extras: str) -> None:
     install = [PYTHON, "-m", "pip", "install", *flags, "-e", project]
     if subprocess.call(install, stdout=sys.stderr):
         sys.exit("The installation failed. Mend what pip reports above, and try again.")
-    for stamp in stamps:
-        stamp.write_text(wanted)
 
 
 def run(*arguments: str) -> NoReturn:

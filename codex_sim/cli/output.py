@@ -20,6 +20,15 @@ def announce(game: "Game") -> None:
     print(": ".join(filter(None, [game.spec.title, game.cards.describe()])), file=sys.stderr)
 
 
+def print_aside(*paragraphs: str) -> None:
+    for paragraph in filter(None, paragraphs):
+        print("\n".join(_lines(paragraph, _width())), file=sys.stderr)
+
+
+def _width() -> int:
+    return min(shutil.get_terminal_size().columns, _WIDEST)
+
+
 def print_json(result: Any) -> None:
     """Frames become lists of rows, and a missing number becomes null."""
 
@@ -33,7 +42,7 @@ def print_json(result: Any) -> None:
 
 def print_summary(page: "Page", path: Path | None) -> None:
     """A report's first screen, and where the rest is."""
-    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    width = _width()
     for paragraph in (*page.notices, page.title, page.headline, page.basis):
         print("\n".join(_lines(paragraph, width)))
     print()

@@ -17,7 +17,7 @@ from codex_sim.cli.options import (
     Setting,
     Threshold,
 )
-from codex_sim.cli.output import announce, print_json, print_summary, print_table
+from codex_sim.cli.output import announce, print_aside, print_json, print_summary, print_table
 from codex_sim.errors import whole_number
 
 if TYPE_CHECKING:
@@ -39,7 +39,14 @@ def balance(
     game = setting.load()
     arguments = playing.arguments("balance", game, record, *["retrain"] * retrain)
     arguments |= {"precision": precision, "threshold": threshold, "record": record}
-    _show(study.balance_study(game, retrain=retrain, **arguments), json)
+    _show(study.balance_study(game, first_look=_show_first, retrain=retrain, **arguments), json)
+
+
+def _show_first(study: "Balance") -> None:
+    from codex_sim.report.findings import headline
+
+    basis = f"A first look, from {study.run.games:,} games of the weaker bot {study.run.bots[0]}."
+    print_aside(f"{basis} The report may differ.", study.run.game.notice, headline(study))
 
 
 def simulate(setting: Setting, playing: Playing, record: Record = "", json: Json = False) -> None:

@@ -61,8 +61,7 @@ def narrow(values: Lanes | int) -> Lanes:
 
     Narrow lanes stay narrow among themselves and with numbers, and widen beside other lanes.
     """
-    spread = np.full(WIDTH, values) if np.isscalar(values) else values
-    return _plain(spread.astype(np.int16))
+    return _plain(np.full(np.shape(values) or WIDTH, values).astype(np.int16))
 
 
 @compiled_as(llvm.in_bits(32))

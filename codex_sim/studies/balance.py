@@ -1,7 +1,8 @@
 """The main job: is this game balanced? At each player count, and at several levels of skill."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -14,8 +15,10 @@ from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.topics import SEATS, fair_value, family_topics, judged_topics, topics_of
 from codex_sim.analysis.verdicts import Outcome
+from codex_sim.batch.ahead import compiling_ahead
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run, open_run
+from codex_sim.batch.shards import compile_kernels
 from codex_sim.batch.store import MANIFEST
 from codex_sim.engine.game import Game
 from codex_sim.engine.kernels import GREEDY
@@ -29,6 +32,7 @@ from codex_sim.studies.runner import Runs, StudyRunner
 from codex_sim.studies.sizing import Size
 
 _SECONDS = 80  # of play by default, which leaves time for the rest within two minutes
+_FIRST_GAMES, _FIRST_MICROSECONDS = 100_000, 2_000_000
 _AIMLESS = ("random", GREEDY)  # their games would confirm nothing
 
 
@@ -149,7 +153,14 @@ class Balance:
         return f"<Balance of {self.run.game.name}: {', '.join(map(repr, self.runs))}>"
 
 
-def balance_study(game: str | Game, games: Any = None, bots: Any = None, **common: Any) -> Balance:
+def balance_study(
+    game: str | Game,
+    games: Any = None,
+    bots: Any = None,
+    first_look: Callable[[Balance], None] | None = None,
+    **common: Any,
+) -> Balance:
+    """`first_look` is given a quick study by the weakest bot, if the real one will take long."""
     runner = StudyRunner("balance", game, games, **common)
     spec = runner.game.spec
     runner.also_record(*spec.output.balance_records)
@@ -165,12 +176,25 @@ def balance_study(game: str | Game, games: Any = None, bots: Any = None, **commo
         main = {"": first} | {f"{manifest.FURTHER_RUNS}/{p.players}-players": p for p in others}
         is_timed = runner.size == Size(None, None) and MASTER in {bot.kind for bot in first.bots}
         if is_timed and not first.has_python and runner.is_local:
+            if first_look and weaker:
+                _look_first(runner, first, list(weaker.values()), first_look)
             games = runner.timed_games(_SECONDS, main | weaker)
         else:
             games = runner.games(main, win_rates)
         runs = runner.play_all(main | weaker, games)
     levels = [[Level.of(runs[name]) for name in names] for names in (main, weaker)]
     return Balance(levels[0], levels[1], runner.threshold)
+
+
+def _look_first(
+    runner: StudyRunner, main: Plan, weaker: list[Plan], show: Callable[[Balance], None]
+) -> None:
+    has_helper = runner.workers > 1 and not main.game.kernels.code
+    with compiling_ahead(main) if has_helper else nullcontext():
+        games = min(_FIRST_GAMES, max(1, int(_FIRST_MICROSECONDS / weaker[0].microseconds)))
+        show(Balance([Level.of(runner.play(weaker[0], games))], [], runner.threshold))
+        for plan in weaker:
+            compile_kernels(plan)
 
 
 def _weaker_plans(runner: StudyRunner) -> dict[str, Plan]:

@@ -40,6 +40,17 @@ def test_the_same_command_finds_its_run_and_extends_it(run):
     assert pd.read_parquet(f"{folders[0]}/games")["game"].tolist() == list(range(150))
 
 
+def test_a_timed_study_gives_a_first_look_and_keeps_its_size(run, monkeypatch):
+    monkeypatch.setattr("codex_sim.studies.balance._FIRST_GAMES", 500)
+    monkeypatch.setattr("codex_sim.studies.balance.Balance.character", None)
+    for rate in 3, 1000:
+        monkeypatch.setattr("codex_sim.studies.sizing.games_a_second", lambda *_, rate=rate: rate)
+        code, out, err = run("balance edges --workers 2 --json")
+        assert code == 0
+        assert "A first look, from 500 games of the weaker bot steady." in err
+        assert len(pd.read_parquet(f"{json.loads(out)['folder']}/games")) == 210
+
+
 @pytest.mark.parametrize("command", ["simulate", "balance"])
 @pytest.mark.parametrize(
     ("flags", "said"),

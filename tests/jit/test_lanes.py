@@ -12,9 +12,15 @@ from codex_sim.jit.cache import sources_of
 from codex_sim.jit.own_code import fingerprint
 
 WIDTH = lanes.WIDTH
-FIELDS = record(short=(Int, 8), copied=(Int, 8), table=(np.uint8, 67), stacked=(Int, 2 * WIDTH))
+FIELDS = record(
+    short=(Int, 8),
+    copied=(Int, 8),
+    table=(np.uint8, 67),
+    stacked=(Int, 2 * WIDTH),
+    halves=(np.int16, WIDTH),
+)
 NUMBERS = st.integers(lanes.LOWEST, lanes.HIGHEST) | st.integers(-2, 2)
-ROWS = 20
+ROWS = 26
 
 
 def every_function(fields, values, number, out, scalars):
@@ -39,6 +45,16 @@ def every_function(fields, values, number, out, scalars):
     lanes.store(out[17], 3, lanes.whole(fields.short) + lanes.numbers(lanes.whole(fields.short)))
     lanes.store(out[18], 0, lanes.dot_halves(a, b))
     lanes.store(out[19], 0, lanes.dot_halves(a, number))
+    small, other = lanes.narrow(a) >> 9, lanes.narrow(b) >> 9
+    lanes.store(out[20], 0, lanes.maximum(small * other, lanes.narrow(number)))
+    lanes.store(out[21], 0, lanes.where(a < b, small, 5) + b)
+    lanes.store(out[22], 0, lanes.widen(small) << 20)
+    lanes.store(out[23], 0, lanes.pick(a, b & 15))
+    lanes.store(
+        out[24], 0, lanes.scaled(a & lanes.HIGHEST, number & 0xFFFFF, b >> 8 & 0xFFFFF | 1, a)
+    )
+    lanes.store(fields.halves, 0, a)
+    lanes.store(out[25], 0, lanes.whole(fields.halves) + lanes.total(small))
     lanes.store_all(fields.stacked, (b, a))
     copy_into(fields.short, fields.copied)
     spare = lanes.scratch(WIDTH)
