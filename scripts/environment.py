@@ -38,8 +38,9 @@ def _install(extras: tuple[str, ...]) -> None:
     if not any(FOLDER.glob("installed-*")) or not PYTHON.exists():
         venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
     project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
-    # Python compiles the modules that it imports, which are few of those installed.
-    flags = ["-qq", "--disable-pip-version-check", "--no-compile"]
+    # Python compiles the few modules that it imports, unless it is told to keep no bytecode.
+    compiling = "--compile" if sys.dont_write_bytecode else "--no-compile"
+    flags = ["-qq", "--disable-pip-version-check", compiling]
     install = [PYTHON, "-m", "pip", "install", *flags, "-e", project]
     if subprocess.call(install, stdout=sys.stderr):
         sys.exit("The installation failed. Mend what pip reports above, and try again.")

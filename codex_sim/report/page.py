@@ -165,7 +165,8 @@ def legend_of(threshold: float) -> list[tuple[str, str]]:
 
 
 def command_line(*words: object) -> str:
-    return " ".join(["codex-sim", *map(quoted, words)])
+    """A checkout's `scripts/run` gives its own name, since it puts no `codex-sim` on the path."""
+    return " ".join([os.environ.get("CODEX_SIM_COMMAND", "codex-sim"), *map(quoted, words)])
 
 
 def quoted(word: object) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from codex_sim import cli
-from tests.support import python
+from tests.support import ROOT, python
 
 HEAVY = {"numpy", "numba", "pandas", "pyarrow", "scipy", "pydantic", "matplotlib", "dask"}
 
@@ -122,3 +122,11 @@ def test_nothing_heavy_is_loaded(arguments):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "codex_sim" in loaded
     assert not HEAVY & loaded
+
+
+@pytest.mark.skipif(sys.prefix != str(ROOT / ".venv"), reason="scripts/run would install first")
+def test_a_command_printed_through_a_checkout_runs_without_an_install(tmp_path):
+    flags = "--games", 200, "--bots", "random"
+    out = python(ROOT / "scripts/run", "balance", "edges", *flags, cwd=tmp_path).stdout
+    more = next(line for line in out.splitlines() if "--games" in line)
+    assert shlex.split(more)[:4] == ["python", str(ROOT / "scripts/run"), "balance", "edges"]
