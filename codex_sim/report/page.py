@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -174,6 +175,6 @@ def quoted(word: object) -> str:
     text = str(word)
     if re.fullmatch(r"[\w./:=+-]+", text):
         return text
-    if os.name == "nt":
-        return '"' + text.replace('"', '""') + '"'
+    if sys.platform == "win32":  # where a backslash before any quote would escape it
+        return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", text).replace('"', '""') + '"'
     return '"' + re.sub(r'(["$`\\])', r"\\\1", text) + '"'

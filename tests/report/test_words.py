@@ -27,6 +27,11 @@ def test_a_printed_word_needs_no_single_quotes(word):
     assert subprocess.check_output(f"printf %s {printed}", shell=True, text=True) == word
 
 
+def test_a_folder_from_tab_completion_keeps_its_closing_quote_on_windows(monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    assert quoted("C:\\my cards\\") == r'"C:\my cards\\"'
+
+
 def test_names_stay_text_in_a_chart(open_page, tmp_path):
     frame = pd.DataFrame({"x": [1, 2], "line": SCRIPT, "estimate": 1, "low": 0, "high": 2})
     path = tmp_path / "chart.html"
