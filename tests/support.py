@@ -11,6 +11,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 
+needs_unix = pytest.mark.skipif(os.name == "nt", reason="It uses Unix's signals or its shell.")
+
 
 def shared(name):
     """A reference file that lies beside the checkout, if it does."""

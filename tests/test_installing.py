@@ -46,4 +46,4 @@ def test_balance_runs_from_an_installed_copy(repository, tmp_path, source):
     flags = ("balance", "edges", "--games", "200", "--bots", "random", "--out", "run")
     result = python(site / "bin" / "codex-sim", *flags, cwd=tmp_path, PYTHONPATH=str(site))
     assert "Is Edge-matching Codex balanced?" in result.stdout
-    assert "<svg" in (tmp_path / "run" / "report.html").read_text()
+    assert "<svg" in (tmp_path / "run" / "report.html").read_text("utf-8")

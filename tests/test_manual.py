@@ -25,7 +25,9 @@ sizing._ROUND_NUMBERS[:] = [{FEW}]
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
 
 
 def fewer_games(code):
@@ -42,7 +44,7 @@ def run(arguments, folder):
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_a_page_runs(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    if page.name in SHELL_PAGES:
+    if page.name in SHELL_PAGES and sys.platform != "win32":
         script = "".join(blocks(page, "sh")).replace("keep.toml", f"keep.toml --rollouts {FEW}")
         script = f'codex-sim() {{ "{sys.executable}" -m codex_sim "$@"; }}\n{fewer_games(script)}'
         assert run(["bash", "-ec", script], tmp_path)
@@ -50,7 +52,7 @@ def test_a_page_runs(page, tmp_path):
 
 
 def test_the_notebook_runs_and_each_cell_shows_something():
-    cells, names = json.loads((ROOT / "examples/tour.ipynb").read_text())["cells"], {}
+    cells, names = json.loads((ROOT / "examples/tour.ipynb").read_text("utf-8"))["cells"], {}
     for cell in (cell for cell in cells if cell["cell_type"] == "code"):
         statements, _, last = fewer_games("".join(cell["source"])).rpartition("\n")
         exec(statements, names)
@@ -61,15 +63,15 @@ def test_the_notebook_runs_and_each_cell_shows_something():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 def test_every_public_name_is_in_the_manual():
-    text = (ROOT / "docs/api.md").read_text()
+    text = (ROOT / "docs/api.md").read_text("utf-8")
     for name in [*cs.__all__, *cs.analysis.__all__]:
         assert re.search(rf"`(cs\.)?{name}\b", text), name

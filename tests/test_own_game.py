@@ -21,11 +21,11 @@ def test_the_command_balances_a_plugin(tmp_path):
     # Thrifty players keep their best card for the last trick.
     best = players.loc[players.groupby("game")["best_dealt"].idxmax()]
     assert (best["score"] >= 4).all()
-    assert "The best card dealt" in (tmp_path / "report.html").read_text()
+    assert "The best card dealt" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_example_is_short_and_uses_only_public_names():
-    source = EXAMPLE.read_text()
+    source = EXAMPLE.read_text("utf-8")
     assert len(source.splitlines()) < 150
     nodes = list(ast.walk(ast.parse(source)))
     assert {node.module for node in nodes if isinstance(node, ast.ImportFrom)} == {
@@ -35,7 +35,7 @@ def test_the_example_is_short_and_uses_only_public_names():
 
 
 def test_the_docs_name_all_of_the_kit():
-    page = (ROOT / "docs" / "own-game.md").read_text()
+    page = (ROOT / "docs" / "own-game.md").read_text("utf-8")
     assert [name for name in kit.__all__ if f"`{name}" not in page] == []
 
 
@@ -55,7 +55,7 @@ def test_the_docs_name_all_of_the_kit():
     ],
 )
 def test_check_names_a_fault_once(tmp_path, old, new, told):
-    (tmp_path / "game.py").write_text(EXAMPLE.read_text().replace(old, new))
+    (tmp_path / "game.py").write_text(EXAMPLE.read_text("utf-8").replace(old, new))
     result = command("--plugin", tmp_path / "game.py", "check", "tricks", check=False)
     assert result.returncode == 1
     assert len(re.findall(told, result.stdout)) == 1

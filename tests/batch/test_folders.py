@@ -97,7 +97,7 @@ def test_a_folder_with_other_data_is_never_written_over(tmp_path, name):
 
 def test_a_folder_that_cannot_be_made(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(cs.InputError, match=r"Cannot write .*Not a directory"):
+    with pytest.raises(cs.InputError, match=r"Cannot write .*file.run.*Nothing is lost"):
         play(tmp_path / "file" / "run")
 
 

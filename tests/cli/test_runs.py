@@ -129,4 +129,4 @@ def test_a_command_printed_through_a_checkout_runs_without_an_install(tmp_path):
     flags = "--games", 200, "--bots", "random"
     out = python(ROOT / "scripts/run", "balance", "edges", *flags, cwd=tmp_path).stdout
     more = next(line for line in out.splitlines() if "--games" in line)
-    assert shlex.split(more)[:4] == ["python", str(ROOT / "scripts/run"), "balance", "edges"]
+    assert more.replace('"', "").strip().startswith(f"python {ROOT / 'scripts/run'} balance edges")

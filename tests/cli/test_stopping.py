@@ -14,7 +14,9 @@ import pytest
 
 import codex_sim as cs
 from codex_sim.batch import shards
-from tests.support import assert_same_tables
+from tests.support import assert_same_tables, needs_unix
+
+pytestmark = needs_unix
 
 KILLS = int(os.environ.get("KILLS", "6"))
 PATIENCE = 300  # seconds, for a process that may have to compile

@@ -40,7 +40,7 @@ def test_export_and_check_give_back_the_set(game, tmp_path, name):
     assert json.loads(checked.stdout)["tables"] == cs.load(game, settings).cards.to_json()["tables"]
     assert game.cards.describe() in checked.stderr
     if name == "set":
-        assert not any(",=1+1" in path.read_text() for path in (tmp_path / name).iterdir())
+        assert not any(",=1+1" in path.read_text("utf-8") for path in (tmp_path / name).iterdir())
     else:
         sheets = openpyxl.load_workbook(tmp_path / name)
         cells = [cell for sheet in sheets for row in sheet for cell in row if cell.value == "=1+1"]
@@ -83,7 +83,7 @@ def test_check_lists_every_problem_with_its_place(game, tmp_path):
 def test_a_page_never_replaces_other_data(tmp_path):
     (tmp_path / "notes.html").write_text("mine")
     result = command("cards", "show", "codex", "--out", tmp_path / "notes.html", check=False)
-    assert (result.returncode, (tmp_path / "notes.html").read_text()) == (2, "mine")
+    assert (result.returncode, (tmp_path / "notes.html").read_text("utf-8")) == (2, "mine")
     for _ in range(2):
         command("cards", "show", "codex", cwd=tmp_path)
-    assert "fungi diagonal" in (tmp_path / "codex-cards.html").read_text()
+    assert "fungi diagonal" in (tmp_path / "codex-cards.html").read_text("utf-8")

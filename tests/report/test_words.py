@@ -9,6 +9,7 @@ import codex_sim as cs
 from codex_sim.report import charts
 from codex_sim.report.page import quoted
 from codex_sim.report.story import in_words
+from tests.support import needs_unix
 
 SCRIPT = "</text></svg><script>alert(1)</script>"
 
@@ -20,6 +21,7 @@ def test_only_an_id_gets_a_name():
     assert told["sample space 4"] == "sample space Four (no. 4)"
 
 
+@needs_unix
 @pytest.mark.parametrize("word", ["2,3", "objectives.*.points=1:6", "my cards", 'a"b', "$HOME"])
 def test_a_printed_word_needs_no_single_quotes(word):
     printed = quoted(word)
