@@ -31,6 +31,13 @@ def test_it_opens_analyses_and_replays(folder):
         assert run.replay(11)[-1].scores == run.table("players")["score"].tolist()[-run.players :]
 
 
+def test_the_weights_that_a_run_stored_still_play_its_games():
+    run = cs.open_run(SAMPLES / "format-1/studies/balance")
+    assert run.bots == ["expert", "expert"]
+    again = cs.simulate(run.game, run.games, run.plan.bots, seed=run.seed)
+    pd.testing.assert_frame_equal(run.table("players"), again.table("players"))
+
+
 def test_stored_studies_of_both_kinds_open_and_extend(tmp_path):
     folder = shutil.copytree(SAMPLES / "format-1/studies", tmp_path / "studies")
     assert [run.bots[0] for run in balance_of(folder / "balance").runs] == ["expert", "steady"]

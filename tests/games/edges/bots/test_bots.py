@@ -135,10 +135,11 @@ def test_steady_follows_its_values(settings, players):
 def test_the_searchers_policy_follows_its_values_and_is_on_the_shortlist(settings, players):
     for state, plain in turns(settings, players):
         values = best_of(state.game, plain, patient=True)
-        chosen = state.game.spec.own_policy(state.setup, state.record, None, None)
+        bot = state.game.kernels.new_bots([{}], players)[0]
+        chosen = state.game.spec.own_policy(state.setup, state.record, bot, None)
         assert values[meaning(state, chosen)] == max(values.values())
         out = np.zeros(state.game.spec.most_actions, np.int32)
-        listed = out[: state.game.spec.shortlist(state.setup, state.record, None, out)].tolist()
+        listed = out[: state.game.spec.shortlist(state.setup, state.record, bot, out)].tolist()
         assert chosen in listed
         assert set(listed) <= set(state.legal_codes())
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from codex_sim.kit import Array, Lanes, kernel, lanes
+from codex_sim.kit import Array, Lanes, Record, kernel, lanes
 from codex_sim.kit.lanes import WIDTH
 
 INPUTS, HIDDEN = 64, 2 * WIDTH
@@ -24,9 +24,18 @@ Hidden = tuple[Lanes, Lanes]  # a lane for each hidden unit
 
 
 def in_pairs(weights: Array) -> Array:
-    """A (HIDDEN, INPUTS) matrix as `rate` takes it: two weights to an integer, pair by pair."""
-    both = weights[:, 1::2] << _HALF_BITS | weights[:, ::2] & _LOW_HALF
-    return both.astype(np.int32).T.ravel()
+    """A (HIDDEN, INPUTS) matrix with two weights to an integer. Runs store this form."""
+    return (weights[:, 1::2] << _HALF_BITS | weights[:, ::2] & _LOW_HALF).astype(np.int32).ravel()
+
+
+@kernel
+def layers_of(bot: Record, which: int) -> tuple[Array, Array, Array]:
+    """A network as `rate` takes it. Its weights are put pair by pair on first use."""
+    if not bot.is_by_pair[which]:
+        for at in range(HIDDEN * PAIRS):
+            bot.by_pair[which, at] = bot.weights[which, at % HIDDEN * PAIRS + at // HIDDEN]
+        bot.is_by_pair[which] = True
+    return bot.by_pair[which], bot.biases[which], bot.outputs[which]
 
 
 @kernel

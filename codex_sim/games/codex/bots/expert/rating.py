@@ -83,7 +83,7 @@ def rate_actions(setup: Record, state: Record, bot: Record) -> None:
                 placed = face, cells, covered, points
                 total = _describe(setup, state, notes, placed, played, room, batch)
                 which = notes.network
-                layers = bot.weights[which], bot.biases[which], bot.outputs[which]
+                layers = network.layers_of(bot, which)
                 network.rate(layers, batch.inputs, lanes.bits(valid), batch.values)
                 ratings = lanes.whole(batch.values)
                 if phase == PLACE and not notes.turns_left:  # nothing is left to estimate

@@ -83,6 +83,7 @@ class Session:
     def play(self, settings: dict[str, Array]) -> Array:
         for name, value in settings.items():
             self._bot[name] = value
+        self._bot["is_by_pair"] = False
         values = np.empty((practice.MOST_A_GAME, 2))
         count = self._play(
             self._setup, self._state, self._bot, self._stream, self._examples, values

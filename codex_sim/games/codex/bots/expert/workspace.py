@@ -86,6 +86,8 @@ NOTES = record(
 
 FIELDS = {
     "weights": (Int, (NETWORKS, HIDDEN * PAIRS)),
+    "by_pair": (Int, (NETWORKS, HIDDEN * PAIRS)),
+    "is_by_pair": (Int, NETWORKS),
     "biases": (Int, (NETWORKS, HIDDEN)),
     "outputs": (Int, (NETWORKS, HIDDEN)),
     "notes": NOTES,
