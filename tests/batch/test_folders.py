@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -97,7 +98,10 @@ def test_a_folder_with_other_data_is_never_written_over(tmp_path, name):
 
 def test_a_folder_that_cannot_be_made(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(cs.InputError, match=r"Cannot write .*file.run.*Nothing is lost"):
+    cause = "already exists|cannot find the path" if os.name == "nt" else "Not a directory"
+    with pytest.raises(
+        cs.InputError, match=rf"Cannot write .*file.run.*({cause}).*Nothing is lost"
+    ):
         play(tmp_path / "file" / "run")
 
 

@@ -125,7 +125,7 @@ def test_nothing_heavy_is_loaded(arguments):
 
 
 @pytest.mark.skipif(sys.prefix != str(ROOT / ".venv"), reason="scripts/run would install first")
-def test_a_command_printed_through_a_checkout_runs_without_an_install(tmp_path):
+def test_a_command_printed_through_a_checkout_names_its_script(tmp_path):
     flags = "--games", 200, "--bots", "random"
     out = python(ROOT / "scripts/run", "balance", "edges", *flags, cwd=tmp_path).stdout
     more = next(line for line in out.splitlines() if "--games" in line)
