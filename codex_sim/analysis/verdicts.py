@@ -12,7 +12,8 @@ from codex_sim.errors import InputError
 
 STRONG, WEAK, LEVELLED, UNSETTLED = "strong", "weak", "level", "too few games"
 BORDERLINE = "borderline"
-UNDECIDED = (UNSETTLED, BORDERLINE)
+NOT_JUDGED = "not judged"  # no number of these games would do; the column `why` says what would
+UNDECIDED = (UNSETTLED, BORDERLINE, NOT_JUDGED)
 HIGHER, LOWER = "higher", "lower"  # in place of strong and weak, for a difference
 HOLDS, DEPENDS, UNCONFIRMED = "holds at both skill levels", "depends on skill", "unconfirmed"
 
