@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -44,6 +45,17 @@ def _install(extras: tuple[str, ...]) -> None:
     install = [PYTHON, "-m", "pip", "install", *flags, "-e", project]
     if subprocess.call(install, stdout=sys.stderr):
         sys.exit("The installation failed. Mend what pip reports above, and try again.")
+
+
+def name_of_python() -> str:
+    """What starts this Python from a shell: its short name if the path leads there."""
+    name = Path(sys.executable).name.removesuffix(".exe")
+    found = shutil.which(name)
+    return (
+        name
+        if found and Path(found).resolve() == Path(sys.executable).resolve()
+        else sys.executable
+    )
 
 
 def run(*arguments: str) -> NoReturn:

@@ -8,6 +8,7 @@ import sys
 import warnings
 
 from codex_sim.cli.interrupts import stopping_promptly
+from codex_sim.commands import typed_words
 from codex_sim.errors import InputError
 
 BAD_INPUT = 2
@@ -22,7 +23,7 @@ def main() -> None:
         with stopping_promptly():
             from codex_sim.cli.app import app
 
-            app(prog_name="codex-sim")
+            app(typed_words(), prog_name="codex-sim")
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -134,7 +134,7 @@ def train(
     seed: Seed = "0",
 ) -> None:
     """Train a bot by self-play, for any game, cards and rules. Repeat the command to resume."""
-    from codex_sim.report.page import quoted
+    from codex_sim.commands import quoted
     from codex_sim.studies import train as study
 
     game = setting.load()

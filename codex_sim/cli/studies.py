@@ -1,6 +1,5 @@
 """The commands that answer a question with several runs."""
 
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -34,10 +33,11 @@ class Studying:
         return playing.arguments(study, game, self.record, *more) | own
 
     def show(self, study: "Study", page: "Page", **more: object) -> None:
-        from codex_sim.report.page import REPORT, command_line
+        from codex_sim.commands import command_line, typed_words
+        from codex_sim.report.page import REPORT
 
         assert study.folder
-        path = replace(page, command=command_line(*sys.argv[1:])).write(study.folder / REPORT)
+        path = replace(page, command=command_line(*typed_words())).write(study.folder / REPORT)
         if not self.json:
             print_summary(page, path)
             return

@@ -1,9 +1,6 @@
 """What a report is made of, and its one self-contained HTML page."""
 
 import functools
-import os
-import re
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +11,7 @@ from markupsafe import Markup
 
 from codex_sim import __version__, tables
 from codex_sim.batch.run import Run
+from codex_sim.commands import command_line
 from codex_sim.engine import registry
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
@@ -163,18 +161,3 @@ def legend_of(threshold: float) -> list[tuple[str, str]]:
         ("too few games", "Not yet measured closely enough for a verdict."),
         ("depends on skill", "A bot of another strength got another verdict."),
     ]
-
-
-def command_line(*words: object) -> str:
-    """A checkout's `scripts/run` gives its own name, since it puts no `codex-sim` on the path."""
-    return " ".join([os.environ.get("CODEX_SIM_COMMAND", "codex-sim"), *map(quoted, words)])
-
-
-def quoted(word: object) -> str:
-    """As a Unix shell, cmd.exe and PowerShell all take it: so never in single quotes."""
-    text = str(word)
-    if re.fullmatch(r"[\w./:=+-]+", text):
-        return text
-    if sys.platform == "win32":  # where a backslash before any quote would escape it
-        return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", text).replace('"', '""') + '"'
-    return '"' + re.sub(r'(["$`\\])', r"\\\1", text) + '"'

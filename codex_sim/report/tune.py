@@ -10,10 +10,11 @@ from markupsafe import Markup
 from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import OVERALL
 from codex_sim.analysis.verdicts import FEWEST_GAMES, LEVELLED, STRONG, WEAK, judge
+from codex_sim.commands import quoted
 from codex_sim.report import study as common
 from codex_sim.report import words
 from codex_sim.report.intervals import Series, ends_first, label_for, name_of
-from codex_sim.report.page import Finding, Page, Section, Step, game_command, quoted
+from codex_sim.report.page import Finding, Page, Section, Step, game_command
 from codex_sim.studies.tune import BASE, RULE_FILE, SIDES, TUNED, Tuning
 from codex_sim.tables.loading import load
 

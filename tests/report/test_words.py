@@ -1,15 +1,10 @@
 """Users' names and the games' numbers in sentences and charts."""
 
-import subprocess
-
 import pandas as pd
-import pytest
 
 import codex_sim as cs
 from codex_sim.report import charts
-from codex_sim.report.page import quoted
 from codex_sim.report.story import in_words
-from tests.support import needs_unix
 
 SCRIPT = "</text></svg><script>alert(1)</script>"
 
@@ -19,19 +14,6 @@ def test_only_an_id_gets_a_name():
     told = {str(action): in_words(state, action) for action in state.legal_actions()}
     assert told["buy 4 ruby"] == "buy 4 ruby"
     assert told["sample space 4"] == "sample space Four (no. 4)"
-
-
-@needs_unix
-@pytest.mark.parametrize("word", ["2,3", "objectives.*.points=1:6", "my cards", 'a"b', "$HOME"])
-def test_a_printed_word_needs_no_single_quotes(word):
-    printed = quoted(word)
-    assert "'" not in printed
-    assert subprocess.check_output(f"printf %s {printed}", shell=True, text=True) == word
-
-
-def test_a_folder_from_tab_completion_keeps_its_closing_quote_on_windows(monkeypatch):
-    monkeypatch.setattr("sys.platform", "win32")
-    assert quoted("C:\\my cards\\") == r'"C:\my cards\\"'
 
 
 def test_names_stay_text_in_a_chart(open_page, tmp_path):
