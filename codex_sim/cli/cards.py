@@ -1,12 +1,13 @@
 """The commands for a designer's own cards."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from codex_sim.cli.options import Json, Setting
-from codex_sim.cli.output import print_json
+from codex_sim.cli.output import print_aside, print_json
 from codex_sim.errors import InputError
 
 
@@ -28,15 +29,19 @@ def export(
 
 
 def check(setting: Setting, json: Json = False) -> None:
-    """List every problem of a set. With --json, print the set as understood."""
+    """List every problem of a set, and all that was assumed. With --json, print the set too."""
     from codex_sim.tables import CardError
 
     try:
-        game = setting.load()
-    except CardError as error:
-        if json:
-            print_json({"problems": [vars(problem) for problem in error.problems]})
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            game = setting.load()
+    except InputError as error:
+        notes = _each_once(caught)
+        print_aside(*(f"Note: {note}" for note in notes))
+        if json and isinstance(error, CardError):
+            print_json({"problems": [vars(problem) for problem in error.problems], "notes": notes})
         raise
+    notes = _each_once(caught)
     playable, refusals = [], []
     for players in game.spec.players:
         try:
@@ -45,12 +50,24 @@ def check(setting: Setting, json: Json = False) -> None:
         except InputError as error:
             refusals.append(str(error))
     if not playable:
+        print_aside(*(f"Note: {note}" for note in notes))
         raise InputError(refusals[0])
     if json:
-        print_json({"problems": [], "players": playable, **game.cards.to_json()})
+        print_json({"problems": [], "notes": notes, "players": playable, **game.cards.to_json()})
         return
-    print(f"No problems. It can be played by {', '.join(map(str, playable))} players.")
-    print(*refusals, game.notice, sep="\n", end="\n" * bool(game.notice))
+    if notes:
+        print("The set can be used. Check that it was read as you meant:")
+        for note in notes:
+            print(f"- {note}")
+    else:
+        print("No problems.", end=" ")
+    print(f"It can be played by {', '.join(map(str, playable))} players.")
+    for line in filter(None, [*refusals, game.notice]):
+        print(line)
+
+
+def _each_once(caught: list[warnings.WarningMessage]) -> list[str]:
+    return list(dict.fromkeys(str(warning.message) for warning in caught))
 
 
 def show(

@@ -57,7 +57,9 @@ class Change:
     change_rules: Annotated[
         str | None, Option(metavar="NAME|FILE", help="Changed side only: a preset or a TOML file.")
     ] = None
-    change_cards: Annotated[Path | None, Option(help="Changed side only: other cards.")] = None
+    change_cards: Annotated[
+        Path | None, Option(help="Changed side only: tables in place of the base's.")
+    ] = None
     change_add_cards: Annotated[Path | None, Option(help="Changed side only: an expansion.")] = None
 
     def load(self, base: "Game") -> "Game":

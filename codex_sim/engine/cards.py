@@ -1,7 +1,7 @@
 """A game's components, as tables of checked rows."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -66,11 +66,27 @@ class CardTable:
 
 
 @dataclass(frozen=True)
+class Assumption:
+    """Something that a file left open, such as a missing column, and what was made of it."""
+
+    table: str
+    is_added: bool  # whether the file was an expansion
+    text: str
+
+
+@dataclass(frozen=True)
 class CardSet:
     """The tables that a game is played with. Each is sorted by its key."""
 
     tables: Mapping[str, tuple[Any, ...]]
     added: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # an expansion's ids
+
+    # The rest tells how the set came about, which makes no difference to its games.
+    assumed: tuple[Assumption, ...] = field(default=(), compare=False, repr=False)
+    # The ids that no file gave. They move when a row is inserted.
+    numbered: Mapping[str, tuple[int, ...]] = field(default_factory=dict, compare=False, repr=False)
+    # The fields that were set on top of the files, such as "objectives.91.points".
+    settings: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __getitem__(self, table: str) -> tuple[Any, ...]:
         return self.tables[table]
@@ -86,6 +102,11 @@ class CardSet:
             rows.setdefault(row.id, row)
         return rows
 
+    @property
+    def assumptions(self) -> list[str]:
+        """What had to be assumed to read the files, in sentences for a report."""
+        return [assumption.text for assumption in self.assumed]
+
     def describe(self) -> str:
         """The set in one line: "92 cards, 12 of them added; 16 objectives"."""
         parts = []
@@ -99,13 +120,16 @@ class CardSet:
         return "; ".join(parts)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        stored: dict[str, Any] = {
             "tables": {
                 table: [row.model_dump(mode="json") for row in rows]
                 for table, rows in self.tables.items()
             },
             "added": {table: list(ids) for table, ids in self.added.items() if ids},
         }
+        if self.assumed:
+            stored["assumed"] = [asdict(assumption) for assumption in self.assumed]
+        return stored
 
     @classmethod
     def from_json(cls, shapes: Sequence[CardTable], stored: Mapping[str, Any]) -> "CardSet":
@@ -113,7 +137,8 @@ class CardSet:
             shape.name: tuple(shape.row.model_validate(row) for row in stored["tables"][shape.name])
             for shape in shapes
         }
-        return cls(tables, {table: tuple(ids) for table, ids in stored["added"].items()})
+        added = {table: tuple(ids) for table, ids in stored["added"].items()}
+        return cls(tables, added, tuple(Assumption(**each) for each in stored.get("assumed", ())))
 
 
 def check_deal(players: int, piles: Mapping[str, tuple[int, int]]) -> None:

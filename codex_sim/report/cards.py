@@ -19,7 +19,7 @@ def cards_page(game: Game) -> Page:
         sections=list(_sections(game)),
         facts=[],
         command="",
-        notices=[game.notice] if game.notice else [],
+        notices=[notice for notice in (game.notice, *game.cards.assumptions) if notice],
     )
 
 

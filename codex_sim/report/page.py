@@ -98,8 +98,12 @@ def folded(title: str, *blocks: Markup) -> Markup:
 
 
 def notices_of(runs: Sequence[Run]) -> list[str]:
-    """What belongs at the very top: stand-in cards, and runs that are unfinished."""
-    notices = (notice for run in runs for notice in (run.game.notice, run.caveat))
+    """What belongs at the very top: stand-in or assumed cards, and runs that are unfinished."""
+    notices = (
+        notice
+        for run in runs
+        for notice in (run.game.notice, *run.game.cards.assumptions, run.caveat)
+    )
     return [notice for notice in dict.fromkeys(notices) if notice]
 
 

@@ -20,6 +20,7 @@ from codex_sim.engine.topics import Topic
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 from codex_sim.studies.runner import Runs, Study, StudyRunner, named, run_name
+from codex_sim.tables import as_written
 from codex_sim.tables.loading import load
 
 SIDES = BASE, CHANGED = "base", "changed"
@@ -47,6 +48,8 @@ def comparison(
     runner = StudyRunner("compare", game, games, **common)
     runner.also_record(*runner.game.spec.output.balance_records)
     start, settings = (change, None) if isinstance(change, Game) else (runner.game, change)
+    if isinstance(settings, Mapping):
+        settings = as_written(settings)
     changed = load(start, settings, change_cards, change_add_cards)
     if changed.name != runner.game.name:
         raise InputError(f"Both sides must be one game, not {runner.game.name} and {changed.name}.")

@@ -60,6 +60,8 @@ def read_fields(game: Game, given: Any, flag: str) -> list[Field]:
     fields: dict[str, Field] = {}
     for pattern, values in pairs:
         listed = _listed(pattern, values)
+        if ".*." not in str(pattern):
+            load(game, tables.as_written({pattern: listed[0]}))  # refuses an id that may move
         for key in _expanded(game, str(pattern).strip()):
             field = _field(game, key, listed)
             if fields.setdefault(field.key, field) is not field:

@@ -182,7 +182,9 @@ def _write(runner: StudyRunner, pick: dict[str, Any]) -> list[Path]:
         return []
     spec, tuned = runner.game.spec, load(runner.game, pick)
     written = [runner.out / RULE_FILE]
-    tables.write_rules(runner.game.rules.changes() | pick, written[0])
+    tables.write_rules(
+        runner.game.rules.changes() | tables.with_names(pick, runner.game.cards), written[0]
+    )
     if tuned.cards.tables != load(spec.name).cards.tables:
         written.append(runner.out / CARDS_FOLDER)
         tables.write_cards(spec.cards.card_tables, tuned.cards, written[1], like=spec.cards.data)

@@ -6,6 +6,7 @@ letter case. Every value remembers its line. A TOML library offers none of that.
 
 import re
 import tomllib
+import warnings
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +16,8 @@ from typing import Any
 from codex_sim.errors import InputError, shown
 from codex_sim.tables.files import FORMAT, MEGABYTE, UnusableFile, check_format, read_bytes
 from codex_sim.tables.keys import DEEPEST_KEY, tidy_key, typed
-from codex_sim.tables.text import clean, decode
+from codex_sim.tables.problems import CardWarning
+from codex_sim.tables.text import clean, decode, how_it_was_read
 from codex_sim.tables.values import THOUSANDS
 
 Place = tuple[str | int, ...]  # of a value, such as ("rivals", 0, "moves", 2)
@@ -70,15 +72,31 @@ def read_document(path: Path) -> Document:
     """The file's settings, once its size and its format version have been checked."""
     file = clean(str(path))
     try:
-        text = decode(read_bytes(path, LARGEST_FILE))
-        if text is None:
-            raise UnusableFile("this is not a text file. Write lines such as: name = 25")
-        reader = _Reader("\n".join(map(clean, text.split("\n"))))
+        decoded = decode(read_bytes(path, LARGEST_FILE))
+        if decoded is None:
+            raise UnusableFile(
+                "this is not a text file. Write lines such as name = 25, and save them as UTF-8"
+            )
+        lines = [clean(line) for line in decoded.text.split("\n")]
+        if decoded.guess:
+            _warn_of_guess(file, decoded.guess, lines)
+        reader = _Reader("\n".join(lines))
         settings = reader.document()
         check_format(settings.pop(("format",), settings.pop(("rules", "format"), FORMAT)))
     except UnusableFile as error:
         raise InputError(f"{file}: {error}.") from None
     return Document(file, settings, reader.lines)
+
+
+def _warn_of_guess(file: str, encoding: str, lines: list[str]) -> None:
+    for number, line in enumerate(lines, 1):
+        if not line.isascii() and not line.startswith("#"):
+            # From the word before, so that the sample is not cut off ahead of its first accent.
+            first = next(at for at, letter in enumerate(line) if not letter.isascii())
+            sample = line[line.rfind(" ", 0, first) + 1 :]
+            message = f"{file}, line {number}: {how_it_was_read(encoding, sample)}."
+            warnings.warn(message, CardWarning, stacklevel=2)
+            return
 
 
 class _Reader:

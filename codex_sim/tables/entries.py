@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from codex_sim.engine.cards import Row
-from codex_sim.tables.headers import Table, check_columns, required_columns
+from codex_sim.tables.headers import Table, check_columns, check_encoding, required_columns
 from codex_sim.tables.problems import Findings, Problem
-from codex_sim.tables.sheets import Line, Unreadable
-from codex_sim.tables.text import listed, squash
+from codex_sim.tables.row_lengths import check_lengths
+from codex_sim.tables.sheets import Line, Unreadable, name_rows
+from codex_sim.tables.text import DASHES, squash
 from codex_sim.tables.values import Misfit, is_number, kinds
 
-_DASHES = ("-", "–", "—")  # how accounting formats show zero, and people show nothing
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
@@ -39,6 +39,7 @@ class Entry:
 def read_entries(table: Table, findings: Findings) -> list[Entry]:
     """An entry for each line that stands for a row. What is wrong goes to `findings`."""
     file, shape = table.sheet.file, table.shape
+    check_encoding(table, findings)
     check_columns(table, findings)
     required = required_columns(shape)
     rows, remarks = [], []
@@ -48,7 +49,7 @@ def read_entries(table: Table, findings: Findings) -> list[Entry]:
         if all(squash(cell) == squash(name) for name, cell in filled.items()):
             continue  # the header once more, or nothing in our columns
         if required and _is_remark(line, filled, table):
-            remarks.append(line)
+            remarks.append(line.number)
         else:
             rows.append((line, cells))
     if remarks:
@@ -61,7 +62,7 @@ def read_entries(table: Table, findings: Findings) -> list[Entry]:
         findings.errors.append(too_many_rows(table, sum(copies)))
         return []
     if table.sheet.separator:
-        _check_lengths(table, [line for line, _ in rows], findings)
+        check_lengths(table, [line for line, _ in rows], findings)
     entries = (_entry(table, line, cells, findings) for line, cells in rows)
     return [
         entry.copy(number) if number else entry
@@ -78,7 +79,7 @@ def _copies(table: Table, line: Line, findings: Findings) -> int:
     try:
         if isinstance(cell, Unreadable):
             raise Misfit(cell)
-        return int(1 if cell in ("", *_DASHES) else kind.read(cell))
+        return int(1 if cell in ("", *DASHES) else kind.read(cell))
     except Misfit as misfit:
         place = line.number, table.header.cells[at], cell, str(kind)
         findings.errors.append(Problem(table.sheet.file, str(misfit), *place))
@@ -89,11 +90,6 @@ def too_many_rows(table: Table, count: int) -> Problem:
     shape = table.shape
     message = f"{count:,} rows of {shape.name} are more than the limit of {shape.most_rows:,}"
     return Problem(table.sheet.file, message)
-
-
-def name_rows(rows: list[Line] | list[Entry]) -> str:
-    numbers = list(dict.fromkeys(str(row.number) for row in rows))
-    return f"row{'s' * (len(numbers) > 1)} {listed(numbers)}"
 
 
 def _is_remark(line: Line, filled: dict[str, str], table: Table) -> bool:
@@ -108,37 +104,19 @@ def _is_remark(line: Line, filled: dict[str, str], table: Table) -> bool:
     return not others and not is_number(first) and len(re.findall(r"[,;|]|\d ", first)) < 2
 
 
-def _check_lengths(table: Table, lines: list[Line], findings: Findings) -> None:
-    """In CSV, a separator too many or too few moves the values after it to other columns."""
-    file, width = table.sheet.file, len(table.header.cells)
-    for line in lines:
-        if any(line.cells[width:]):
-            message = (
-                f"it has {len(line.cells)} cells and the header has {width}. "
-                f"Put a value that holds {table.sheet.separator!r} in quotation marks"
-            )
-            findings.errors.append(Problem(file, message, line.number))
-    numbers = [
-        at for name, at in table.columns.items() if kinds(table.shape.row)[name].type != "string"
-    ]
-    if short := [line for line in lines if len(line.cells) <= max(numbers, default=0)]:
-        message = f"fewer cells than the header in {name_rows(short)}. The rest count as empty"
-        findings.warnings.append(Problem(file, message))
-
-
 def _entry(table: Table, line: Line, cells: dict[str, str], findings: Findings) -> Entry:
     entry = Entry(table.sheet.file, line.number)
     model = table.shape.row
     given = cells.get("id", "")
     if not isinstance(given, Unreadable) and not is_number(given):
-        given = "" if given in _DASHES else given
+        given = "" if given in DASHES else given
         entry.label = given or cells.get("name", "")
         cells = {**cells, "name": cells.get("name") or given}
     for name, info in model.model_fields.items():
         if name == "id" and entry.label is not None:
             continue
         cell, kind = cells.get(name, ""), kinds(model)[name]
-        if not info.is_required() and (not cell or (cell in _DASHES and name != "name")):
+        if not info.is_required() and (not cell or (cell in DASHES and name != "name")):
             entry.values[name] = info.get_default(call_default_factory=True)
             continue
         try:

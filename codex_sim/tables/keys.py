@@ -12,7 +12,7 @@ DEEPEST_KEY = 8
 
 
 class PlacedKey(str):
-    """A key that remembers its file and line, even once settings are merged as plain dicts."""
+    """A key that a user wrote. It remembers any file and line, even in a plain dict."""
 
     place: str
     value: Any
@@ -27,7 +27,17 @@ def placed(key: str, value: Any, place: str) -> PlacedKey:
 def place_of(key: str, value: Any) -> str:
     """What to put before a message about this setting: "rules.toml, line 3: ", or nothing."""
     # A dict keeps the old key when a later setting replaces its value.
-    return f"{key.place}: " if isinstance(key, PlacedKey) and key.value is value else ""
+    if isinstance(key, PlacedKey) and key.place and key.value is value:
+        return f"{key.place}: "
+    return ""
+
+
+def as_written(settings: Mapping[Any, Any]) -> dict[str, Any]:
+    """Marks settings as a user's. Unlike a study's own, they may be older than the card files."""
+    return {
+        key if isinstance(key, PlacedKey) else placed(key, value, ""): value
+        for key, value in flatten(settings)
+    }
 
 
 def tidy_key(key: object) -> str:

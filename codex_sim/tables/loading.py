@@ -6,9 +6,15 @@ from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.parts import Cards
 from codex_sim.engine.registry import kernels_of
-from codex_sim.tables.overrides import apply_settings
+from codex_sim.engine.rules import Rules
+from codex_sim.engine.spec import GameSpec
+from codex_sim.errors import InputError
+from codex_sim.tables.keys import PlacedKey, as_written, place_of
+from codex_sim.tables.overrides import apply_settings, set_again
+from codex_sim.tables.picking import why_it_moves
 from codex_sim.tables.reading import read_cards
 from codex_sim.tables.settings import read_settings
+from codex_sim.tables.text import squash
 
 
 def load(game: str | Game, rules: Any = None, cards: Any = None, add_cards: Any = None) -> Game:
@@ -16,21 +22,44 @@ def load(game: str | Game, rules: Any = None, cards: Any = None, add_cards: Any 
 
     `rules` is a dict, a preset's name or a TOML file; a key such as `objectives.91.points`
     changes a card. `cards` replaces built-in tables and `add_cards` adds to them: each is a
-    folder, one table or a workbook. Given a loaded game, they change that one.
+    folder, one table or a workbook. Given a loaded game, they change that one: it keeps its other
+    tables, its added cards and the fields that were set.
     """
     if isinstance(game, Game):
         if rules is None and cards is None and add_cards is None:
             return game
-        kernels, base, cards = game.kernels, game.rules, game.cards if cards is None else cards
+        kernels, base_rules, base_cards = game.kernels, game.rules, game.cards
     else:
         kernels = kernels_of(game)
-        base = kernels.spec.rules()
+        base_rules, base_cards = kernels.spec.rules(), None
     given = kernels.spec.cards
-    card_set = read_cards(given.card_tables, given.data, cards, add_cards)
+    card_set = read_cards(given.card_tables, given.data, cards, add_cards, base_cards)
+    replaces_tables = cards is not None and not isinstance(cards, CardSet)
+    if replaces_tables and base_cards is not None:
+        card_set = set_again(given.card_tables, card_set, base_cards)
     settings = read_settings(rules, kernels.spec.presets)
-    is_same = isinstance(game, Game) and cards is game.cards
-    notice = game.notice if is_same else _notice(given, card_set)  # type: ignore[union-attr]
-    return Game(kernels, *apply_settings(given.card_tables, base, card_set, settings), notice)
+    if replaces_tables or add_cards is not None:
+        settings = as_written(settings)  # their author cannot have seen the ids just given
+    new_rules, new_cards = apply_settings(given.card_tables, base_rules, card_set, settings)
+    _check_forced_cards(kernels.spec, new_rules, new_cards, settings)
+    if isinstance(game, Game) and (cards is None or cards is game.cards):
+        return Game(kernels, new_rules, new_cards, game.notice)
+    return Game(kernels, new_rules, new_cards, _notice(given, card_set))
+
+
+def _check_forced_cards(
+    spec: GameSpec, rules: Rules, cards: CardSet, settings: dict[str, Any]
+) -> None:
+    """A rule that takes a card's id may not be given one that moves."""
+    written = {squash(key): key for key in settings if isinstance(key, PlacedKey)}
+    for topic in spec.output.topics:
+        if topic.forcing and (key := written.get(squash(topic.forcing.rule))):
+            table, id = str(topic.keys[0].table), getattr(rules, topic.forcing.rule)
+            if id in cards.numbered.get(table, ()):
+                raise InputError(
+                    f"{place_of(key, settings[key])}{key} is refused: "
+                    f"{why_it_moves(table, id, cards)} Give the card an id in its file."
+                )
 
 
 def _notice(given: Cards, cards: CardSet) -> str:

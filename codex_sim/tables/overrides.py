@@ -1,18 +1,20 @@
 """Applies settings to the rules and to single fields of cards."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from codex_sim.engine.cards import CardSet, CardTable
 from codex_sim.engine.rules import Rules
-from codex_sim.errors import InputError, shown, unknown
+from codex_sim.errors import InputError, shown
 from codex_sim.tables.keys import flatten, place_of
-from codex_sim.tables.problems import MOST_PROBLEMS_PRINTED
-from codex_sim.tables.text import squash
+from codex_sim.tables.picking import NoSuchCard, known, locate
+from codex_sim.tables.problems import MOST_PROBLEMS_PRINTED, CardWarning
+from codex_sim.tables.text import listed, squash
 from codex_sim.tables.values import Misfit, complaints, kinds
 
 AnyModel = TypeVar("AnyModel", bound=BaseModel)
@@ -36,15 +38,19 @@ def apply_settings(
     """
     rule_changes = []
     row_changes: dict[str, dict[int, list[_Change]]] = defaultdict(lambda: defaultdict(list))
+    card_settings = dict(cards.settings)
     errors: list[str] = []
     for key, value in flatten(settings):
         try:
             if "." in key:
-                shape, indices, field = _locate(key, shapes, cards)
-                for index in indices:
-                    row_changes[shape.name][index].append(_change(shape.row, field, key, value))
+                target = locate(key, shapes, cards)
+                change = _change(target.shape.row, target.field, key, value)
+                for index in target.indices:
+                    row_changes[target.shape.name][index].append(change)
+                card_settings.pop(key, None)  # the latest stands last
+                card_settings[str(key)] = change.value
             else:
-                field = _known("rule", key, list(type(rules).model_fields))
+                field = known("rule", key, list(type(rules).model_fields))
                 rule_changes.append(_change(type(rules), field, key, value))
         except InputError as error:
             errors.append(f"{place_of(key, value)}{error}")
@@ -56,38 +62,32 @@ def apply_settings(
     for shape in shapes:
         if shape.name in row_changes:
             tables[shape.name] = _changed_table(shape, cards[shape.name], row_changes[shape.name])
-    return _changed(rules, rule_changes), CardSet(tables, cards.added)
+    return _changed(rules, rule_changes), replace(cards, tables=tables, settings=card_settings)
 
 
-def _known(what: str, name: str, valid: Sequence[str]) -> str:
-    for candidate in valid:
-        if squash(candidate) == squash(name):
-            return candidate
-    raise unknown(what, name, valid)
-
-
-def _locate(
-    key: str, shapes: Sequence[CardTable], cards: CardSet
-) -> tuple[CardTable, list[int], str]:
-    """The table, rows and field that a key such as `starters.81.centre.nw` points at."""
-    table, *picks, field = key.split(".")
-    by_name = {shape.name: shape for shape in shapes}
-    shape = by_name[_known("table", table, list(by_name))]
-    # The rows of one id share their name, so the id alone may pick them all.
-    if len(picks) != len(shape.key) and not (len(picks) == 1 and field == "name"):
-        form = ".".join([shape.name, *(name.upper() for name in shape.key), "FIELD"])
-        raise InputError(f"Write a field of the {shape.name} as {form}, not {shown(key)}.")
-    rows = cards[shape.name]
-    indices = list(range(len(rows)))
-    for column, pick in zip(shape.key, picks, strict=False):
-        values = {index: str(getattr(rows[index], column)) for index in indices}
-        valid = list(dict.fromkeys(values.values()))
-        chosen = _known(f"{shape.name} {column}", pick, valid)
-        indices = [index for index in indices if values[index] == chosen]
-    if field in shape.key:
-        raise InputError(f"{key} cannot be set, because the {field} is what picks the row.")
-    fields = [name for name in shape.row.model_fields if name not in shape.key]
-    return shape, indices, _known(f"{shape.name} field", field, fields)
+def set_again(shapes: Sequence[CardTable], cards: CardSet, base: CardSet) -> CardSet:
+    """Puts the settings of `base` in force in those tables of `cards` that replace its own."""
+    unchanged = {squash(table) for table, rows in base.tables.items() if rows == cards[table]}
+    kept, overruling = {}, []
+    for key, value in base.settings.items():
+        if squash(key.partition(".")[0]) in unchanged:
+            continue
+        try:
+            target = locate(key, shapes, cards)
+        except NoSuchCard:
+            message = f"{key} is not set in the other cards, because they lack that card."
+            warnings.warn(message, CardWarning, stacklevel=2)
+            continue
+        kept[key] = value
+        rows = cards[target.shape.name]
+        if any(getattr(rows[index], target.field) != value for index in target.indices):
+            overruling.append(f"{key}={value}")
+    if overruling:
+        message = (
+            f"The other cards keep what was set, whatever their file says: {listed(overruling)}."
+        )
+        warnings.warn(message, CardWarning, stacklevel=2)
+    return apply_settings(shapes, Rules(), cards, kept)[1]
 
 
 def _change(model: type[BaseModel], field: str, key: str, value: Any) -> _Change:

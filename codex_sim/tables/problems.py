@@ -53,6 +53,12 @@ class Findings:
 
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    assumed: list[Problem] = field(default_factory=list)  # the warnings that reports repeat
+
+    def assume(self, problem: Problem) -> None:
+        """Warns of something that the file left open, and that results depend on."""
+        self.warnings.append(problem)
+        self.assumed.append(problem)
 
     def tell(self) -> None:
         """Issues the warnings, then raises the errors, file by file and in the order of rows."""

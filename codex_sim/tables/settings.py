@@ -8,7 +8,7 @@ from typing import Any
 from codex_sim.engine.rules import Rules
 from codex_sim.errors import InputError, shown, unknown
 from codex_sim.files import PathLike, as_path
-from codex_sim.tables.keys import flatten, place_of, tidy_key, typed
+from codex_sim.tables.keys import as_written, flatten, place_of, tidy_key, typed
 from codex_sim.tables.rule_files import read_rule_file
 from codex_sim.tables.text import clean, squash
 
@@ -69,7 +69,7 @@ def parse_assignments(texts: Iterable[str]) -> dict[str, Any]:
         if not (key and equals):
             raise InputError(f"Write a setting as name=value, not {shown(text)}.")
         settings[key] = typed(key, _unquoted(value))
-    return settings
+    return as_written(settings)
 
 
 def _unquoted(text: str) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from codex_sim.tables.files import MEGABYTE, UnusableFile
-from codex_sim.tables.text import clean, decode, squash
+from codex_sim.tables.text import clean, decode, listed, squash
 
 LARGEST_CSV = 2 * MEGABYTE
 MOST_LINES = 10_000  # that are not empty, in one sheet
@@ -39,6 +39,13 @@ class Sheet:
     title: str  # the name of the file without its ending, or of the worksheet
     lines: list[Line]
     separator: str | None = None  # of a CSV file, whose lines may differ in length
+    guessed_encoding: str | None = None
+
+
+def name_rows(numbers: Iterable[int]) -> str:
+    """Row numbers as "row 2" or "rows 2, 3 and 5"."""
+    distinct = list(dict.fromkeys(map(str, numbers)))
+    return f"rows {listed(distinct)}" if len(distinct) > 1 else f"row {distinct[0]}"
 
 
 def keep_line(lines: list[Line], number: int, cells: list[str]) -> None:
@@ -54,9 +61,13 @@ def keep_line(lines: list[Line], number: int, cells: list[str]) -> None:
 
 def read_csv(data: bytes, file: str, title: str, columns: Collection[str]) -> Sheet:
     """Reads with the separator that brings out the most of `columns`, given squashed."""
-    text = decode(data)
-    if text is None:
-        raise UnusableFile("it is not text, so it is damaged, or neither CSV nor an .xlsx workbook")
+    decoded = decode(data)
+    if decoded is None:
+        raise UnusableFile(
+            "it is not plain text, so it is damaged, or neither CSV nor an .xlsx workbook. "
+            "Save it again, as CSV UTF-8 or as .xlsx"
+        )
+    text = decoded.text
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE):
         text = text[declared.end() :]  # Excel hides this line, so it has no row number
     separator = declared[1] if declared and declared[1] != '"' else _separator(text, columns)
@@ -74,7 +85,7 @@ def read_csv(data: bytes, file: str, title: str, columns: Collection[str]) -> Sh
             f"a cell in row {number + 1} is longer than the limit of {csv.field_size_limit():,} "
             "characters. Is a quotation mark left open?"
         ) from None
-    return Sheet(file, title, lines, separator)
+    return Sheet(file, title, lines, separator, decoded.guess)
 
 
 def _split(source: io.StringIO, separator: str) -> Iterable[list[str]]:

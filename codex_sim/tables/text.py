@@ -1,16 +1,17 @@
 """Text as people type and save it."""
 
+import io
 import re
 import unicodedata
+from dataclasses import dataclass
 
 import chardet
 
-# Unicode, and what Excel saves by default in each script. Windows-1252 stands alone for the Latin
-# one, since a short file gives too little to tell it from its Central European relatives.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_ENCODINGS += ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030"]
-# Pasted colour codes and DOS's end mark would make a short text pass for a binary file.
-_STRAY_CONTROLS = bytes.maketrans(b"\x07\x1a\x1b", b"   ")
+from codex_sim.errors import shown
+
+DASHES = ("-", "–", "—")  # how accounting formats show zero, and people show nothing
+
+_UNAMBIGUOUS = ("ascii", "utf-8", "utf-16", "utf-32")  # how the names of such encodings begin
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Marks of no width or of direction, and what XML cannot hold. Joiners stay: scripts need them.
@@ -19,17 +20,32 @@ _INVISIBLE = re.compile(
 )
 
 
-def decode(data: bytes) -> str | None:
-    """The text in `data`, with plain line ends, or None if it is not text."""
-    sample = data.translate(_STRAY_CONTROLS)
-    found = chardet.detect(
-        sample, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
-    )
-    if found["encoding"] is None:
+@dataclass(frozen=True)
+class Decoded:
+    """A file's text, with plain line ends."""
+
+    text: str
+    guess: str | None  # a legacy encoding, which the bytes alone never prove
+
+
+def decode(data: bytes) -> Decoded | None:
+    """The text in `data`, or None if it is not text."""
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"]
+    if encoding is None:
         return None
-    text = data.decode(found["encoding"], errors="replace")
-    text = text.removeprefix("ï»¿").lstrip("\ufeff").rstrip("\0\x1a")
-    return None if "\0" in text else re.sub(r"\r\r?\n|\r", "\n", text)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
+    except UnicodeError:
+        return None
+    return Decoded(text, None if encoding.startswith(_UNAMBIGUOUS) else encoding)
+
+
+def how_it_was_read(encoding: str, sample: str) -> str:
+    """Shows a guessed encoding at work, since only the file's author can tell if it is right."""
+    return (
+        f"the file does not name its encoding, and was read as {encoding}, which gives "
+        f"{shown(sample)}. If that is not what you wrote, save the file as UTF-8"
+    )
 
 
 def clean(text: str) -> str:

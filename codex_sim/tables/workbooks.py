@@ -11,9 +11,11 @@ from typing import Any
 import openpyxl
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
+from openpyxl.worksheet.formula import ArrayFormula
+from openpyxl.xml.functions import fromstring
 
 from codex_sim.tables.files import MEGABYTE, UnusableFile, check_format
-from codex_sim.tables.sheets import Line, Sheet, Unreadable, keep_line
+from codex_sim.tables.sheets import MOST_COLUMNS, Line, Sheet, Unreadable, keep_line
 from codex_sim.tables.text import clean
 
 FORMAT_PROPERTY = "codex-sim format"
@@ -24,6 +26,10 @@ MOST_CELLS = 2_000_000  # empty cells and rows before the last one count too
 MOST_MERGED = 1_000
 
 _SAVE_AS = "Save it as an .xlsx workbook or as CSV"
+_UNCALCULATED = Unreadable(
+    "holds a formula with no saved value, because it was never calculated. Open the workbook in a "
+    "spreadsheet, recalculate it (in LibreOffice: Ctrl+Shift+F9) and save it, or type the value"
+)
 
 
 def read_workbook(data: bytes, file: str) -> list[Sheet]:
@@ -67,15 +73,21 @@ def _sheets(archive: io.BytesIO, file: str) -> Iterator[Sheet]:
     _check_version(values)
     if len(values.worksheets) > MOST_SHEETS:
         raise UnusableFile(f"the workbook has more sheets than the limit of {MOST_SHEETS}")
+    is_calculated = _is_calculated(reader.archive.read(reader.parser.workbook_part_name))
     cells_left = MOST_CELLS
     for sheet, twin in zip(values.worksheets, formulas.worksheets, strict=True):
         lines: list[Line] = []
+        formula_cells = _FormulaCells()
         for number, (row, sources) in enumerate(zip(_rows(sheet), _rows(twin), strict=True), 1):
             cells_left -= len(row) or 1
             if cells_left < 0:
                 raise UnusableFile(f"the workbook has more cells than the limit of {MOST_CELLS:,}")
             if row:
-                keep_line(lines, number, list(map(_text, row, sources)))
+                cells = [_text(cell) for cell in row]
+                for at in formula_cells.in_row(number, sources):
+                    if _lacks_result(row[at], is_calculated):
+                        cells[at] = _UNCALCULATED
+                keep_line(lines, number, cells)
         _fill_merged(reader.archive.read(parts[sheet.title]), lines)
         title = clean(sheet.title)
         yield Sheet(f"{file} [{title}]", title, lines)
@@ -92,14 +104,43 @@ def _rows(sheet: Any) -> Iterator[Any]:
     return sheet.iter_rows()
 
 
-def _text(cell: Any, source: Any) -> str:
+def _is_calculated(workbook_part: bytes) -> bool:
+    """False if the program that wrote the workbook left its formulas to whoever opens it."""
+    # openpyxl's own `calculation` fills in fullCalcOnLoad where the file does not have it.
+    found = fromstring(workbook_part).find("{*}calcPr")
+    flags = {} if found is None else found.attrib
+    return not (
+        flags.get("fullCalcOnLoad") in ("1", "true")
+        or flags.get("calcOnSave") in ("0", "false")
+        or flags.get("calcCompleted") in ("0", "false")
+    )
+
+
+class _FormulaCells:
+    """Tells which cells formulas fill. One that fills a range is stored in its first cell only."""
+
+    def __init__(self) -> None:
+        self._filled_down_to: dict[int, int] = {}  # a row number, for each column from 0
+
+    def in_row(self, number: int, sources: Any) -> Iterator[int]:
+        for at, source in enumerate(sources):
+            if isinstance(source.value, ArrayFormula):
+                _, _, right, bottom = range_boundaries(source.value.ref)
+                columns = range(at, min(right or 0, MOST_COLUMNS))
+                self._filled_down_to.update(dict.fromkeys(columns, bottom or number))
+            if source.data_type == "f" or number <= self._filled_down_to.get(at, 0):
+                yield at
+
+
+def _lacks_result(cell: Any, is_calculated: bool) -> bool:
+    if is_calculated:
+        return cell.value is None and cell.data_type != "str"  # "str": its result is ""
+    return cell.value in (None, 0, "", "0")  # what writers store in place of a result
+
+
+def _text(cell: Any) -> str:
     value = cell.value
     if value is None:
-        if source.data_type == "f" and cell.data_type != "str":  # "str": its value is ""
-            return Unreadable(
-                "holds a formula with no saved value. "
-                "Open the workbook in a spreadsheet and save it, or type the value"
-            )
         return ""
     if cell.data_type == "e":
         return Unreadable(f"holds the spreadsheet error {clean(str(value))}")

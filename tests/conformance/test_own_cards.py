@@ -87,3 +87,19 @@ def test_a_page_never_replaces_other_data(tmp_path):
     for _ in range(2):
         command("cards", "show", "codex", cwd=tmp_path)
     assert "fungi diagonal" in (tmp_path / "codex-cards.html").read_text("utf-8")
+
+
+def test_what_was_assumed_stands_in_the_check_and_in_a_stored_run_s_report(tmp_path):
+    path = tmp_path / "new.csv"
+    path.write_text("id,top,right,bottom,left,hidden\n201,leaf,leaf,wolf,wolf,\n")
+    said = "new.csv: with no column for it, every row takes the default of points (0)."
+    check = ("cards", "check", "edges", "--add-cards", path)
+    printed = command(*check).stdout
+    assert said in printed
+    assert "No problems" not in printed
+    assert json.loads(command(*check, "--json").stdout)["notes"][0].endswith(said)
+    with pytest.warns(cs.tables.CardWarning):
+        cs.balance("edges", 100, "random", add_cards=path, out=tmp_path / "run")
+    assert said in command("report", tmp_path / "run").stdout.replace("\n", " ")
+    page = (tmp_path / "run" / "report.html").read_text("utf-8")
+    assert f'<p class="notice">{said}</p>' in page

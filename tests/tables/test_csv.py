@@ -27,7 +27,7 @@ FORMS = {
     '"two,\nlines",plant,3,symbols,,2\n,quill quill,2,symbols,Forêt,1',
     **{
         encoding: CLEAN.encode(encoding)
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
     },
 }
 
@@ -113,7 +113,7 @@ def test_a_refusal_names_its_cause(content, cause, refusal, save):
     ("content", "warning"),
     [
         (CARD.replace("needs_fungi", "cost"), "default of needs_fungi (0)"),
-        (CARD.replace("3,0,0,0", "3"), "fewer cells than the header in row 2"),
+        (CARD.replace(",3,0,0,0", ""), "fewer cells than the header in row 2"),
         (CLEAN.replace("name", "names"), "Did you mean 'name'?"),
         (CLEAN.partition("\n")[0], "has no rows"),
     ],
@@ -124,43 +124,66 @@ def test_what_may_not_be_meant_is_said(content, warning, read, save):
 
 
 def test_control_characters_never_reach_a_name(read, save):
-    cards = read(save(CLEAN.replace("Forêt", '"\x1b[31ma\x07\nb\u202e\x9b"')))
+    cards = read(save(CLEAN.replace("Forêt", '"\x1b[31ma\x07\nb\u202e\x9b"').encode("utf-8-sig")))
     assert cards["objectives"][0].name == "a b"
 
 
-WESTERN = [
-    "Forêt",
-    "Straße",
-    "Mañana",
-    "Coração",
-    "Città",
-    "Blåbær",
-    "Œuf",
-    "Renard’s",
-    "Søen",
-    "naïve",
-    "5€",
-    "École",
-    "Þór",
+LEGACY = [
+    ("cp1252", ["Forêt", "Straße", "Mañana", "Coração", "Blåbær", "Œuf", "Renard’s", "5€"]),
+    ("cp1252", ["Forêt"]),
+    ("mac_roman", ["Forêt enchantée", "Château", "Écureuil"]),
+    ("cp1250", ["Żółta łąka", "Świętojański robaczek", "Gęś źródlana", "Pszczoła"]),
+    ("cp1250", ["Křižák obecný", "Veverka šedá", "Hřib smrkový", "Včela", "Příliš žluťoučký"]),
+    ("cp1254", ["Kraliçe arı", "Yaşlı orman", "Dağ çiçeği", "Işık böceği"]),  # noqa: RUF001
+    ("gbk", ["蜂后", "古老森林", "仙女环", "漫长小径", "世界之树"]),
+    ("big5", ["蜂后", "古老森林", "仙女環", "漫長小徑", "世界之樹"]),
+    ("cp932", ["森の狼", "きのこ"]),
+    ("cp1256", ["گرگ جنگل"]),
+    ("cp1251", ["Лесной волк"]),
+    ("cp949", ["숲의 늑대"]),
 ]
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        *((name, "cp1252") for name in WESTERN),
-        *((name, "cp932") for name in ("森の狼", "きのこ")),
-        *((name, "cp1256") for name in ("جنگل", "گرگ جنگل", "قارچ")),
-        ("Лесной волк", "cp1251"),
-        ("숲의 늑대", "cp949"),
-    ],
-)
-def test_a_name_reads_as_excel_saved_it_in_any_country(name, encoding, read, save):
-    content = f"id,name,kind,points,needs\r\n1,{name},symbols,2,quill quill\r\n".encode(encoding)
-    assert read(save(content))["objectives"][0].name == name
+def named(names):
+    rows = (f"{id},{name},symbols,2,quill quill\r\n" for id, name in enumerate(names))
+    return "id,name,kind,points,needs\r\n" + "".join(rows)
 
 
-@pytest.mark.parametrize("title", ["count", "Copies", " QUANTITY"])
+@pytest.mark.parametrize(("encoding", "names"), LEGACY)
+def test_names_read_as_excel_saved_them_in_any_country(encoding, names, read, save):
+    cards = read(save(named(names).encode(encoding)), warns=f"which gives {names[0]!r}")
+    assert [row.name for row in cards["objectives"]] == names
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Straße", "cp1252"), ("여왕벌", "cp949")])
+def test_a_file_too_short_to_tell_shows_the_name_as_it_was_read(name, encoding, read, save):
+    cards = read(save(named([name]).encode(encoding)), warns="save the file as UTF-8")
+    (assumption,) = cards.assumptions
+    assert repr(cards["objectives"][0].name) in assumption
+
+
+def test_a_unicode_file_cut_off_within_a_letter_is_refused(refusal, save):
+    assert "CSV UTF-8" in str(refusal(save(CLEAN.encode("utf-8-sig") + b"3,Ch\xc3")))
+
+
+COPY_TITLES = ["count", "Copies", " QUANTITY", "Qty", "Qty.", "#count", "Duplication"]
+COPY_TITLES += ["# of copies", "No. of copies", "Card Count", "num_copies"]
+
+
+@pytest.mark.parametrize("title", ["Amount", "#", "Quanity"])
+def test_a_column_that_may_mean_copies_is_named(title, read, save):
+    text = f"id,kind,points,needs,{title}\n1,symbols,2,plant,3\n2,symbols,2,quill,1\n"
+    cards = read(save(text), warns=f"column {title!r} is not used, so each row counts once")
+    assert len(cards["objectives"]) == 2
+    assert len(cards.assumptions) == 1
+
+
+def test_a_column_of_row_numbers_or_costs_is_not_taken_for_copies(read, save):
+    rows = "".join(f"{n},{n},symbols,2,plant,3\n" for n in (1, 2, 3))
+    assert len(read(save("#,id,kind,points,needs,cost\n" + rows))["objectives"]) == 3
+
+
+@pytest.mark.parametrize("title", COPY_TITLES)
 def test_a_column_of_copies_repeats_its_card(title, read, save):
     text = f"id,name,kind,points,needs,{title}\n200,A,symbols,2,plant,3\n201,B,symbols,2,quill,\n"
     cards = read(add_cards=save(text + "202,C,symbols,2,fungi,0"), warns="ids 202 to 203 to row 2")

@@ -12,6 +12,7 @@ from codex_sim.errors import InputError
 from codex_sim.games.codex.rules.cards import TABLES
 from codex_sim.games.codex.rules.parameters import PRESETS, CodexRules
 from codex_sim.tables import (
+    CardWarning,
     allowed,
     apply_settings,
     parse_assignments,
@@ -53,7 +54,7 @@ def apply(printed):
         CLEAN.replace('[objectives.91]\nname = "Forêt"', 'objectives = {91 = {name = "Forêt"}}'),
         f"```toml\n{CLEAN}```",
         *(CLEAN.replace("25", number) for number in ("25.0", '"25"', "25,0", "025")),
-        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
     ],
     ids=lambda _: "",
 )
@@ -81,6 +82,12 @@ def test_every_form_of_a_rule_file_reads_alike(content, save, apply):
 def test_errors_name_the_file_and_line(content, cause, save, apply):
     with pytest.raises(InputError, match=re.escape(f"rules.toml{cause}")):
         apply({**read_settings(save(content, "rules.toml"), PRESETS)})
+
+
+def test_a_legacy_rule_file_says_how_it_was_read(save, apply):
+    with pytest.warns(CardWarning, match=r"rules\.toml, line 5: .* was read as .*Forêt"):
+        settings = read_settings(save(CLEAN.encode("cp1252"), "rules.toml"), PRESETS)
+    assert apply(settings)[1].names("objectives")[91] == "Forêt"
 
 
 def test_a_later_setting_is_not_blamed_on_the_file(save, apply):

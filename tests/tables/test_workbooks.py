@@ -2,11 +2,13 @@
 
 import datetime
 import io
+import re
 import zipfile
 
 import openpyxl
 import pytest
 from openpyxl.packaging.custom import IntProperty
+from openpyxl.worksheet.formula import ArrayFormula
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -51,6 +53,43 @@ def test_a_sheet_is_known_by_its_columns(read, save):
 def test_a_formula_gives_its_saved_value(read, save):
     path = save(stored(book("=1+3"), b"</f>", b"</f><v>4</v>"), "set.xlsx")
     assert points(read(path)) == {1: 4, 2: 3}
+
+
+def with_flags(data, flags):
+    """The workbook with these attributes in place of openpyxl's own on how it is calculated."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, re.sub(rb"<calcPr [^>]*>", flags, source.read(name)))
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        b'<calcPr calcId="124519" fullCalcOnLoad="1"/>',
+        b'<calcPr fullCalcOnLoad="true"/>',
+        b'<calcPr calcMode="manual" calcOnSave="0"/>',
+    ],
+)
+def test_the_zero_of_a_formula_that_was_never_calculated(flags, refusal, save):
+    data = with_flags(stored(book("=1+3"), b"</f>", b"</f><v>0</v>"), flags)
+    (problem,) = refusal(save(data, "set.xlsx")).problems
+    assert (problem.row, problem.column) == (4, "points")
+    assert "never calculated" in problem.message
+
+
+@pytest.mark.parametrize("flags", [b'<calcPr calcId="191029"/>', b""])
+def test_a_formula_that_was_calculated_may_give_zero(flags, read, save):
+    data = with_flags(stored(book("=1-1"), b"</f>", b"</f><v>0</v>"), flags)
+    assert points(read(save(data, "set.xlsx"))) == {1: 0, 2: 3}
+
+
+def test_every_cell_that_an_uncalculated_array_formula_fills(refusal, save):
+    workbook = book(ArrayFormula("D4:D5", "=B4:B5*2"))
+    workbook.active["D5"] = 0
+    error = refusal(save(stored(workbook, b"</f>", b"</f><v>0</v>"), "set.xlsx"))
+    assert [(p.row, p.column) for p in error.problems] == [(4, "points"), (5, "points")]
 
 
 def test_a_merged_cell_holds_for_all_its_rows(read, save):
