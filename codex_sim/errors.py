@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
 
+from codex_sim.commands import install_command
+
 MOST_NAMES_LISTED = 20
 LONGEST_SHOWN = 60
 
@@ -69,12 +71,12 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
     return int(whole)
 
 
-def optional(module: str, needs: str, extra: str) -> ModuleType:
+def optional(module: str, needs: str, requirement: str) -> ModuleType:
     """A library that only an extra installs."""
     try:
         return importlib.import_module(module)
     except ImportError:
-        raise InputError(f'{needs}: in the checkout, run pip install ".[{extra}]"') from None
+        raise InputError(f"{needs}. Install it with: {install_command(requirement)}") from None
 
 
 def summary(error: BaseException) -> str:

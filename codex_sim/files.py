@@ -2,11 +2,15 @@
 
 import json
 import os
+import re
+import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import filelock
 
 from codex_sim import __version__
 from codex_sim.errors import InputError
@@ -14,7 +18,11 @@ from codex_sim.errors import InputError
 PathLike = str | os.PathLike[str]
 
 FORMAT = 1  # of the JSON files: runs and studies
-DRAFT_SUFFIX = ".part"  # of a hidden file, which Parquet readers skip
+
+_DRAFT_NAME = re.compile(r"\.[0-9a-f]{32}\.part")  # hidden, so Parquet readers skip it
+# Windows' numbers for a file that another program has open, as virus scanners and sync clients do.
+_HELD_OPEN = (5, 32, 33)
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2, 2, 3)  # in seconds, between tries
 
 
 class AlreadyThere(InputError):
@@ -37,36 +45,108 @@ def writing(path: Path) -> Iterator[None]:
         ) from error
 
 
-def write_files(contents: Mapping[Path, bytes], replace: bool = False) -> None:
-    """Write all of the files whole, or none. Without `replace`, one that differs is refused."""
+def write_files(contents: Mapping[Path, bytes], replace: bool = False, sync: bool = True) -> None:
+    """Write all of the files whole, or none. Without `replace`, one that differs is refused.
+
+    `sync` waits for the disk. Without it, a power cut may leave the files empty.
+    """
     drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
             with writing(path):
-                if replace or not path.exists():
-                    drafts[path] = path.parent / f".{uuid.uuid4().hex}{DRAFT_SUFFIX}"
-                elif path.stat().st_size != len(data) or path.read_bytes() != data:
+                if path.exists() and _holds(path, data):
+                    continue
+                if path.exists() and not replace:
                     raise AlreadyThere(
                         f"{path} exists and holds other data. Remove it, or choose another path."
                     )
+                drafts[path] = path.parent / f".{uuid.uuid4().hex}.part"
         for path, draft in drafts.items():
             with writing(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
-                draft.write_bytes(contents[path])
+                _write(draft, contents[path], sync)
         for path, draft in drafts.items():
-            with writing(path):
-                draft.replace(path)
+            is_new = not path.exists()
+            move(draft, path)
+            if sync and is_new:  # else a power cut leaves the earlier version, which is whole
+                _sync_listing(path.parent)
     finally:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
 
 
-def write_json(path: Path, content: Mapping[str, Any]) -> None:
+def _holds(path: Path, data: bytes) -> bool:
+    return path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def _write(path: Path, data: bytes, sync: bool) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _sync_listing(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network drives cannot sync a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file, in place of any that has that name."""
+    with writing(target):
+        _patiently(lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    with writing(path):
+        _patiently(lambda: path.unlink(missing_ok=True))
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that `write_files` left when it was killed. The caller is the folder's one writer."""
+    for path in folder.glob(".*.part"):
+        if _DRAFT_NAME.fullmatch(path.name):
+            remove(path)
+
+
+def _patiently(change: Callable[[], object]) -> None:
+    for pause in _PAUSES:
+        try:
+            change()
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+        time.sleep(pause)
+    change()
+
+
+@contextmanager
+def locked(path: Path, lock_file: Path) -> Iterator[None]:
+    """Be the one writer of a file or a folder. Death frees the lock."""
+    with writing(path):
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        if lock_file.exists() and lock_file.stat().st_size:  # locking would empty it
+            raise AlreadyThere(f"{lock_file} holds other data. Move it, or choose another path.")
+        try:
+            lock = filelock.FileLock(lock_file).acquire(timeout=0)
+        except filelock.Timeout:
+            raise InputError(f"Another process is writing to {path}. Wait for it to end.") from None
+    with lock:
+        yield
+
+
+def write_json(path: Path, content: Mapping[str, Any], replace: bool = True) -> None:
     """One of our own files, with its format version, and a line for each entry."""
     head = {"format": FORMAT, "written_by": __version__}
     lines = (f" {json.dumps(name)}: {json.dumps(v)}" for name, v in {**head, **content}.items())
-    write_files({path: ("{\n" + ",\n".join(lines) + "\n}\n").encode()}, replace=True)
+    write_files({path: ("{\n" + ",\n".join(lines) + "\n}\n").encode()}, replace)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / ".venv"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
+_BEING_MADE = FOLDER / "being-made"
 _INTERRUPTED = 130
 
 
@@ -35,9 +36,25 @@ def ensure(*extras: str) -> None:
         stamp.write_text(wanted)
 
 
+def _create() -> None:
+    """A folder that these scripts made is mended in place, since users keep work in it too."""
+    is_ours = _BEING_MADE.exists() or any(FOLDER.glob("installed-*"))
+    if FOLDER.exists() and not is_ours and (FOLDER.is_file() or any(FOLDER.iterdir())):
+        sys.exit(f"{FOLDER} holds other data, and no Python that runs. Move it, and try again.")
+    FOLDER.mkdir(exist_ok=True)
+    _BEING_MADE.touch()
+    for link in PYTHON.parent.glob("python*"):
+        if not link.exists():  # it leads to a Python that has been uninstalled
+            link.unlink()
+    for stamp in FOLDER.glob("installed-*"):
+        stamp.unlink()
+    venv.create(FOLDER, with_pip=True, symlinks=os.name != "nt")
+    _BEING_MADE.unlink()
+
+
 def _install(extras: tuple[str, ...]) -> None:
-    if not any(FOLDER.glob("installed-*")) or not PYTHON.exists():
-        venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
+    if not PYTHON.exists() or _BEING_MADE.exists():
+        _create()
     project = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
     # Python compiles the few modules that it imports, unless it is told to keep no bytecode.
     compiling = "--compile" if sys.dont_write_bytecode else "--no-compile"
@@ -51,11 +68,9 @@ def name_of_python() -> str:
     """What starts this Python from a shell: its short name if the path leads there."""
     name = Path(sys.executable).name.removesuffix(".exe")
     found = shutil.which(name)
-    return (
-        name
-        if found and Path(found).resolve() == Path(sys.executable).resolve()
-        else sys.executable
-    )
+    if found and Path(found).resolve() == Path(sys.executable).resolve():
+        return name
+    return sys.executable
 
 
 def run(*arguments: str) -> NoReturn:

@@ -11,13 +11,10 @@ from typing import Any, Self
 from codex_sim.batch.bots import PYTHON
 from codex_sim.batch.plan import Plan, code_of
 from codex_sim.batch.shards import Shard, ShardJob, split
-from codex_sim.errors import InputError
+from codex_sim.errors import InputError, optional
 from codex_sim.jit.own_code import pickled_with_code
 
-try:
-    import distributed
-except ImportError:
-    raise InputError('A cluster needs Dask: pip install "codex-sim[cluster]"') from None
+distributed = optional("distributed", "A cluster needs Dask", "distributed")
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60

@@ -77,13 +77,7 @@ def play(executor: Any, count: int, folder: Path | None, progress: bool) -> Run:
 
 def _resume(folder: Path, plan: Plan, count: int) -> store.FolderStore:
     kept = stored_games(folder, plan) or store.FolderStore(folder, plan, plan.to_json())
-    kept.discard_broken()
-    if (shards := kept.shards()) and shards[-1].stop > count:
-        raise InputError(
-            f"{folder} is a run of at least {shards[-1].stop:,} games, and a run never shrinks. "
-            "Ask for at least that many, or choose another folder."
-        )
-    kept.write_manifest(count, finished=not store.gaps(shards, count))
+    kept.prepare_for(count)
     return kept
 
 
@@ -108,12 +102,12 @@ def stored_games(folder: Path, plan: Plan, holder: str = "run") -> store.FolderS
 
 def _plays_alike(plan: Plan, kept: store.FolderStore) -> bool:
     """In place of a hash, for a run that has none: play its first games again."""
-    kept.discard_broken()
-    for first in kept.shards()[:1]:
-        some = first[: max(1, int(_CHECK_MICROSECONDS / plan.microseconds))]
-        again = ShardJob(replace(plan, bots=seated(plan.bots)), some).run()
-        assert again
-        new = parquet.decode(again.files["players"])
-        old = parquet.decode(kept.read(first, "players")).slice(0, len(new))
-        return bool(new.to_pydict() == old.to_pydict())
-    return True
+    first = kept.first_sound_shard()
+    if first is None:
+        return True
+    some = first[: max(1, int(_CHECK_MICROSECONDS / plan.microseconds))]
+    again = ShardJob(replace(plan, bots=seated(plan.bots)), some).run()
+    assert again
+    new = parquet.decode(again.files["players"])
+    old = parquet.decode(kept.read(first, "players")).slice(0, len(new))
+    return bool(new.to_pydict() == old.to_pydict())

@@ -2,28 +2,28 @@
 
 A shard's file is named for its games and its checksum, and appears by one rename. So the
 folder's listing is the whole record of what has been played, and damage shows on reading. The
-checksum covers the run's settings too, so a shard of another run counts as damage.
+checksum covers the run's settings too, so a file that fails it may be damaged, or be another
+run's only copy. We cannot tell which, and so we never delete one.
 """
 
 import json
 import re
 import warnings
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
-
-import filelock
 
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import Shard
 from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.errors import InputError, whole_number
-from codex_sim.files import DRAFT_SUFFIX, read_json, write_files, write_json, writing
+from codex_sim.files import locked, move, read_json, remove_drafts, write_files, write_json, writing
 
 MANIFEST = "run.json"
+SET_ASIDE = "set-aside"  # the folder for files that a run cannot use
 
 _HEAD = ("format", "written_by", "games", "finished")  # the rest of a manifest never changes
 _SHARD_NAME = re.compile(r"(\d{12})-(\d{12})-([0-9a-f]{8})\.parquet")
@@ -37,7 +37,7 @@ class Manifest(NamedTuple):
     plan: Plan
     games: int
     finished: bool
-    settings: dict[str, Any]  # the plan as it was first stored, which the checksums cover
+    settings: dict[str, Any]  # the plan as it was first stored, and any keys that a user added
 
 
 class _File(NamedTuple):
@@ -72,7 +72,6 @@ class MemoryStore:
 class FolderStore:
     def __init__(self, folder: Path, plan: Plan, settings: dict[str, Any]) -> None:
         self.folder, self.plan, self._settings = folder, plan, settings
-        self._settings_sum = zlib.crc32(json.dumps(settings, sort_keys=True).encode())
         self._files: dict[range, list[_File]] = {}
         for table in plan.tables:
             for path in sorted((folder / table).glob("[!._]*")):  # as Parquet readers do
@@ -82,67 +81,133 @@ class FolderStore:
                 else:
                     message = f"{path} is no part of this run. Move it, or pandas will read it too."
                     warnings.warn(message, StrayFile, stacklevel=1)
+        self._settings_sum = self._sum_of_settings()
+
+    def _sum_of_settings(self) -> int:
+        """A key that a user adds does not count, unless the files were written with it."""
+        known = self.plan.to_json()
+        ours = {name: value for name, value in self._settings.items() if name in known}
+        if len(ours) < len(self._settings):
+            of_all = _checksum_of(self._settings)
+            for file in self._all_files():
+                data = _bytes_of(file.path)
+                if file.path.name == _name(file.games, data, of_all):
+                    return of_all
+                if file.path.name == _name(file.games, data, _checksum_of(ours)):
+                    break
+        return _checksum_of(ours)
 
     def shards(self) -> list[range]:
-        """Those with exactly one file in each table."""
-        tables = sorted(self.plan.tables)
-        listed = self._files.items()
-        whole = (games for games, files in listed if sorted(f.table for f in files) == tables)
-        return sorted(whole, key=lambda games: games.start)
+        return self._whole_shards(self._all_files())
 
     def read(self, games: range, table: str) -> bytes:
         return self._read(next(file for file in self._files[games] if file.table == table))
 
     def add(self, shard: Shard) -> None:
-        contents = {
-            _File(shard.games, table, self.folder / table / self._name(shard.games, data)): data
-            for table, data in shard.files.items()
-        }
-        write_files({file.path: data for file, data in contents.items()}, replace=True)
+        contents = {}
+        for table, data in shard.files.items():
+            path = self.folder / table / _name(shard.games, data, self._settings_sum)
+            contents[_File(shard.games, table, path)] = data
+        # Not synced, which would slow a fast run: what a power cut spoils is found and replayed.
+        write_files({file.path: data for file, data in contents.items()}, sync=False)
         self._files[shard.games] = list(contents)
 
     def check_no_game_is_doubled(self) -> None:
-        files = (file for files in self._files.values() for file in files)
-        for one, other in pairwise(sorted(files, key=lambda file: (file.table, file.games.start))):
+        files = sorted(self._all_files(), key=lambda file: (file.table, file.games.start))
+        for one, other in pairwise(files):
             if one.table == other.table and other.games.start in one.games:
                 raise damaged(f"{one.path} and {other.path.name} both hold game {other.games[0]:,}")
 
-    def discard_broken(self) -> None:
-        """Remove what an interruption or damage left, so that those games are played again."""
-        self._keep(self._is_intact)
+    def first_sound_shard(self) -> range | None:
+        sound = (games for games in self.shards() if all(map(self._is_intact, self._files[games])))
+        return next(sound, None)
+
+    def prepare_for(self, games: int) -> None:
+        """Make this a run of so many games, and set aside the files that it cannot use.
+
+        If it refuses, it has changed nothing.
+        """
+        files = self._all_files()
+        intact = [file for file in files if self._is_intact(file)]
+        if not intact and any(_looks_whole(file.path) for file in files):
+            raise InputError(
+                f"The games in {self.folder} were not played with the settings in its {MANIFEST}. "
+                "If that file was edited, undo the change; or else choose another folder."
+            )
+        played = max((file.games.stop for file in intact), default=0)
+        if played > games:
+            raise InputError(
+                f"{self.folder} is a run of at least {played:,} games, and a run never shrinks. "
+                "Ask for at least that many, or choose another folder."
+            )
         wanted, stop = set(), 0
-        for games in self.shards():
-            if games.start >= stop:
-                wanted.add(games)
-                stop = games.stop
-        self._keep(lambda file: file.games in wanted)
-        with writing(self.folder):
-            for table in ("", *self.plan.tables):
-                for leftover in (self.folder / table).glob(f".*{DRAFT_SUFFIX}"):
-                    leftover.unlink(missing_ok=True)
+        for shard in self._whole_shards(intact):
+            if shard.start >= stop:
+                wanted.add(shard)
+                stop = shard.stop
+        usable = {file for file in intact if file.games in wanted}
+        self._set_aside([file for file in files if file not in usable])
+        for table in ("", *self.plan.tables):
+            remove_drafts(self.folder / table)
+        self.write_manifest(games, finished=not gaps(self.shards(), games))
 
     def write_manifest(self, games: int, finished: bool) -> None:
         write_json(self.folder / MANIFEST, {"games": games, "finished": finished, **self._settings})
 
-    def _keep(self, wanted: Callable[[_File], bool]) -> None:
-        with writing(self.folder):
-            for files in self._files.values():
-                for file in [file for file in files if not wanted(file)]:
-                    file.path.unlink(missing_ok=True)
-                    files.remove(file)
+    def _all_files(self) -> list[_File]:
+        return [file for files in self._files.values() for file in files]
+
+    def _whole_shards(self, files: list[_File]) -> list[range]:
+        """Those with exactly one of these files in each table."""
+        found: dict[range, list[str]] = {}
+        for file in files:
+            found.setdefault(file.games, []).append(file.table)
+        tables = sorted(self.plan.tables)
+        whole = (games for games in found if sorted(found[games]) == tables)
+        return sorted(whole, key=lambda games: games.start)
+
+    def _set_aside(self, files: list[_File]) -> None:
+        if not files:
+            return
+        places = (self.folder / SET_ASIDE / str(number) for number in count(1))
+        place = next(place for place in places if not place.exists())
+        for file in files:
+            with writing(place):
+                (place / file.table).mkdir(parents=True, exist_ok=True)
+            move(file.path, place / file.table / file.path.name)
+            self._files[file.games].remove(file)
+        warnings.warn(
+            f"Files that were damaged, incomplete or of another run have been moved to {place}. "
+            "This run does not need them: any games that it lacks are played again.",
+            StrayFile,
+            stacklevel=1,
+        )
 
     def _is_intact(self, file: _File) -> bool:
-        return file.path.name == self._name(file.games, _bytes_of(file.path))
+        return file.path.name == _name(file.games, _bytes_of(file.path), self._settings_sum)
 
     def _read(self, file: _File) -> bytes:
         data = _bytes_of(file.path)
-        if file.path.name != self._name(file.games, data):
-            raise damaged(f"{file.path} is cut short, altered, or not of the run in {MANIFEST}")
+        if file.path.name != _name(file.games, data, self._settings_sum):
+            raise InputError(
+                f"{file.path} is cut short, altered, or not of the run in {MANIFEST}. If "
+                f"{MANIFEST} was edited, undo the change. Otherwise run the command that made "
+                "this run again to replay those games."
+            )
         return data
 
-    def _name(self, games: range, data: bytes) -> str:
-        checksum = zlib.crc32(data, self._settings_sum)
-        return f"{games.start:012}-{games[-1]:012}-{checksum:08x}.parquet"
+
+def _checksum_of(settings: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(settings, sort_keys=True).encode())
+
+
+def _name(games: range, data: bytes, settings_sum: int) -> str:
+    return f"{games.start:012}-{games[-1]:012}-{zlib.crc32(data, settings_sum):08x}.parquet"
+
+
+def _looks_whole(path: Path) -> bool:
+    """Every Parquet file ends so, and one that a power cut spoilt does not."""
+    return _bytes_of(path).endswith(b"PAR1")
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -183,15 +248,10 @@ def claimed(folder: Path, *manifests: str) -> Iterator[None]:
     """Be the one writer of a folder that is empty or has such a manifest. Death frees the lock."""
     with writing(folder):
         if folder.exists() and not any((folder / name).is_file() for name in manifests):
-            others = (p.name for p in folder.iterdir()) if folder.is_dir() else [folder.name]
-            if other := next((name for name in others if not name.startswith(".")), None):
-                raise InputError(f"{folder} holds other data ({other}). Choose another folder.")
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = filelock.FileLock(folder / ".lock").acquire(timeout=0)
-        except filelock.Timeout:
-            raise InputError(
-                f"Another process is writing to {folder}. Wait for it to end."
-            ) from None
-    with lock:
+            others = list(folder.glob("[!.]*")) if folder.is_dir() else [folder]
+            if others:
+                raise InputError(
+                    f"{folder} holds other data ({others[0].name}). Choose another folder."
+                )
+    with locked(folder, folder / ".lock"):
         yield

@@ -23,6 +23,7 @@ def main() -> None:
         with stopping_promptly():
             from codex_sim.cli.app import app
 
+            # Given no words, Typer would expand `%NAME%`, `$NAME` and `*` in them on Windows.
             app(typed_words(), prog_name="codex-sim")
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -12,9 +12,9 @@ from codex_sim.environment.plain import PlainEncoding, fast_bot
 from codex_sim.errors import IllegalMove, optional, unknown, whole_number
 from codex_sim.tables.loading import load
 
-spaces = optional("gymnasium.spaces", "An environment needs Gymnasium", "env")
-pettingzoo = optional("pettingzoo", "An environment needs PettingZoo", "env")
-wrappers = optional("pettingzoo.utils.wrappers", "An environment needs PettingZoo", "env")
+spaces = optional("gymnasium.spaces", "An environment needs Gymnasium", "pettingzoo")
+pettingzoo = optional("pettingzoo", "An environment needs PettingZoo", "pettingzoo")
+wrappers = optional("pettingzoo.utils.wrappers", "An environment needs PettingZoo", "pettingzoo")
 
 
 def env(

@@ -26,7 +26,7 @@ from codex_sim.errors import IllegalMove, InputError, optional, whole_number
 from codex_sim.jit import array_of, function_of, lanes
 from codex_sim.tables.loading import load
 
-gymnasium = optional("gymnasium", "An environment needs Gymnasium", "env")
+gymnasium = optional("gymnasium", "An environment needs Gymnasium", "pettingzoo")
 
 MOST_ENVS = 1 << 16
 _MOST_BYTES = 4_000_000_000

@@ -218,7 +218,8 @@ class Course:
                 table, sizes, inputs = stored["table"], stored["sizes"], stored["inputs"]
         except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
             raise InputError(
-                f"{self.checkpoint} is damaged. Remove it, to train from the start."
+                f"{self.checkpoint} is damaged, or is no checkpoint. Move it away to train from "
+                "the start, or choose another path."
             ) from None
         if progress.origin != self.origin or table.shape != learner.table.shape:
             raise InputError(

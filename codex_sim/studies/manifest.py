@@ -22,10 +22,14 @@ def holds_results(folder: Path) -> bool:
 def checked(folder: Path, study: str, base: Plan, settings: Mapping[str, Any]) -> dict[str, Any]:
     """The folder's manifest, if it is this study's. One that holds no result binds nothing."""
     path, settings = folder / NAME, json.loads(json.dumps({"the study": study, **settings}))
-    if not path.exists() or not holds_results(folder):
-        return {"settings": settings, "base": base.to_json(), "runs": []}
-    with read_json(path, "a study's") as stored:
-        old, old_base = dict(stored["settings"]), Plan.from_json(stored["base"], base.game)
+    fresh = {"settings": settings, "base": base.to_json(), "runs": []}
+    if not path.exists():
+        return fresh
+    with read_json(path, "a study's") as stored:  # which refuses another program's file
+        old, old_base = dict(stored["settings"]), stored["base"]
+        if not holds_results(folder):
+            return fresh
+        old_base = Plan.from_json(old_base, base.game)
     differences = [
         f"{name}: {_shown(old.get(name))} there, {_shown(value)} here"
         for name, value in settings.items()
@@ -36,8 +40,8 @@ def checked(folder: Path, study: str, base: Plan, settings: Mapping[str, Any]) -
         raise InputError(
             f"{folder} holds another study: {'; '.join(differences)}. Choose another folder."
         )
-    timed = {"games": stored["games"]} if "games" in stored else {}
-    return {"settings": settings, "base": stored["base"], "runs": [], **timed}
+    kept = {name: value for name, value in stored.items() if name not in ("format", "written_by")}
+    return kept | {"settings": settings, "runs": []}
 
 
 def stored_bots(folder: Path, study: str) -> list[str]:

@@ -25,7 +25,7 @@ class Search:
         self.tried: dict[Point, Array | None] = {}  # the gaps; None where the game refuses it
 
     def run(self, gaps_at: Callable[[Point], Array | None], trials: int, seed: int) -> None:
-        optuna = optional("optuna", "tune needs Optuna", "tune")
+        optuna = optional("optuna", "tune needs Optuna", "optuna")
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         try:

@@ -5,6 +5,7 @@ import json
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.random import LARGEST_SEED
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError, shown, unknown, whole_number
-from codex_sim.files import PathLike, as_path, write_files, write_json, writing
+from codex_sim.files import PathLike, as_path, locked, remove, write_files, write_json
 from codex_sim.learning.training import Course
 from codex_sim.tables.loading import load
 from codex_sim.ticker import Ticker
@@ -55,22 +56,34 @@ def train(
         checkpoint = path.with_name(f"{path.name}.checkpoint")
         course = Course(game, seed, _as_minutes(minutes), players, checkpoint)
         origin = course.origin
-    if path.exists():
-        if _origin_of(path) != origin:
-            raise InputError(f"{path} exists and holds other data. Choose another path.")
+    if _is_trained(path, origin):
         return f"{bot}:weights={path}"
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
 
-    if bot == MASTER:
-        write_json(path, course.run(workers, _course_reporter() if progress else lambda _: None))
-        checkpoint.unlink(missing_ok=True)
-    else:
-        assert spec.train
-        stored = spec.train(game, seed, _reporter() if progress else lambda _done: None)
-        text = json.dumps({**stored, "trained_on": origin}, separators=(",", ":"))
-        write_files({path: text.encode() + b"\n"})
+    lock_file = path.with_name(f".{path.name}.lock")
+    with locked(path, lock_file):  # which guards the checkpoint too
+        if _is_trained(path, origin):  # by another process, a moment ago
+            return f"{bot}:weights={path}"
+        if bot == MASTER:
+            stored = course.run(workers, _course_reporter() if progress else lambda _: None)
+            write_json(path, stored, replace=False)
+            remove(checkpoint)
+        else:
+            assert spec.train
+            stored = spec.train(game, seed, _reporter() if progress else lambda _done: None)
+            text = json.dumps({**stored, "trained_on": origin}, separators=(",", ":"))
+            write_files({path: text.encode() + b"\n"})
+    with suppress(OSError):  # from now on the weights themselves keep other trainings out
+        lock_file.unlink()
     return f"{bot}:weights={path}"
+
+
+def _is_trained(path: Path, origin: dict[str, Any]) -> bool:
+    """Whether the file holds this very training. Any other file is refused."""
+    if not path.exists():
+        return False
+    if _origin_of(path) != origin:
+        raise InputError(f"{path} exists and holds other data. Choose another path.")
+    return True
 
 
 def learning_curve(game: Game, path: Path) -> list[str]:

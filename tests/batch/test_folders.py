@@ -5,13 +5,13 @@ import json
 import os
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import fastparquet
 import pandas as pd
 import pytest
 
 import codex_sim as cs
+from codex_sim import files
 from codex_sim.batch import shards, store
 from codex_sim.batch.bots import line_up
 from codex_sim.batch.plan import Plan
@@ -26,6 +26,10 @@ def play(out=None, count=100, bots="steady,random", **options):
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def stored_bytes(folder):
+    return {path.read_bytes() for path in folder.rglob("*.parquet")}
 
 
 def shard_file(folder, table="players"):
@@ -85,7 +89,7 @@ def test_other_settings_are_refused_by_name(folder, change, named):
     assert contents(folder) == before
 
 
-@pytest.mark.parametrize("name", ["notes.txt", "run.json", "games/a.parquet"])
+@pytest.mark.parametrize("name", ["notes.txt", "run.json", ".lock", "games/a.parquet"])
 def test_a_folder_with_other_data_is_never_written_over(tmp_path, name):
     file = tmp_path / name
     file.parent.mkdir(exist_ok=True)
@@ -106,17 +110,17 @@ def test_a_folder_that_cannot_be_made(tmp_path):
 
 
 def test_a_full_disk_leaves_an_unfinished_run_that_says_so_and_resumes(tmp_path, monkeypatch):
-    write, room = Path.write_bytes, iter(range(6))  # the manifest and two and a half shards
+    write, room = files._write, iter(range(6))  # the manifest and two and a half shards
 
-    def fill(path, data):
+    def fill(path, data, sync):
         if next(room, None) is None:
-            write(path, data[:10])
+            write(path, data[:10], sync)
             raise OSError(errno.ENOSPC, "No space left on device")
-        return write(path, data)
+        return write(path, data, sync)
 
     play()  # so that the kernel cache is written
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", fill)
+        patch.setattr(files, "_write", fill)
         with pytest.raises(cs.InputError, match="No space left on device"):
             play(tmp_path)
     run = cs.open_run(tmp_path)
@@ -179,8 +183,51 @@ def test_damage_is_found_on_reading_and_mended_by_resuming(folder, damage):
     damage(folder)
     with pytest.raises(cs.InputError, match=r"(games 25 to 49|\d\d-0+\d\d-).* again"):
         cs.open_run(folder).table("players")
-    play(folder)
+    before = stored_bytes(folder)
+    with pytest.warns(store.StrayFile, match="set-aside"):
+        play(folder)
     assert_whole(folder)
+    assert stored_bytes(folder) >= before
+
+
+def test_what_was_set_aside_is_never_written_over(folder):
+    for junk in b"one", b"two":
+        shard_file(folder).write_bytes(junk)
+        with pytest.warns(store.StrayFile):
+            play(folder)
+    assert stored_bytes(folder) >= {b"one", b"two"}
+
+
+def test_a_refused_command_changes_nothing_in_a_damaged_run(folder):
+    shutil.rmtree(folder / "players")
+    before = contents(folder)
+    with pytest.raises(cs.InputError, match="at least 100 games"):
+        play(folder, 30)
+    assert contents(folder) == before
+
+
+def test_a_run_whose_files_a_power_cut_emptied_is_played_again(folder):
+    for path in folder.glob("*/*.parquet"):
+        path.write_bytes(b"")
+    with pytest.warns(store.StrayFile):
+        play(folder)
+    assert_whole(folder)
+
+
+def test_only_our_own_drafts_are_cleared_away(folder):
+    ours, theirs = folder / "games" / f".{'a' * 32}.part", folder / "games" / ".download.part"
+    ours.touch()
+    theirs.touch()
+    play(folder)
+    assert (ours.exists(), theirs.exists()) == (False, True)
+
+
+def test_the_manifest_is_synced_and_shards_wait_for_no_disk(tmp_path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append(os.fstat(file).st_ino))
+    play(tmp_path)
+    assert (tmp_path / "run.json").stat().st_ino in synced
+    assert len(synced) <= 3  # its two versions, and the folder
 
 
 def test_a_stray_file_is_pointed_out_and_left_alone(folder):
@@ -193,6 +240,35 @@ def test_a_stray_file_is_pointed_out_and_left_alone(folder):
 def edit_manifest(folder, **changes):
     path = folder / "run.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_a_key_added_to_the_manifest_does_no_harm_and_is_kept(folder):
+    edit_manifest(folder, note="for March")
+    assert_whole(folder)
+    play(folder, 150)
+    assert json.loads((folder / "run.json").read_text())["note"] == "for March"
+    edit_manifest(folder, note="for April")
+    assert_whole(folder, 150)
+
+
+def test_files_whose_checksums_cover_an_added_key_still_open(folder):
+    edit_manifest(folder, note="for March")
+    covered = store._checksum_of(store.read_manifest(folder).settings)
+    for path in list(folder.glob("*/*.parquet")):
+        first, last, _ = path.name.split("-")
+        name = store._name(range(int(first), int(last) + 1), path.read_bytes(), covered)
+        path.rename(path.with_name(name))
+    play(folder, 150)
+    assert_whole(folder, 150)
+
+
+@pytest.mark.parametrize("edit", [{"notice": "mine"}, {"seed": 1}])
+def test_an_edited_setting_is_refused_and_no_file_is_touched(folder, edit):
+    edit_manifest(folder, **edit)
+    before = contents(folder)
+    with pytest.raises(cs.InputError, match="not played with the settings"):
+        play(folder, 200, seed=edit.get("seed", 0))
+    assert contents(folder) == before
 
 
 def test_a_newer_format_is_refused_by_name(folder):
