@@ -76,5 +76,6 @@ def differences(base: Run, changed: Run, topics: Sequence[Topic]) -> pd.DataFram
         numbers = contrast.difference() | contrast.sides()
         return pd.DataFrame({**keys, "metric": measure.metric, **numbers, "unit": measure.unit})
 
-    totals = zip(pairs, sums.totals(in_threads(add_up, same_deals([base, changed]))), strict=True)
+    added = in_threads(add_up, same_deals([base, changed]), base.workers)
+    totals = zip(pairs, sums.totals(added), strict=True)
     return with_topics(estimates.by_topic((t, frame(t, m, total)) for (t, m), total in totals))

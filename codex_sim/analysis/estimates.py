@@ -50,7 +50,7 @@ def sum_topics(run: Run, topics: Sequence[Topic]) -> list[Groups]:
         shard = ShardTables(run, games)
         return [sum_measure(shard[m.table], topic.keys, m) for topic, m in pairs]
 
-    return sums.totals(in_threads(add_up, run.shards))
+    return sums.totals(in_threads(add_up, run.shards, run.workers))
 
 
 def sum_measure(rows: Rows, keys: Sequence[Key], measure: Measure) -> Groups:

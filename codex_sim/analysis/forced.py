@@ -87,7 +87,7 @@ def measure_forced(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
             for deals in each_card
         )
 
-    totals = sums.totals(in_threads(add_up, same_deals(list(runs.values()))))
+    totals = sums.totals(in_threads(add_up, same_deals(list(runs.values())), first.workers))
     frames = estimates.frames_of(first, topics, totals)
     card = topic.keys[0]
     for each in topics:

@@ -22,7 +22,9 @@ def mean_and_variance(sums: Array) -> tuple[Array, Array]:
         return mean, np.maximum(residual, 0) / sums[:, N] ** 2
 
 
-def mean_and_interval(sums: Array, is_share: bool) -> tuple[Array, Array, Array]:
+def mean_and_interval(
+    sums: Array, is_share: bool, level: float = LEVEL
+) -> tuple[Array, Array, Array]:
     """For rows of sums: the ratio Y / N, with the cluster-robust (delta-method) interval."""
     games = sums[:, GAMES]
     mean, variance = mean_and_variance(sums)
@@ -30,19 +32,21 @@ def mean_and_interval(sums: Array, is_share: bool) -> tuple[Array, Array, Array]
         variance = variance * games / (games - 1)
         if is_share:
             mean = mean.clip(0, 1)  # one with the luck taken out may stray beyond
-            return mean, *wilson(mean, variance, games)
-        reach = t_quantile(games) * np.sqrt(variance)
+            return mean, *wilson(mean, variance, games, level)
+        reach = t_quantile(games, level) * np.sqrt(variance)
     return mean, mean - reach, mean + reach
 
 
-def wilson(share: Array, variance: Array, games: Array) -> tuple[Array, Array]:
+def wilson(
+    share: Array, variance: Array, games: Array, level: float = LEVEL
+) -> tuple[Array, Array]:
     """Wilson's interval, for as many independent trials as would give this variance.
 
     It stays within 0 and 1, and ten wins out of ten do not pass for certainty.
     """
     spread = share * (1 - share)
     trials = np.where((variance > 1e-30) & (spread > 0), spread / variance, games)
-    pull = special.ndtri(0.5 + LEVEL / 2) ** 2 / trials
+    pull = special.ndtri(0.5 + level / 2) ** 2 / trials
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * spread + pull**2 / 4) / (1 + pull)
     return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
@@ -56,10 +60,12 @@ def as_share_of_rows(counts: Array, games: int, rows_a_game: int) -> Array:
     return sums
 
 
-def of_deals(values: Array, counts: Array = 1.0, is_share: bool = True) -> dict[str, float]:
+def of_deals(
+    values: Array, counts: Array = 1.0, is_share: bool = True, level: float = LEVEL
+) -> dict[str, float]:
     """The sum of `values` over that of `counts`, one of each for a deal, as a tidy frame's row."""
     y, n = np.broadcast_arrays(values, counts)
     sums = np.empty((1, NN + 1))
     sums[0, [GAMES, Y, N, YY, YN, NN]] = len(y), y.sum(), n.sum(), y @ y, y @ n, n @ n
-    estimate, low, high = (float(end[0]) for end in mean_and_interval(sums, is_share))
+    estimate, low, high = (float(end[0]) for end in mean_and_interval(sums, is_share, level))
     return {"estimate": estimate, "low": low, "high": high, "n": len(y)}

@@ -28,7 +28,7 @@ def measure_tournament(bots: Sequence[str], runs: Sequence[Run]) -> pd.DataFrame
         return results.sum(axis=0), results.T @ results
 
     total, products = np.zeros(1), np.zeros(1)
-    for shard_total, shard_products in in_threads(add_up, same_deals(runs)):
+    for shard_total, shard_products in in_threads(add_up, same_deals(runs), runs[0].workers):
         total, products = total + shard_total, products + shard_products
 
     def means(metric: str, columns: Array, is_share: bool, **keys: list[str]) -> pd.DataFrame:

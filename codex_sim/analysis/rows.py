@@ -30,7 +30,7 @@ class Part(Run):
 
     def __init__(self, run: Run, games: range) -> None:
         self.plan, self.planned, self.store = run.plan, run.planned, run.store
-        self.folder, self._whole = run.folder, run
+        self.folder, self.workers, self.whole = run.folder, run.workers, run
         cut = (range(max(s.start, games.start), min(s.stop, games.stop)) for s in run.shards)
         self.shards = list(filter(None, cut))
 
@@ -40,9 +40,9 @@ class Part(Run):
 
     def read(self, shard: range, table: str, columns: Sequence[str] | None = None) -> pa.Table:
         pieces = []
-        for stored in self._whole.shards:
+        for stored in self.whole.shards:
             if stored.start < shard.stop and shard.start < stored.stop:
-                piece = self._whole.read(stored, table, columns and [*{"game", *columns}])
+                piece = self.whole.read(stored, table, columns and [*{"game", *columns}])
                 first, last = np.searchsorted(piece["game"].to_numpy(), [shard.start, shard.stop])
                 pieces.append(piece.slice(first, last - first))
         joined = pa.concat_tables(pieces)
@@ -64,11 +64,9 @@ class Traced(Part):
         compile_kernels(replace(self.plan, bots=() if MOVES in run.tables else run.plan.bots))
 
     def read(self, shard: range, table: str, columns: Sequence[str] | None = None) -> pa.Table:
-        if table in self._whole.tables:
+        if table in self.whole.tables:
             return super().read(shard, table, columns)
-        actions = np.concatenate(
-            [self._whole.actions_of(s) for s in Part(self._whole, shard).shards]
-        )
+        actions = np.concatenate([self.whole.actions_of(s) for s in Part(self.whole, shard).shards])
         rows = list(ShardJob(self.plan, shard).trace(table, actions))
         return parquet.decode(parquet.encode(self.plan, table, rows), columns)
 
@@ -169,9 +167,11 @@ class ShardRows:
         return (values.fill_null(NOTHING) if values.null_count else values).to_numpy()
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads(
+    work: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
+) -> Iterator[Result]:
     """`map`, in order, with only a few results in memory at a time."""
-    threads = min(worker_count(None), MOST_THREADS)
+    threads = min(worker_count(workers), MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:

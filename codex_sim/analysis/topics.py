@@ -42,7 +42,7 @@ SEATS = Topic(
         Measure("score", "Score", ["seat"], "score", "points"),
     ],
     judged="win",
-    note="Seat 0 moves first. A shared win counts as a part of one.",
+    note="Seats count from 0. A shared win counts as a part of one.",
 )
 
 OVERALL = Topic(

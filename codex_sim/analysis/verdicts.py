@@ -26,9 +26,10 @@ class Outcome(StrEnum):
     """What the verdicts on a whole topic come to, the gravest first."""
 
     UNEVEN = "uneven"
+    NOT_JUDGED = "not judged"
     UNSETTLED = "unsettled"
     BORDERLINE = "borderline"
-    MOSTLY_LEVEL = "mostly level"  # and a few have too few games
+    MOSTLY_LEVEL = "mostly level"  # and a few have no verdict
     LEVEL = "level"
 
 

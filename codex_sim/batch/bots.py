@@ -12,6 +12,7 @@ from pydantic import Field, ValidationError
 
 from codex_sim import tables
 from codex_sim.batch import own_files
+from codex_sim.batch.trained_rows import TrainedRows
 from codex_sim.engine import weights
 from codex_sim.engine.game import Game
 from codex_sim.engine.kernels import GREEDY, SEARCH, SEARCH_ON_MASTER
@@ -54,10 +55,15 @@ class Bot:
     fingerprint: str = ""  # of a user's source and weights
     own: Any = field(default=None, compare=False)
     maker: type | None = field(default=None, compare=False)  # the class, if the user gave that
+    trained_rows: TrainedRows | None = field(default=None, compare=False)  # of its weights file
 
     @property
     def is_own(self) -> bool:
         return self.kind in (PYTHON, NUMBA)
+
+    def check_suits(self, game: Game) -> None:
+        if self.trained_rows:
+            self.trained_rows.check(game)
 
     def chooser(self, game: Game) -> Compiled:
         if self.kind == NUMBA:
@@ -175,14 +181,15 @@ def _built_in(spec: GameSpec, text: str) -> Bot:
         return Bot(label, name)
     if name == MASTER:
         options = _options(name, MasterOptions, listed)
-        return Bot(label, name, _master_settings(spec, options.weights, options.barred))
+        return _master(spec, label, options.weights, options.barred)
     options = _options(name, SearchOptions, listed)
     if options.bot == MASTER or options.weights:
         depth = {
             "rollouts": options.rollouts or spec.learning.rollouts,
             "horizon": spec.learning.horizon,
         }
-        return Bot(label, SEARCH_ON_MASTER, _master_settings(spec, options.weights) | depth)
+        master = _master(spec, label, options.weights)
+        return replace(master, kind=SEARCH_ON_MASTER, settings={**master.settings, **depth})
     if options.bot not in (None, spec.default_bot):
         raise unknown("bot to search on", options.bot, [spec.default_bot, MASTER])
     rollouts = options.rollouts or spec.search.rollouts
@@ -198,14 +205,18 @@ def bot_names(spec: GameSpec) -> list[str]:
     return list(dict.fromkeys([*spec.bots, GREEDY, MASTER, SEARCH]))
 
 
-def _master_settings(spec: GameSpec, path: str | None, barred: str | None = None) -> dict[str, Any]:
+def _master(spec: GameSpec, label: str, path: str | None, barred: str | None = None) -> Bot:
     restrictions = list(spec.learning.restrictions)
     if barred and barred not in restrictions:
         raise unknown(f"thing to bar {MASTER} from", barred, restrictions)
-    return {
-        "network": weights.settings(spec, as_path(path) if path else None),
-        "barred": restrictions.index(barred) + 1 if barred else 0,
-    }
+    if path:
+        file = as_path(path)
+        stored = weights.read(spec, file)
+        network = stored["network"]
+    else:
+        file, stored, network = weights.shipped(spec)
+    settings = {"network": network, "barred": restrictions.index(barred) + 1 if barred else 0}
+    return Bot(label, MASTER, settings, trained_rows=TrainedRows.of(file, stored))
 
 
 def _options(bot: str, model: type[BotOptions], listed: str) -> Any:

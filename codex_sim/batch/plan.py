@@ -29,6 +29,8 @@ class Plan:
     @classmethod
     def of(cls, game: Game, bots: tuple[Bot, ...], seed: Any, record: Any = ()) -> "Plan":
         game.setup(len(bots))  # refuses a set that is too small
+        for bot in bots:
+            bot.check_suits(game)
         wanted: Iterable[str] = record.split(",") if isinstance(record, str) else record or ()
         details = {str(name).strip().lower() for name in wanted} - {"", *ALWAYS_RECORDED}
         if strange := details - game.kernels.details.keys():

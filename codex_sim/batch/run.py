@@ -31,6 +31,8 @@ class UnfinishedRun(UserWarning):
 class Run:
     """What `cs.simulate` and `cs.open_run` return: `table(name)` reads it, `replay(n)` a game."""
 
+    workers: int | None = None  # the threads that replay and analyse it; None is every core
+
     def __init__(self, plan: Plan, planned: int, kept: store.Store, folder: Path | None) -> None:
         self.plan, self.planned, self.store, self.folder = plan, planned, kept, folder
         self.shards = kept.shards()

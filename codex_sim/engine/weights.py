@@ -7,10 +7,11 @@ import json
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from codex_sim.commands import command_line
 from codex_sim.engine import network, own_fields
 from codex_sim.engine.network import HALF_BITS, HIDDEN, PAIRS, SECOND
 from codex_sim.engine.records import Array, Record, from_bytes
@@ -97,29 +98,36 @@ def read(spec: GameSpec, path: Path) -> dict[str, Any]:
         return stored
 
 
-def settings(spec: GameSpec, path: Path | None) -> Any:
-    """What a run stores: a user's weights whole, and of those that ship only a hash."""
-    return read(spec, path)["network"] if path else _shipped(spec)[0]
-
-
 def arrays_of(spec: GameSpec, setting: Any) -> dict[str, Array]:
+    """`setting` is what a run stores: a user's weights whole, and of those that ship a hash."""
     if not isinstance(setting, str):
         return _checked(spec, setting)
-    name, arrays = _shipped(spec)
-    if name != setting:
+    if shipped(spec).digest != setting:
         raise InputError(f"The {MASTER} of {spec.name} has other weights than it had in this run.")
-    return arrays
+    return shipped_arrays(spec)
+
+
+class Shipped(NamedTuple):
+    path: Path
+    stored: dict[str, Any]
+    digest: str
 
 
 @functools.cache
-def _shipped(spec: GameSpec) -> tuple[str, dict[str, Array]]:
+def shipped(spec: GameSpec) -> Shipped:
     if not spec.learning.weights:
+        command = command_line("train", spec.name, "--minutes", 5, "--out", "weights.json")
         raise InputError(
-            f"{spec.name} has no trained {MASTER}. Make one with `codex-sim train {spec.name} "
-            f"--minutes 5 --out FILE`, and name it as {MASTER}:weights=FILE."
+            f"{spec.name} has no trained {MASTER}. Make one with `{command}`, and name it as "
+            f"{MASTER}:weights=weights.json."
         )
-    stored = read(spec, spec.learning.weights)["network"]
-    return _hash(stored), unpacked(stored)
+    stored = read(spec, spec.learning.weights)
+    return Shipped(spec.learning.weights, stored, _hash(stored["network"]))
+
+
+@functools.cache
+def shipped_arrays(spec: GameSpec) -> dict[str, Array]:
+    return unpacked(shipped(spec).stored["network"])
 
 
 def _hash(value: Any) -> str:

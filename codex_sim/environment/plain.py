@@ -22,6 +22,7 @@ _MOST_NUMBERED = 2048  # with larger actions than this, a slot is a place in the
 
 def fast_bot(game: Game, opponent: Any) -> Bot:
     bot = as_bot(game.spec, opponent)
+    bot.check_suits(game)
     if bot.kind == PYTHON:
         raise InputError(
             f"An opponent plays inside the kernels, which the Python bot {bot.label} cannot."

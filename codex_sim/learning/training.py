@@ -18,6 +18,7 @@ from codex_sim.batch.bots import Bot, as_bot
 from codex_sim.batch.plan import Plan, code_of
 from codex_sim.batch.samples import duel
 from codex_sim.batch.threads import worker_count
+from codex_sim.batch.trained_rows import rows_of
 from codex_sim.engine import weights
 from codex_sim.engine.game import Game
 from codex_sim.engine.random import derive
@@ -101,8 +102,9 @@ class Course:
                 self._stretch(learner, practice, tables, pool, show)
                 self._save(learner)
         spec, packed = self.game.spec, weights.packed(learner.arrays())
-        head = {"bot": MASTER, "game": spec.name, "layout": weights.layout_of(spec)}
-        return head | {"trained_on": self.origin, "curve": self.progress.curve, "network": packed}
+        head: dict[str, Any] = {"bot": MASTER, "game": spec.name, "layout": weights.layout_of(spec)}
+        head |= {"trained_on": self.origin, "rows": rows_of(self.game.cards)}
+        return head | {"curve": self.progress.curve, "network": packed}
 
     def _stretch(
         self,
@@ -184,7 +186,7 @@ class Course:
         spec, features = self.game.spec, self.game.spec.learning.features
         rows = weights.rows_of(spec)
         if self.is_adapting:
-            arrays = weights.arrays_of(spec, weights.settings(spec, None))
+            arrays = weights.shipped_arrays(spec)
         else:
             inputs = b"" if features else find_inputs(self.game, self.players).tobytes()
             arrays = untrained(

@@ -9,6 +9,7 @@ from codex_sim.analysis.topics import SEATS
 from codex_sim.analysis.verdicts import THRESHOLD, Outcome, games_needed
 from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.topics import Measure, Topic
+from codex_sim.engine.weights import MASTER
 from codex_sim.report import charts, findings, words
 from codex_sim.report.character import character_findings, character_section
 from codex_sim.report.intervals import Series, ends_first, interval_table, only
@@ -27,6 +28,7 @@ from codex_sim.studies import manifest
 from codex_sim.studies.balance import Balance, Level
 from codex_sim.studies.price import is_priced
 from codex_sim.studies.runner import RETRAINED
+from codex_sim.studies.trust import Doubt, doubts_of_rows
 from codex_sim.tables.loading import load
 
 _FEW = 0.01  # a share of games too small to draw a spread from
@@ -50,14 +52,17 @@ def balance_page(study: Balance) -> Page:
         missing = words.listed([folder.name for folder in study.unplayed], len(study.unplayed))
         notices.append(f"This study is unfinished: it lacks the games of {missing}.")
     sections = [*_new_cards(study), *(_section(study, topic) for topic in study.topics)]
-    if study.character:
+    found = [*findings.on_new_cards(study), *found]
+    if study.doubt:
+        found = []
+    elif not study.levels[0].doubt and study.character:
         found += character_findings(study.character, run.players)
         sections.append(character_section({f"{run.players} players": study.character}))
     return Page(
         title=f"Is {run.game.spec.title} balanced?",
         headline=findings.headline(study),
         basis=f"{basis}. Brackets hold 95% intervals.",
-        findings=[*findings.on_new_cards(study), *found],
+        findings=found,
         sections=sections,
         steps=list(_steps(study)),
         legend=legend_of(study.threshold),
@@ -72,7 +77,8 @@ def _command(study: Balance, games: int | None = None) -> str:
     flags: list[object] = ["--games", games or run.planned, "--seed", run.seed]
     flags += ["--players", ",".join(str(level.run.players) for level in study.levels)]
     labels = [label.removesuffix(RETRAINED) for label in run.bots]
-    if not study.weaker:
+    is_trained_here = set(labels) == {MASTER} and not run.game.spec.learning.weights
+    if not study.weaker and not is_trained_here:
         flags += ["--bots", ",".join(labels if len(set(labels)) > 1 else labels[:1])]
     flags += ["--retrain"] * (labels != run.bots)
     if recorded := set(run.plan.details) - {LUCK, *run.game.spec.output.balance_records}:
@@ -86,6 +92,13 @@ def _command(study: Balance, games: int | None = None) -> str:
 
 def _steps(study: Balance) -> Iterator[Step]:
     game, folder, found = study.run.game, study.run.folder, study.findings()
+    if doubt := next(_doubts(study), None):
+        counts = ",".join(str(level.run.players) for level in study.levels)
+        flags = ["--players", counts, "--bots", doubt.better_bot]
+        command = game_command("balance", game, folder, *flags) if doubt.better_bot else ""
+        yield Step(f"For what is not judged: {doubt.remedy}", command)
+    if study.doubt:
+        return
     uneven = [each.topic for each in found if each.outcome == Outcome.UNEVEN]
     is_priceable = any(is_priced(game, topic) for topic in game.spec.output.topics)
     if is_priceable and (
@@ -106,11 +119,20 @@ def _steps(study: Balance) -> Iterator[Step]:
             "Nothing was judged. Let one bot take every seat:",
             game_command("balance", game, folder),
         )
-    elif not uneven:
+    elif not uneven and not doubt:
         yield Step(
             "Nothing that was examined calls for a change. Try the game yourself:",
             game_command("play", game, folder),
         )
+
+
+def _doubts(study: Balance) -> Iterator[Doubt]:
+    for level in study.levels:
+        if level.doubt:
+            yield level.doubt
+        for topic in filter(study.can_judge, study.topics):
+            frame = level.estimates[topic.name]
+            yield from doubts_of_rows(level.run.plan, topic.keys, frame).dropna()
 
 
 def _section(study: Balance, topic: Topic) -> Section:

@@ -1,4 +1,4 @@
-"""A game's character in words: luck or skill, tension, and ways to win."""
+"""A game's character in words: how much skill pays, and how tense it is."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -6,53 +6,58 @@ from typing import Any
 import pandas as pd
 
 from codex_sim.analysis.drama import DECIDED, DRAMA, SAFE
-from codex_sim.analysis.frames import rows_where
+from codex_sim.analysis.verdicts import FEWEST_GAMES
 from codex_sim.report import charts, words
 from codex_sim.report.page import Finding, Section, render
-from codex_sim.studies.character import BARRED, BEATS, LUCK, Character
+from codex_sim.studies.character import Character
 
 ANCHOR = "character"
-_NOTE = (
-    "The deal's share is how far the winners agree when other bots play the same deals again. "
-    f"A barred bot is master, which does not learn to do without. {DRAMA.note}"
-)
+
+_SENTENCES = {
+    "comeback": "When somebody leads at half time, another player wins {} of the games.",
+    "lead_changes": "The lead changes {} times a game.",
+    "late_leader_wins": "Whoever leads before the last round wins {}.",
+}
 
 
-def _of(frame: pd.DataFrame, metric: str) -> list[Any]:
-    return list(rows_where(frame, metric=metric).dropna(subset="estimate").itertuples())
+def _known(character: Character) -> dict[str, Any]:
+    """The figures on tension that rest on enough games, by metric."""
+    rows = character.drama[character.drama["n"] >= FEWEST_GAMES]
+    return {row.metric: row for row in rows.itertuples()}
 
 
 def character_findings(character: Character, players: int) -> Iterator[Finding]:
-    texts = [
-        f"The deal decides {words.with_interval(row, 'share')} of the result."
-        for row in _of(character.frame, LUCK)
+    wins = [
+        f"{row.bot} wins {words.estimate(row, 'share')} against {row.opponent}"
+        for row in character.frame.itertuples()
+        if row.n >= FEWEST_GAMES
     ]
-    if rungs := _of(character.frame, BEATS):
-        wins = [f"{r.bot} wins {words.estimate(r, 'share')} against {r.opponent}" for r in rungs]
-        texts.append(
-            f"Up the ladder of bots, where {1 / players:.0%} is even: {words.listed(wins, 9)}."
+    if wins:
+        text = f"Up the ladder of bots, where {1 / players:.0%} is even: {words.listed(wins, 9)}."
+        yield Finding("Does skill pay?", text, anchor=ANCHOR)
+    yield Finding("Is it tense?", " ".join(_on_tension(character)), anchor=ANCHOR)
+
+
+def _on_tension(character: Character) -> Iterator[str]:
+    known = _known(character)
+    if not known:
+        yield (
+            f"We cannot tell: in fewer than {FEWEST_GAMES} of the games that were replayed did "
+            "anyone lead on points before the end."
         )
-    if texts:
-        yield Finding("Luck or skill?", " ".join(texts), anchor=ANCHOR)
-    texts = [
-        *(
-            f"The winner trailed at half time in {words.with_interval(r, 'share')} of games."
-            for r in _of(character.drama, "comeback")
-        ),
-        *(
-            f"The lead changes {words.with_interval(r, 'number')} times a game."
-            for r in _of(character.drama, "lead_changes")
-        ),
-        *(
-            f"From round {r.estimate:.0f} on, the leader wins {SAFE:.0%} of games or more."
-            for r in _of(character.drama, DECIDED)
-        ),
-    ]
-    yield Finding("Is it tense?", " ".join(texts), anchor=ANCHOR)
-    if barred := _of(character.frame, BARRED):
-        losses = [f"{words.with_interval(r, 'share')} without {r.barred}" for r in barred]
-        text = f"Of a fair {1 / players:.0%} of the wins, a player loses {words.listed(losses, 9)}."
-        yield Finding("Ways to win", text, anchor=ANCHOR)
+    for measure in DRAMA.measures:
+        if row := known.get(measure.metric):
+            yield _SENTENCES[measure.metric].format(words.with_interval(row, measure.unit))
+    if safe := _surely_safe_round(character):
+        yield (
+            f"Where play goes on after round {safe}, the leader then or later wins "
+            f"{SAFE:.0%} or more."
+        )
+
+
+def _surely_safe_round(character: Character) -> int | None:
+    row = _known(character).get(DECIDED)
+    return None if row is None or pd.isna(row.high) else int(row.high)
 
 
 def character_section(sides: Mapping[str, Character]) -> Section:
@@ -60,26 +65,24 @@ def character_section(sides: Mapping[str, Character]) -> Section:
     cells = {title: dict(_cells(character)) for title, character in sides.items()}
     names = dict.fromkeys(name for column in cells.values() for name in column)
     rows = [[name, *(column.get(name, "–") for column in cells.values())] for name in names]
+    blocks = [render("table.html", heads=["", *sides], rows=rows)]
     curves = pd.concat(each.leaders.assign(side=title) for title, each in sides.items())
-    series = "side" if len(sides) > 1 else None
-    chart = charts.lines(
-        curves, "round", "The leader's chance", "share", "Wins in the end", series, [SAFE]
-    )
-    table = render("table.html", heads=["", *sides], rows=rows)
-    return Section(ANCHOR, "The game's character", [table, charts.side_by_side([chart])], _NOTE)
+    curves = curves[curves["n"] >= FEWEST_GAMES]
+    if len(curves):
+        series = "side" if len(sides) > 1 else None
+        chart = charts.lines(
+            curves, "round", "The leader's chance", "share", "Wins in the end", series, [SAFE]
+        )
+        blocks.append(charts.side_by_side([chart]))
+    return Section(ANCHOR, "The game's character", blocks, DRAMA.note)
 
 
 def _cells(character: Character) -> Iterator[tuple[str, str]]:
-    titles = {
-        LUCK: "The deal's share of the result",
-        BEATS: "{0.bot} wins against {0.opponent}",
-        BARRED: "Wins lost without {0.barred}",
-    }
-    for metric, title in titles.items():
-        for row in _of(character.frame, metric):
-            yield title.format(row), words.with_interval(row, "share")
+    for row in character.frame.itertuples():
+        yield f"{row.bot} wins against {row.opponent}", words.with_interval(row, "share")
+    known = _known(character)
     for measure in DRAMA.measures:
-        for row in _of(character.drama, measure.metric):
+        if row := known.get(measure.metric):
             yield measure.title, words.with_interval(row, measure.unit)
-    for row in _of(character.drama, DECIDED):
-        yield "The leader nearly always wins from round", f"{row.estimate:.0f}"
+    if safe := _surely_safe_round(character):
+        yield "The leader nearly always wins from the end of round", str(safe)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from codex_sim.analysis.differences import moves_with_seats, with_cards_of_both
 from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import SEATS
-from codex_sim.analysis.verdicts import BORDERLINE, FEWEST_GAMES, UNSETTLED
+from codex_sim.analysis.verdicts import BORDERLINE, FEWEST_GAMES, NOT_JUDGED, UNSETTLED
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.report import charts, words
@@ -18,7 +18,6 @@ from codex_sim.report import study as common
 from codex_sim.report.character import character_section
 from codex_sim.report.intervals import ends_first, label_for, name_of
 from codex_sim.report.page import Finding, Page, Section, Step, assignments, folded, game_command
-from codex_sim.studies.character import Character
 from codex_sim.studies.compare import CHANGED, ONE_SIDE, SIDES, Comparison
 from codex_sim.studies.runner import run_name
 
@@ -36,10 +35,7 @@ def compare_page(study: Comparison) -> Page:
         *_on_pairing(study.frame),
     ]
     sections = [_sides(study), *(_section(study, game, topic) for topic in topics)]
-    runs = {side.title(): study.runs[run_name(study.first_run.players, side)] for side in SIDES}
-    if characters := {
-        side: found for side, run in runs.items() if study.folder and (found := Character.of(run))
-    }:
+    if characters := {side.title(): found for side, found in study.characters.items()}:
         sections.append(character_section(characters))
     matters = f"{words.points(study.threshold)} of a rate, or {study.threshold:.3g} of a mean"
     return common.study_page(
@@ -75,7 +71,7 @@ def _leading(study: Comparison, topic: Topic) -> pd.DataFrame:
 
 
 def _headline(study: Comparison, game: Game) -> str:
-    if study.frame["verdict"].isin([UNSETTLED, ONE_SIDE]).all():
+    if study.frame["verdict"].isin([UNSETTLED, ONE_SIDE, NOT_JUDGED]).all():
         return "There are too few games to say."
     moved = {topic.name: common.moved(_leading(study, topic)) for topic in study.topics}
     change = common.change_in_words(study.game, study.changed, 2) or "nothing"
@@ -118,7 +114,7 @@ def _in_words(game: Game, topic: Topic, row: Any) -> str:
 def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[Finding]:
     """A finding for each topic that moves, and two for all the others."""
     level: list[str] = []
-    undecided: dict[str, list[str]] = {BORDERLINE: [], UNSETTLED: []}
+    undecided: dict[str, list[str]] = {BORDERLINE: [], UNSETTLED: [], NOT_JUDGED: []}
     seats_moved = len(common.moved(rows_where(study.frame, topic=SEATS.name, metric=SEATS.judged)))
     for topic in topics:
         frame = _leading(study, topic)
@@ -147,6 +143,9 @@ def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[F
     ):
         if titles:
             yield Finding(subject, f"{words.listed(titles, len(titles))}.", tone)
+    if titles := undecided[NOT_JUDGED]:
+        text = f"{words.listed(titles, len(titles))}. {common.first_why(study.frame)}"
+        yield Finding("Not judged", text, "unsettled")
 
 
 def _on_pairing(frame: pd.DataFrame) -> Iterator[Finding]:

@@ -1,38 +1,37 @@
 """A balance study's answer, in plain sentences with sizes and intervals."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
-from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import SEATS, fair_value
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     DEPENDS,
     FEWEST_GAMES,
     HOLDS,
+    NOT_JUDGED,
     STRONG,
     UNSETTLED,
     WEAK,
     Outcome,
     games_needed,
-    judge,
 )
-from codex_sim.batch.run import Run
 from codex_sim.engine.topics import Topic
 from codex_sim.report import words
 from codex_sim.report.intervals import label_for, name_of
 from codex_sim.report.page import Finding
+from codex_sim.report.study import first_why
 from codex_sim.studies.balance import Balance, Level, TopicFinding
 
 _HEADLINES = {
     Outcome.UNEVEN: "Not in every respect: {} are uneven.",
     Outcome.LEVEL: "{} are level.",
-    Outcome.MOSTLY_LEVEL: "{} are level, but for a few that need more games.",
+    Outcome.MOSTLY_LEVEL: "{} are level, but for a few that have no verdict.",
     Outcome.BORDERLINE: "{} are borderline.",
     Outcome.UNSETTLED: "There are too few games to say for {}.",
+    Outcome.NOT_JUDGED: "{} are not judged.",
 }
 
 
@@ -56,25 +55,15 @@ def on_new_cards(study: Balance) -> Iterator[Finding]:
             named = [
                 f"{label.name}, "
                 f"{_rate(topic, row) + ', ' if row.n >= FEWEST_GAMES else ''}{row.verdict}"
-                + f" ({study.run.bots[0]} does not plan for it, so it may be stronger)"
-                * is_unplanned(
-                    study.run, str(topic.keys[0].table), getattr(row, topic.keys[0].name)
-                )
                 for label, row in zip(labels, ranked, strict=True)
             ]
             yield Finding(
                 _subject(study, f"New {topic.title.lower()}", count),
-                f"{_judged_title(topic)}: {'; '.join(named)}.",
+                f"{_judged_title(topic)}: {'; '.join(named)}. {first_why(rows)}".rstrip(),
                 "uneven" if rows["verdict"].isin([STRONG, WEAK]).any() else "",
                 f"new-{topic.name}",
                 labels,
             )
-
-
-def is_unplanned(run: Run, table: str, number: int) -> bool:
-    """Whether a bot of the run plays that card without an eye to what it does."""
-    test = run.game.spec.output.is_unplanned
-    return bool(test and any(test(run.game, table, number, bot.kind) for bot in run.plan.bots))
 
 
 def added_ids(study: Balance, topic: Topic) -> Sequence[int]:
@@ -84,6 +73,8 @@ def added_ids(study: Balance, topic: Topic) -> Sequence[int]:
 
 
 def headline(study: Balance) -> str:
+    if study.doubt:
+        return f"Not judged. {study.doubt.reason}"
     gravest: dict[str, Outcome] = {}
     for found in sorted(study.findings(), key=lambda found: list(Outcome).index(found.outcome)):
         gravest.setdefault(found.topic.title.lower(), found.outcome)
@@ -103,33 +94,23 @@ def headline(study: Balance) -> str:
         sentences.append(f"The {words.listed(unjudged, 9)} were not examined.")
     elif set(gravest) == {SEATS.title.lower()}:
         sentences.append("Only the seats were examined: cards and all else were not.")
-    if study.run.plan.labels == ["random"]:
-        sentences.append("The bots played at random, which says little about real players.")
     return " ".join(sentences)
 
 
 def _largest_effect(study: Balance) -> Iterator[str]:
-    """Of all win rates that chance decides, the one that is surely furthest from fair."""
-    found = []
-    for level, topic in itertools.product(study.levels, study.topics):
-        for measure in topic.measures:
-            fair = measure.fair_value(level.run.players)
-            is_mixed_seat = len(level.run.plan.labels) > 1 and not study.can_judge(topic)
-            if fair is None or measure.association or measure.unit != "share" or is_mixed_seat:
-                continue
-            rows = judge(
-                rows_where(level.estimates[topic.name], metric=measure.metric),
-                fair,
-                study.threshold,
+    """Of all that is too strong or too weak, the one that is surely furthest from fair."""
+    effects = []
+    for found in study.findings():
+        topic, fair = found.topic, fair_value(found.topic, found.players)
+        for row in found.rows[found.rows["verdict"].isin([STRONG, WEAK])].itertuples():
+            rate = words.with_interval(row, "share", signed=not fair)
+            name = _subject(study, name_of(study.run.game, topic.keys, row), found.players)
+            text = (
+                f"The largest effect: {name} ({topic.title.lower()}). "
+                f"{_judged_title(topic)}: {rate}."
             )
-            for row in rows[rows["verdict"].isin([STRONG, WEAK])].itertuples():
-                rate = words.with_interval(row, "share", signed=not fair)
-                name = _subject(study, name_of(study.run.game, topic.keys, row), level.run.players)
-                text = (
-                    f"The largest effect: {name} ({topic.title.lower()}). {measure.title}: {rate}."
-                )
-                found.append((max(row.low - fair, fair - row.high), text))
-    yield from (text for _, text in sorted(found)[-1:])
+            effects.append((max(row.low - fair, fair - row.high), text))
+    yield from (text for _, text in sorted(effects)[-1:])
 
 
 def _subject(study: Balance, title: str, players: int) -> str:
@@ -139,6 +120,8 @@ def _subject(study: Balance, title: str, players: int) -> str:
 def _on_topic(study: Balance, found: TopicFinding) -> Finding:
     topic, frame, players = found.topic, found.rows, found.players
     strong, weak, near, unsettled = map(found.count, (STRONG, WEAK, BORDERLINE, UNSETTLED))
+    unjudged = found.count(NOT_JUDGED)
+    decided = len(frame) - unsettled - unjudged
     threshold = words.points(study.threshold)
     fair = f"a fair {words.amount(1 / players, 'share').replace('.0%', '%')}"
     fair = fair if topic.judged else "the mean of its peers"
@@ -149,17 +132,20 @@ def _on_topic(study: Balance, found: TopicFinding) -> Finding:
     elif near:
         sentences = [f"{near} of {len(frame)} at about {threshold} from {fair}."]
     else:
-        level = f"{len(frame) - unsettled} of {len(frame)} are" if unsettled else "each is"
-        sentences = [f"Level: {level} within {threshold} of {fair}."] * (unsettled < len(frame))
+        level = "each is" if decided == len(frame) else f"{decided} of {len(frame)} are"
+        sentences = [f"Level: {level} within {threshold} of {fair}."] if decided else []
     if needed := games_needed(frame, study.run.games, study.threshold):
-        short = unsettled - (frame["n"] == 0).sum()
+        short = ((frame["verdict"] == UNSETTLED) & (frame["n"] > 0)).sum()
         sentences.append(
             f"Too few games to say for {short} of {len(frame)}: about {needed:,} would do."
         )
     if absent := (frame["n"] == 0).sum():
         sentences.append(f"{absent} of {len(frame)} never came up in these games.")
+    if unjudged:
+        sentences.append(f"Not judged: {unjudged} of {len(frame)}. {first_why(frame)}")
     labels = []
-    if unsettled < len(frame):
+    if decided:
+        frame = frame[frame["verdict"] != NOT_JUDGED]
         ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
         ends = ranked[-1], ranked[0]
         labels = [label_for(study.run.game, topic.keys, row) for row in ends]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import OVERALL, SEATS
-from codex_sim.analysis.verdicts import UNSETTLED
+from codex_sim.analysis.verdicts import NOT_JUDGED, UNSETTLED
 from codex_sim.report import study as common
 from codex_sim.report import words
 from codex_sim.report.intervals import ends_first
@@ -30,6 +30,8 @@ def leave_out_page(study: LeaveOut) -> Page:
     )
     if unsettled:
         headline += f" For {unsettled}, there are too few games to say on some metric."
+    if ignored := cards[frame["verdict"] == NOT_JUDGED].nunique():
+        headline += f" Not judged: {ignored}. {common.first_why(frame)}"
     return common.study_page(
         study,
         f"What does each {study.key.name} do to {study.game.spec.title}?",
@@ -40,7 +42,7 @@ def leave_out_page(study: LeaveOut) -> Page:
         steps=[
             Step("Look closer at a card that matters: change it, and run compare.")
             if matter
-            else Step("These games give no reason to drop a card."),
+            else Step("No card is shown to matter in these games."),
             *common.more_games(study, rows_where(frame, topic=SEATS.name)),
         ],
         legend=common.difference_legend(study.threshold),
@@ -54,6 +56,9 @@ def _metrics(frame: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
 
 
 def _in_words(study: LeaveOut, rows: pd.DataFrame) -> str:
+    rows = rows[rows["verdict"] != NOT_JUDGED]
+    if rows.empty:
+        return "Not judged."
     if (rows["verdict"] == UNSETTLED).all():
         return "Too few games to say."
     row = next(rows.sort_values("estimate", key=abs, ascending=False).itertuples())

@@ -13,7 +13,6 @@ from codex_sim.analysis.frames import rows_where
 from codex_sim.engine.topics import Key, Topic
 from codex_sim.report import study as common
 from codex_sim.report import words
-from codex_sim.report.findings import is_unplanned
 from codex_sim.report.intervals import Label, Series, interval_table, label_of
 from codex_sim.report.matrix import matrix
 from codex_sim.report.page import (
@@ -86,7 +85,7 @@ def objectives_page(study: Objectives) -> Page:
     return common.study_page(
         study,
         f"Which objectives are strong in {study.game.spec.title}?",
-        _headline(study, main[0]),
+        _headline(study, max(main, key=lambda frame: frame["tier"].notna().any())),
         basis,
         (finding for frame in main for finding in _findings(study, frame, len(main) > 1)),
         sections,
@@ -158,9 +157,13 @@ def _labels(study: Objectives, key: Key) -> dict[Any, Label]:
 
 def _headline(study: Objectives, frame: pd.DataFrame) -> str:
     ranked = _ranked(frame)
+    if (ranked["verdict"] == verdicts.NOT_JUDGED).all():
+        return f"Not judged. {common.first_why(ranked)}"
+    is_whole = (ranked["verdict"] != verdicts.NOT_JUDGED).all()
+    ranked = ranked[ranked["verdict"] != verdicts.NOT_JUDGED]
     if (ranked["tier"] == _NO_TIER).all():
         return "There are too few games to say."
-    if (ranked["verdict"] == verdicts.LEVELLED).all():
+    if is_whole and (ranked["verdict"] == verdicts.LEVELLED).all():
         return f"They are level: each is within {words.points(study.threshold)} of the average."
     rows = list(ranked.itertuples())
     best, worst = (
@@ -173,9 +176,9 @@ def _headline(study: Objectives, frame: pd.DataFrame) -> str:
 def _findings(study: Objectives, frame: pd.DataFrame, is_one_of_several: bool) -> Iterator[Finding]:
     ranked = _ranked(frame)
     where = f", {frame['players'].iloc[0]} players, {frame['bots'].iloc[0]}" * is_one_of_several
-    lines = []
+    lines, is_judged = [], ranked["verdict"] != verdicts.NOT_JUDGED
     for tier in (*TIERS, _NO_TIER):
-        rows = rows_where(ranked, tier=tier).itertuples()
+        rows = rows_where(ranked[is_judged], tier=tier).itertuples()
         if named := [
             f"{row.name} {words.amount(row.estimate, 'share', signed=True)}" for row in rows
         ]:
@@ -185,17 +188,8 @@ def _findings(study: Objectives, frame: pd.DataFrame, is_one_of_several: bool) -
                 )
             else:
                 lines.append((f"Tier {tier}", f"{words.listed(named, 3 if where else 8)}."))
-    if unplanned := [
-        row.name
-        for row in ranked.itertuples()
-        if is_unplanned(study.first_run, str(_key(study).table), getattr(row, _key(study).name))
-    ]:
-        lines.append(
-            (
-                "Caution",
-                f"The bot does not plan for {words.listed(unplanned, 9)}, which may be stronger.",
-            )
-        )
+    if names := list(ranked.loc[~is_judged, "name"]):
+        lines.append(("Not judged", f"{words.listed(names)}. {common.first_why(ranked)}"))
     if where:
         lines = [("Tiers", " ".join(f"{subject}: {text}" for subject, text in lines))]
     if study.confirm:
@@ -217,6 +211,8 @@ def _tier_list(study: Objectives, frame: pd.DataFrame) -> Markup:
     for tier, meaning in zip(TIERS, meanings, strict=True):
         families: dict[str, list[Any]] = {}
         for row in ranked[tier_by_estimate(ranked, study.threshold) == tier].itertuples():
+            if row.verdict == verdicts.NOT_JUDGED:
+                continue
             label, mark = labels[getattr(row, _key(study).name)], getattr(row, "skill", None)
             numbers = words.estimate(row, "share", True), words.interval(row, "share", True)
             note = verdicts.UNSETTLED if row.tier == _NO_TIER else _MARKS.get(str(mark))

@@ -163,5 +163,6 @@ def legend_of(threshold: float) -> list[tuple[str, str]]:
         ("level", f"Surely within {matters} of it."),
         ("borderline", "Measured closely, and too near that line to say on which side."),
         ("too few games", "Not yet measured closely enough for a verdict."),
+        ("not judged", "These bots cannot give a verdict, however many games they play."),
         ("depends on skill", "A bot of another strength got another verdict."),
     ]

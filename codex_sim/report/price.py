@@ -13,10 +13,10 @@ from codex_sim.engine.cards import CardSet
 from codex_sim.engine.topics import Key, Topic
 from codex_sim.report import study as common
 from codex_sim.report import words
-from codex_sim.report.findings import is_unplanned
 from codex_sim.report.intervals import Series, ends_first, interval_table, label_of
 from codex_sim.report.page import Finding, Page, Section, Step, folded, game_command
 from codex_sim.studies.price import CANNOT_FIX, FAIR, PRINTED, TOO_STRONG, TOO_WEAK, Item, Pricing
+from codex_sim.studies.trust import ignored_cards
 from codex_sim.tables.loading import load
 
 _FAR_OFF = 0.25  # points from the line
@@ -97,7 +97,7 @@ def _on_item(study: Pricing, item: Item) -> Finding:
             if item.is_confirmed
             else f" Fresh deals did not confirm {change}: {after}."
         )
-    if is_unplanned(study.first_run, str(item.topic.keys[0].table), item.row.id):
+    if item.row.id in ignored_cards(study.first_run.plan, str(item.topic.keys[0].table)):
         text += " The bot does not plan for this card, so it may be worth more."
     tone = {FAIR: "level", UNSETTLED: "unsettled"}.get(item.verdict, "uneven")
     label = label_of(study.game, item.topic.keys, [item.row.id])

@@ -38,6 +38,9 @@ def study_page(
     """It lists the base's rules and cards. The caller adds the command."""
     runs = list(study.runs.values())
     _, *settings = facts_of(runs[:1], study.game)
+    if study.doubt:
+        headline, findings = f"Not judged. {study.doubt.reason}", []
+        steps = [Step(f"{study.doubt.remedy} If you gave --out, name a new folder.")]
     total = f"{sum(run.games for run in runs):,} in {len(runs):,} runs"
     return Page(
         title=title,
@@ -51,6 +54,11 @@ def study_page(
         steps=list(steps),
         legend=legend,
     )
+
+
+def first_why(frame: pd.DataFrame) -> str:
+    """Why the first row that is not judged is not, and what to run; empty if all are."""
+    return str(next(filter(None, frame["why"]), ""))
 
 
 def played(study: Study, bots: Sequence[str] = ()) -> str:
@@ -73,7 +81,7 @@ def difference_legend(threshold: float) -> list[tuple[str, str]]:
     return [
         ("higher, lower", f"It surely moved by at least {matters}."),
         ("level", "It surely moved by less."),
-        *legend_of(threshold)[2:4],
+        *legend_of(threshold)[2:5],
     ]
 
 

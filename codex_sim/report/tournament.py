@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.verdicts import BORDERLINE, LEVELLED, STRONG, UNSETTLED, WEAK
+from codex_sim.analysis.verdicts import BORDERLINE, LEVELLED, NOT_JUDGED, STRONG, UNSETTLED, WEAK
 from codex_sim.engine.topics import Key
 from codex_sim.report import study as common
 from codex_sim.report import words
@@ -90,29 +90,23 @@ def _headline(study: Study, players: Any, frame: pd.DataFrame) -> str:
         LEVELLED: "it is level with",
         BORDERLINE: "it is only just apart from",
         UNSETTLED: "there are too few games to part it from",
+        NOT_JUDGED: "it is not judged against",
     }
     doubts = [
         f"{reason} {words.listed(list(rows['opponent']))}"
         for verdict, reason in reasons.items()
         if len(rows := rows_where(met, verdict=verdict))
     ]
-    return f"{where}{best} is rated highest, but {' and '.join(doubts)}."
+    text = f"{where}{best} is rated highest, but {' and '.join(doubts)}."
+    return f"{text} {common.first_why(met)}".rstrip()
 
 
 def _findings(study: Study, frame: pd.DataFrame) -> Iterator[Finding]:
     for rating in _ranked(frame).itertuples():
         met = rows_where(frame, metric="ahead", bot=rating.bot, players=rating.players)
-        text = f"Rated {words.with_interval(rating, 'rating', True)}."
-        for verb, rows in (
-            ("Beats", met[met["estimate"] >= 0.5]),
-            ("Loses to", met[met["estimate"] < 0.5]),
-        ):
-            if verb != "Beats":
-                rows = rows.assign(
-                    estimate=1 - rows["estimate"], low=1 - rows["high"], high=1 - rows["low"]
-                )
-            named = [
-                f"{r.opponent} in {words.with_interval(r, 'share')}" for r in rows.itertuples()
-            ]
-            text += f" {verb} {words.listed(named)} of games." * bool(named)
+        ahead = [f"{r.opponent} in {words.with_interval(r, 'share')}" for r in met.itertuples()]
+        text = (
+            f"Rated {words.with_interval(rating, 'rating', True)}. "
+            f"It finishes ahead of {words.listed(ahead)} of games."
+        )
         yield Finding(common.for_players(study, rating.bot, rating.players), text, anchor="cross")

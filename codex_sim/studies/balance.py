@@ -26,7 +26,7 @@ from codex_sim.engine.topics import Topic
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 from codex_sim.files import PathLike
-from codex_sim.studies import manifest
+from codex_sim.studies import manifest, trust
 from codex_sim.studies.character import Character
 from codex_sim.studies.runner import Runs, StudyRunner
 from codex_sim.studies.sizing import Size
@@ -42,15 +42,18 @@ class Level:
 
     run: Run
     estimates: Mapping[str, pd.DataFrame]
+    doubt: trust.Doubt | None  # why none of them is judged
 
     @classmethod
     def of(cls, run: Run) -> "Level":
-        return cls(run, measure_topics(run, _with_families(run)))
+        return cls(run, measure_topics(run, _with_families(run)), trust.doubt_of(run))
 
     def judged(self, topic: Topic, threshold: float) -> pd.DataFrame:
         frame = self.estimates[topic.name]
         frame = frame[frame["metric"] == (topic.judged or topic.compared)].reset_index(drop=True)
-        return verdicts.judge(frame, fair_value(topic, self.run.players), threshold)
+        frame = verdicts.judge(frame, fair_value(topic, self.run.players), threshold)
+        ignored = trust.doubts_of_rows(self.run.plan, topic.keys, frame)
+        return trust.withheld(frame, self.doubt or ignored)
 
 
 @dataclass(frozen=True)
@@ -66,11 +69,13 @@ class TopicFinding:
     def outcome(self) -> Outcome:
         if self.count(verdicts.STRONG, verdicts.WEAK):
             return Outcome.UNEVEN
+        if 2 * self.count(verdicts.NOT_JUDGED) > len(self.rows):
+            return Outcome.NOT_JUDGED
         if 2 * self.count(verdicts.UNSETTLED) >= len(self.rows):
             return Outcome.UNSETTLED
         if self.count(verdicts.BORDERLINE):
             return Outcome.BORDERLINE
-        return Outcome.MOSTLY_LEVEL if self.count(verdicts.UNSETTLED) else Outcome.LEVEL
+        return Outcome.MOSTLY_LEVEL if self.count(*verdicts.UNDECIDED) else Outcome.LEVEL
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,7 +108,7 @@ class Balance:
 
     @functools.cached_property
     def character(self) -> Character | None:
-        """Luck, skill, tension and ways to win, from a few seconds of further games."""
+        """How much skill pays and how tense it is, from a few seconds of further games."""
         return Character.of(self.run)
 
     def estimates(self, topic: str) -> pd.DataFrame:
@@ -119,7 +124,10 @@ class Balance:
         return has_metric and not (mixed and topic.name == SEATS.name)
 
     def verdicts(self, topic: str) -> pd.DataFrame:
-        """The judged metric of a topic with its `verdict`, and `skill` if weaker bots played."""
+        """The judged metric of a topic with its `verdict`, and `skill` if weaker bots played.
+
+        Where the verdict is "not judged", the column `why` gives the reason and what to run.
+        """
         found = next((t for t in self.topics if t.name == topic and self.can_judge(t)), None)
         if found is None:
             judged = ", ".join(t.name for t in self.topics if self.can_judge(t))
@@ -132,6 +140,11 @@ class Balance:
                 frame["skill"] = list(map(verdicts.across_skill, frame["verdict"], *others))
             frames.append(_labelled(level.run, frame))
         return pd.concat(frames, ignore_index=True)
+
+    @property
+    def doubt(self) -> trust.Doubt | None:
+        """Why nothing at all is judged, if that is so."""
+        return self.levels[0].doubt if all(level.doubt for level in self.levels) else None
 
     def findings(self) -> list[TopicFinding]:
         """The verdicts on each topic that can be judged, for each player count."""
@@ -204,7 +217,7 @@ def _weaker_plans(runner: StudyRunner) -> dict[str, Plan]:
     if runner.is_without_master:
         rungs = dict.fromkeys(ladder[-2:-1], "weaker")
     else:
-        rungs = {bot: bot for bot in ladder[-2:] if bot == spec.default_bot or bot not in _AIMLESS}
+        rungs = {bot: bot for bot in ladder[-2:] if bot not in _AIMLESS}
     return {
         f"{manifest.FURTHER_RUNS}/{plan.players}-players-{name}": plan
         for bot, name in rungs.items()

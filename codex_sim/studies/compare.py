@@ -10,7 +10,7 @@ import pandas as pd
 
 from codex_sim.analysis.differences import comparable_topics, differences
 from codex_sim.analysis.drama import DRAMA, with_standings
-from codex_sim.analysis.frames import labelled, stacked
+from codex_sim.analysis.frames import labelled, rows_where, stacked
 from codex_sim.analysis.own import own_topic
 from codex_sim.analysis.topics import judged_only
 from codex_sim.analysis.verdicts import FEWEST_GAMES, judge_differences
@@ -19,7 +19,9 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Topic
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
-from codex_sim.studies.runner import Runs, Study, StudyRunner, named, run_name
+from codex_sim.studies import trust
+from codex_sim.studies.character import Character
+from codex_sim.studies.runner import Runs, Study, StudyRunner, first_doubt, named, run_name
 from codex_sim.tables import as_written
 from codex_sim.tables.loading import load
 
@@ -31,6 +33,7 @@ ONE_SIDE = "on one side only"  # the verdict on a card that the other side lacks
 class Comparison(Study):
     changed: Game
     topics: list[Topic]
+    characters: Mapping[str, Character]  # by side, at the first player count
 
 
 def comparison(
@@ -92,12 +95,24 @@ def comparison(
         ]
         judged = (judge_differences(measured(runs, n, topics), runner.threshold) for n in counts)
         frame = stacked(_ranked(each, topics) for each in judged)
+        sides = {side: runs[run_name(counts[0], side)] for side in SIDES}
+        doubt = first_doubt(runs) or trust.ignored_change(sides[CHANGED].plan, runner.game)
+        has_report = runner.out is not None and doubt is None
+        characters = {side: Character.of(run) for side, run in sides.items() if has_report}
     for topic in topics:
+        rows = rows_where(frame, topic=topic.name)
+        ignored = trust.doubts_of_rows(first.plan, topic.keys, rows)
+        frame = trust.withheld(frame, ignored.reindex(frame.index))
         for key in (key for key in topic.keys if key.table):
             old, new = (side.cards.by_id(str(key.table)).keys() for side in (runner.game, changed))
             is_lone = (frame["topic"] == topic.name) & frame[key.name].isin(old ^ new)
             frame.loc[is_lone, "verdict"] = ONE_SIDE
-    return Comparison(changed=changed, topics=topics, **runner.result(frame, runs))
+    return Comparison(
+        changed=changed,
+        topics=topics,
+        characters={side: found for side, found in characters.items() if found},
+        **runner.result(frame, runs, doubt),
+    )
 
 
 def _learner(plan: Plan) -> str:

@@ -14,7 +14,8 @@ from codex_sim.engine.cards import LARGEST_ID, CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Key
 from codex_sim.errors import InputError, unknown, whole_number
-from codex_sim.studies.runner import Runs, Study, StudyRunner, named, run_name
+from codex_sim.studies.runner import Runs, Study, StudyRunner, first_doubt, named, run_name
+from codex_sim.studies.trust import doubts_of_rows, withheld
 from codex_sim.tables.loading import load
 
 TOPICS = [OVERALL, narrowed(SEATS, SEATS.judged)]
@@ -65,7 +66,9 @@ def leave_out_study(
     with runner.opened(bases[0], {"the table": table}):
         count = runner.games(plans, lambda pilot: rows_where(measured(pilot), metric=SEATS.judged))
         runs = runner.play_all(plans, count)
-        return LeaveOut(key=key, **runner.result(measured(runs), runs))
+        frame = measured(runs)
+        frame = withheld(frame, doubts_of_rows(bases[0], [key], frame))
+        return LeaveOut(key=key, **runner.result(frame, runs, first_doubt(runs)))
 
 
 def _chosen(key: Key, names: dict[int, str], ids: Any) -> list[int]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from codex_sim.analysis import verdicts
 from codex_sim.analysis.estimates import measure_topics
-from codex_sim.analysis.forced import EFFECT, measure_forced
+from codex_sim.analysis.forced import EFFECT, forced_topics, measure_forced
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
 from codex_sim.analysis.verdicts import LEVELLED, STRONG, WEAK
 from codex_sim.batch.bots import Bot, as_bot, as_bots
@@ -17,7 +17,8 @@ from codex_sim.batch.plan import Plan
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
-from codex_sim.studies.runner import Runs, Study, StudyRunner, named, run_name
+from codex_sim.studies import trust
+from codex_sim.studies.runner import Runs, Study, StudyRunner, first_doubt, named, run_name
 from codex_sim.studies.sizing import Size, default_games
 from codex_sim.tables.loading import load
 
@@ -76,16 +77,29 @@ def objectives_study(
         )
         runs = runner.play_all(plans, count)
         frames = measured(runs, main)
+        # Of several bots, one that plays poorly loses only its own verdicts.
+        frees = [runs[run_name(n, _folder(bot, _FREE))] for n in counts for bot in main]
+        doubts = [trust.doubt_of(run) for run in frees]
+        frames = list(map(_withheld, frames, doubts))
         if second:
             fewer = min(count, max(default_games(list(again.values())), _FEWEST_TO_CONFIRM))
             runs |= runner.play_all(again, asked or fewer)
-            checks = dict(zip(counts, measured(runs, [second]), strict=True))
+            checks = {
+                n: _withheld(frame, trust.doubt_of(runs[run_name(n, _folder(second, _FREE))]))
+                for n, frame in zip(counts, measured(runs, [second]), strict=True)
+            }
             frames = [
                 *(_confirmed(f, checks[f["players"].iloc[0]]) for f in frames),
                 *checks.values(),
             ]
     label = second.label if second else None
-    return Objectives(topic=topic, confirm=label, **runner.result(stacked(frames), runs))
+    doubt = doubts[0] if all(doubts) else None
+    return Objectives(topic=topic, confirm=label, **runner.result(stacked(frames), runs, doubt))
+
+
+def _withheld(frame: pd.DataFrame, doubt: trust.Doubt | pd.Series | None) -> pd.DataFrame:
+    frame = trust.withheld(frame, doubt)
+    return frame.assign(tier=frame["tier"].where(frame["why"] == ""))
 
 
 def _shared(runner: StudyRunner, topic: Topic, bots: Any) -> Objectives:
@@ -107,7 +121,8 @@ def _shared(runner: StudyRunner, topic: Topic, bots: Any) -> Objectives:
             plans, lambda runs: rows_where(measured(runs), metric=topic.measures[0].metric)
         )
         runs = runner.play_all(plans, count)
-        return Objectives(topic=topic, confirm=None, **runner.result(measured(runs), runs))
+        result = runner.result(measured(runs), runs, first_doubt(runs))
+    return Objectives(topic=topic, confirm=None, **result)
 
 
 def _studied(game: Game) -> Topic:
@@ -157,6 +172,8 @@ def _measured(
         forced.loc[leads.index, "verdict"] = verdicts.judge(leads, 0, runner.threshold)["verdict"]
     forced["tier"] = _tiers(rows_where(forced, metric=EFFECT), runner.threshold)
     frame = stacked([forced, with_topics(measure_topics(free, [topic]))])
+    keys = {key.name: key for each in forced_topics(topic) for key in each.keys if key.table}
+    frame = _withheld(frame, trust.doubts_of_rows(free.plan, list(keys.values()), frame))
     return labelled(frame, players=players, bots=bot.label)
 
 

@@ -25,6 +25,7 @@ from codex_sim.files import PathLike, as_path, write_json
 from codex_sim.studies import manifest
 from codex_sim.studies.sizing import Size, games_in, pilot_seed, player_counts
 from codex_sim.studies.train import train
+from codex_sim.studies.trust import Doubt, doubt_of, withheld
 from codex_sim.tables.loading import load
 from codex_sim.ticker import SECONDS_BETWEEN_LINES, Ticker
 
@@ -43,6 +44,7 @@ class Study:
     runs: Runs
     folder: Path | None
     threshold: float
+    doubt: Doubt | None  # why nothing in it is judged
 
     @property
     def first_run(self) -> Run:
@@ -108,6 +110,7 @@ class StudyRunner:
         """With `retrain`, the shipped `master` gives way to one that has practised the base."""
         if not self._retrain or MASTER not in plan.labels:
             return plan
+        self._retrained.check_suits(plan.game)
         bots = (self._retrained if bot.label == MASTER else bot for bot in plan.bots)
         return replace(plan, bots=tuple(bots))
 
@@ -197,17 +200,29 @@ class StudyRunner:
             executor = stack.enter_context(executor_for(plan, self.workers, self._scheduler))
             if folder and folder != self.folder:
                 stack.enter_context(store.claimed(folder, store.MANIFEST))
-            return play(executor, games, folder, self.progress and is_long)
+            run = play(executor, games, folder, self.progress and is_long)
+        run.workers = self.workers
+        return run
 
     def tell(self, text: str, always: bool = False) -> None:
         if self.progress:
             self._ticker.tell(f"{self.study}: {text}", always)
 
-    def result(self, frame: pd.DataFrame, runs: Runs) -> dict[str, Any]:
-        """The fields of a Study."""
+    def result(self, frame: pd.DataFrame, runs: Runs, doubt: Doubt | None = None) -> dict[str, Any]:
+        """The fields of a Study. With a doubt, its frame has no verdicts."""
         settled = {"game": self.game, "folder": self.out, "threshold": self.threshold}
+        frame = withheld(frame, doubt)
         frame.attrs["notice"] = self.game.notice
-        return {"frame": frame, "runs": runs, **settled}
+        return {"frame": frame, "runs": runs, "doubt": doubt, **settled}
+
+
+def first_doubt(runs: Runs) -> Doubt | None:
+    """For a study whose answer rests on all its runs. Their folders must still be there."""
+    for name, run in runs.items():
+        if doubt := doubt_of(run):
+            is_first = run is next(iter(runs.values()))
+            return doubt if is_first else replace(doubt, reason=f"{doubt.reason} (Run {name}.)")
+    return None
 
 
 def named(plans: list[Plan], name: str) -> dict[str, Plan]:

@@ -17,7 +17,8 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.studies.fields import MOST_VALUES, Field, as_text, read_fields
-from codex_sim.studies.runner import Runs, Study, StudyRunner, named
+from codex_sim.studies.runner import Runs, Study, StudyRunner, first_doubt, named
+from codex_sim.studies.trust import ignored_change
 from codex_sim.tables.loading import load
 
 
@@ -63,8 +64,10 @@ def grid_study(
             plans, runner.games(plans, lambda some: measured(some, judged_topics))
         )
         frame = measured(runs, _swept_topics)
+        ignored = (ignored_change(run.plan, runner.game) for run in runs.values())
+        doubt = first_doubt(runs) or next(filter(None, ignored), None)
     topics = _swept_topics(next(iter(runs.values())))
-    return Sweep(fields=fields, topics=topics, **runner.result(frame, runs))
+    return Sweep(fields=fields, topics=topics, **runner.result(frame, runs, doubt))
 
 
 def _swept_topics(run: Run) -> list[Topic]:

@@ -11,7 +11,9 @@ from codex_sim.analysis.verdicts import judge
 from codex_sim.batch.bots import as_bots, line_up
 from codex_sim.batch.plan import Plan
 from codex_sim.engine.game import Game
+from codex_sim.engine.kernels import SEARCH
 from codex_sim.errors import InputError
+from codex_sim.studies import trust
 from codex_sim.studies.runner import Runs, Study, StudyRunner, run_name
 
 MOST_LINE_UPS = 2000
@@ -65,4 +67,15 @@ def tournament_study(
     with runner.opened(next(iter(plans.values())), {"the bots": labels}):
         count = runner.games(plans, lambda pilot: rows_where(measured(pilot), metric="ahead"))
         runs = runner.play_all(plans, count)
-        return Study(**runner.result(measured(runs), runs))
+        return Study(**runner.result(_without_repeats(measured(runs), runs), runs))
+
+
+def _without_repeats(frame: pd.DataFrame, runs: Runs) -> pd.DataFrame:
+    """Weak bots may enter, but two that repeat a few games get no verdict against each other."""
+    for run in runs.values():
+        reason = trust.repetition(run)
+        if reason and trust.has_choices(run.game, run.players):
+            met = frame["bot"].isin(run.bots) & frame["opponent"].isin(run.bots)
+            doubts = pd.Series(trust.Doubt(reason, SEARCH), frame.index)
+            frame = trust.withheld(frame, doubts.where(met & (frame["players"] == run.players)))
+    return frame

@@ -40,7 +40,7 @@ def rated(bot, rows, amounts, shared):
 )
 def test_the_network_rates_as_plain_arithmetic_would(facts, shared):
     game = cs.load("edges")
-    setting = weights.settings(game.spec, None)
+    setting = weights.shipped(game.spec).digest
     bot = game.kernels.new_bots([{"network": setting}], 2)[0]
     rows, amounts = np.array(facts, np.int64).reshape(-1, 2).T.copy()
     call = kit.compiled(

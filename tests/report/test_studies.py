@@ -66,7 +66,7 @@ def test_each_report_opens_with_its_answer(run):
     printed = run("compare", *same, "--change", "end_score=25")
     assert re.search(r"Changing end score 20 → 25 raises “rounds” from 1\S+ to 1", printed)
     printed = run("tournament", "codex", "--games", 300, "--bots", "greedy,steady")
-    assert re.search(r"greedy: Rated \S+ \(.*\). Loses to steady in 9|100", printed)
+    assert re.search(r"steady: Rated \S+ \(.*?\). It finishes ahead of greedy in 9\d", printed)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -76,7 +76,8 @@ def test_a_handful_of_games_gives_no_verdict(study, games, run):
     found = json.loads(
         run(study, "codex", "--games", games, "--bots", "steady", "--json", *STUDIES[study][0])
     )
-    assert {row.get("verdict") for row in found["estimates"]} <= {None, "too few games"}
+    verdicts = {row.get("verdict") for row in found["estimates"] if row.get("bots") != "greedy"}
+    assert verdicts <= {None, "too few games"}
     assert not any(row.get("tier") for row in found["estimates"])
     assert "too few games" in found["headline"] or study == "sweep"
 

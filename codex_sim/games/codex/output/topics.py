@@ -75,10 +75,13 @@ TOPICS = (OBJECTIVES, STARTERS, side_topic(SIDES), card_topic(_back, [FACE_UP]))
 
 
 def is_unplanned(game: Game, table: str, id: int, bot: str) -> bool:
-    """`master` sees only one move ahead what an objective's own function would give."""
-    row = game.cards.by_id(table)[id]
-    if bot.endswith("master"):
-        return table == "objectives" and bool(row.function)
+    row, is_objective = game.cards.by_id(table)[id], table == "objectives"
+    if bot == "search-master":
+        return False
+    if bot == "master":  # of an objective's own function, it sees only what the next card adds
+        return is_objective and bool(row.function)
+    if bot == "greedy" and is_objective:
+        return True
     return bool(getattr(row, "has_mechanic", False))
 
 

@@ -1,0 +1,215 @@
+"""May these games give a verdict? Not if their bot cannot play the game, or ignores a card."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from codex_sim.analysis import verdicts
+from codex_sim.analysis.drama import can_replay
+from codex_sim.analysis.intervals import of_deals
+from codex_sim.analysis.rows import Part
+from codex_sim.batch import samples
+from codex_sim.batch.bots import Bot, as_bot
+from codex_sim.batch.plan import Plan
+from codex_sim.batch.run import Run
+from codex_sim.engine.game import Game
+from codex_sim.engine.kernels import GREEDY, SEARCH, SEARCH_ON_MASTER
+from codex_sim.engine.topics import Key
+from codex_sim.engine.weights import MASTER
+
+RANDOM = "random"
+
+_GAMES_SEARCHED_FOR_A_CHOICE = 200
+_GAMES_COMPARED = 1000  # to see whether they repeat
+_NEARLY_ALL = 0.9
+_DUEL_DEALS = (100, 4000)  # the second, only if the first leaves it open
+_DUEL_LEVEL = 0.999  # so that chance rarely passes a bad bot or fails a good one
+_DUEL_SEED = 0x7E57  # no study or training deals these games by default
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why some games give no verdict, and the bot that can give one, if we know of any."""
+
+    reason: str
+    better_bot: str | None
+
+    @property
+    def remedy(self) -> str:
+        if self.better_bot is None:
+            return "Let a bot of your own play, with --bots FILE.py:NAME."
+        return f"Let a better bot play, with --bots {self.better_bot}."
+
+    def __str__(self) -> str:
+        return f"{self.reason} {self.remedy}"
+
+
+def doubt_of(run: Run) -> Doubt | None:
+    """Why nothing in this run may be judged; None if it may."""
+    if not run.shards:
+        return None
+    if run.game.kernels.code and not can_replay(run):
+        reason = "The game's code has changed since these games, so their bot cannot be tested."
+    else:
+        reason = poor_play(run.plan, run.workers) or repetition(run)
+    if not reason or not has_choices(run.game, run.players):
+        return None
+    return Doubt(reason, better_bot(run.plan))
+
+
+def better_bot(plan: Plan) -> str | None:
+    """`search` needs no training, and its random playouts make its games differ."""
+    ready = [SEARCH] if plan.game.kernels.code else [MASTER, SEARCH]
+    return next((bot for bot in ready if bot not in plan.labels), None)
+
+
+def has_choices(game: Game, players: int) -> bool:
+    """Without any, all bots play alike, and even `random` shows the game as it is."""
+    for number in range(_GAMES_SEARCHED_FOR_A_CHOICE):
+        state = game.new(players, game=number)
+        while not state.is_over:
+            first, *others = state.legal_codes()
+            if others:
+                return True
+            state.apply(first)
+    return False
+
+
+def poor_play(plan: Plan, workers: int | None) -> str:
+    """What shows that the plan's bots cannot play the game; empty if nothing does."""
+    if {bot.kind for bot in plan.bots} == {RANDOM}:
+        return "Only random played, and its games say nothing about players who try to win."
+    for bot in {bot.label: bot for bot in plan.bots}.values():
+        for opponent in _examiners(plan, bot):
+            if failure := _failure(plan, bot, opponent, workers):
+                return failure
+    return ""
+
+
+def _examiners(plan: Plan, bot: Bot) -> list[str]:
+    """Our own bots have shown their strength in our own games. All others must show it now."""
+    spec, is_users_game = plan.game.spec, bool(plan.game.kernels.code)
+    if bot.kind in (MASTER, SEARCH_ON_MASTER):
+        is_shipped = isinstance(bot.settings["network"], str) and not is_users_game
+        return [] if is_shipped else list(dict.fromkeys([RANDOM, GREEDY, *spec.bots]))
+    is_fast = bot.kind == GREEDY or bot.kind in spec.bots
+    return [RANDOM] if is_users_game and is_fast and len(plan.labels) == 1 else []
+
+
+def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
+    """The bot must surely beat `random`, and not surely lose to any other."""
+    if bot.kind == SEARCH_ON_MASTER:  # its network is on trial, and plays far faster alone
+        bot = Bot(bot.label, MASTER, {"network": bot.settings["network"], "barred": 0})
+    rivals = (as_bot(plan.game.spec, opponent),) * plan.players
+    table, even = replace(plan, bots=rivals, seed=_DUEL_SEED), 1 / plan.players
+    for deals in _DUEL_DEALS:
+        won = of_deals(samples.duel(table, bot, deals, workers), level=_DUEL_LEVEL)
+        if won["low"] > even:
+            return ""
+    result = f"it wins {won['estimate']:.0%} of their games, where {even:.0%} is even."
+    if opponent == RANDOM:
+        return f"The bot {bot.label} does no better than random: {result}"
+    if won["high"] < even:
+        return f"The bot {bot.label} loses to the simple bot {opponent}: {result}"
+    return ""
+
+
+def repetition(run: Run) -> str:
+    """Says so if the run's first games are a few distinct ones over and over; else empty."""
+    first = run.shards[0].start
+    sample = Part(run, range(first, first + _GAMES_COMPARED))
+    if sample.games < verdicts.FEWEST_GAMES or not _commonest(_results(sample)):
+        return ""
+    count = _commonest(_courses(sample))
+    if not count:
+        return ""
+    what = "one and the same game" if count == 1 else f"the same {count} distinct games"
+    return f"These bots played {what} over and over, which says little about other ways to play."
+
+
+def _commonest(games: Iterator[Hashable]) -> int:
+    """How many distinct games make up nearly all of these, if they are few; else 0."""
+    counts = np.array([count for _, count in Counter(games).most_common()])
+    needed = int(np.searchsorted(counts.cumsum(), _NEARLY_ALL * counts.sum())) + 1
+    return needed if needed < min(verdicts.FEWEST_GAMES, counts.sum() / 4) else 0
+
+
+def _results(sample: Run) -> Iterator[Hashable]:
+    """Games with different rows in `players` differ, which is quick to see."""
+    rows = pd.util.hash_pandas_object(sample.table("players").drop(columns="game"), index=False)
+    return map(tuple, rows.to_numpy().reshape(-1, sample.players))
+
+
+def _courses(sample: Part) -> Iterator[Hashable]:
+    """Each game as all that its players saw and did. Cards that nobody saw make no other game."""
+    for shard in sample.shards:
+        actions = iter(sample.whole.actions_of(shard).tolist())
+        for number in shard:
+            state, course = sample.game.new(sample.players, sample.seed, number), []
+            while not state.is_over:
+                course.append((repr(state.view()), action := next(actions)))
+                state.apply(action)
+            yield hash((*course, *state.scores))
+
+
+def ignored_cards(plan: Plan, table: str) -> dict[int, Doubt]:
+    """The table's cards that one of the plan's bots plays without an eye to what they do."""
+    game, is_unplanned = plan.game, plan.game.spec.output.is_unplanned
+    if is_unplanned is None:
+        return {}
+    doubts = {}
+    for number, row in game.cards.by_id(table).items():
+        # What a user's own bot plans for is the user's to know.
+        blind = (b for b in plan.bots if not b.is_own and is_unplanned(game, table, number, b.kind))
+        if bot := next(blind, None):
+            able = (
+                name
+                for name, kind in ((MASTER, MASTER), (f"{SEARCH}:bot={MASTER}", SEARCH_ON_MASTER))
+                if not is_unplanned(game, table, number, kind)
+            )
+            reason = f"The bot {bot.label} does not plan for what {row.in_words} does."
+            doubts[number] = Doubt(reason, next(able, None))
+    return doubts
+
+
+def ignored_change(changed: Plan, base: Game) -> Doubt | None:
+    """The Doubt about a card that differs between these two games, if a bot ignores one."""
+    for plan, other in ((changed, base), (replace(changed, game=base), changed.game)):
+        for table in base.cards.tables:
+            own, others = plan.game.cards.by_id(table), other.cards.by_id(table)
+            for number, doubt in ignored_cards(plan, table).items():
+                if own[number] != others.get(number):
+                    return doubt
+    return None
+
+
+def doubts_of_rows(plan: Plan, keys: Sequence[Key], frame: pd.DataFrame) -> pd.Series:
+    """For each row, the Doubt about a card that its keys name, alone or in a family; or NaN."""
+    found = pd.Series(np.nan, frame.index, object)
+    for key in keys:
+        doubts: dict[int | str, Doubt] = {}
+        for table in [key.table] if key.table else plan.game.cards.tables:
+            rows = plan.game.cards.by_id(table)
+            for number, doubt in ignored_cards(plan, table).items():
+                doubts[number if key.table else rows[number].likeness] = doubt
+        if doubts and (key.table or key.words):
+            found = found.where(found.notna(), frame[key.name].map(doubts))
+    return found
+
+
+def withheld(frame: pd.DataFrame, doubt: Doubt | pd.Series | None) -> pd.DataFrame:
+    """With "not judged" for each doubted row's verdict, and the column `why`.
+
+    `doubt` is about all rows, or has an entry for each. An earlier `why` stays.
+    """
+    doubts = doubt if isinstance(doubt, pd.Series) else pd.Series(doubt, frame.index, object)
+    why = pd.Series([str(each) if isinstance(each, Doubt) else "" for each in doubts], frame.index)
+    if "why" in frame:
+        why = frame["why"].where(frame["why"].fillna("") != "", why)
+    if "verdict" in frame:
+        is_doubted = (why != "") & frame["verdict"].notna()
+        frame = frame.assign(verdict=frame["verdict"].mask(is_doubted, verdicts.NOT_JUDGED))
+    return frame.assign(why=why)
