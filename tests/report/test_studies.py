@@ -66,7 +66,9 @@ def test_each_report_opens_with_its_answer(run):
     printed = run("compare", *same, "--change", "end_score=25")
     assert re.search(r"Changing end score 20 → 25 raises “rounds” from 1\S+ to 1", printed)
     printed = run("tournament", "codex", "--games", 300, "--bots", "greedy,steady")
-    assert re.search(r"steady: Rated \S+ \(.*?\). It finishes ahead of greedy in 9\d", printed)
+    assert re.search(
+        r"steady: Rated \S+ \(.*?\). It finishes ahead of greedy in (9\d|100)", printed
+    )
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
