@@ -28,7 +28,7 @@ _LONGEST_NUMBER = 40
 _ENDS = r"(?= ?(?:[,;\]}#\n]|$))"
 _NOTHING = re.compile(r"(?:\s|#.*|```.*)*")  # the last is the code fence of a pasted page
 _HEADING = re.compile(r"\[(\[)?([^\[\]\n]*)\]\]?")
-_KEY = re.compile(r"""([\w.\-– "'“”\u2018’]{1,200})[=:] ?""")
+_KEY = re.compile(r"""((?:"[^"\n]*"|[\w.\-– "'“”\u2018’]){1,200}+)[=:] ?""")
 _STRING = re.compile(
     rf"""(?:"{{3}}(?:\\.|[^\\])*?"{{3}}|'{{3}}.*?'{{3}}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'){_ENDS}""",
     re.DOTALL,

@@ -10,6 +10,8 @@ from codex_sim.errors import InputError, shown, unknown
 from codex_sim.tables.keys import PlacedKey, tidy_key
 from codex_sim.tables.text import listed, squash
 
+_DOTS_AND_QUOTES = re.compile(r"""[."'“”\u2018’]""")  # in a key, they mark its parts
+
 
 class NoSuchCard(InputError):
     """A key whose id or name is not in the table."""
@@ -98,12 +100,12 @@ def _ids(pick: str, table: str, cards: CardSet) -> list[int]:
 
 
 def _spelling(name: str) -> str:
-    return re.sub(r"""[."'“”\u2018’]""", "", squash(name))
+    return _DOTS_AND_QUOTES.sub("", squash(name))
 
 
 def _name_in_key(table: str, id: int, cards: CardSet) -> str | None:
     """How a key can name this card and its copies, if it can."""
-    name = tidy_key(re.sub(r"""[."'“”\u2018’]""", "", cards.by_id(table)[id].name))
+    name = tidy_key(_DOTS_AND_QUOTES.sub("", cards.by_id(table)[id].name))
     if not name or name.isdecimal() or re.search(r"[=\[\]]", name):
         return None
     try:
@@ -117,7 +119,8 @@ def _refuse_moving_id(key: str, table: str, id: int, cards: CardSet) -> None:
         return
     remedy = "Give the card an id in its file, and use that."
     if name := _name_in_key(table, id, cards):
-        by_name = key.replace(f".{id}.", f".{name}.", 1)
+        pick = name if re.fullmatch(r"\w+", name) else f'"{name}"'
+        by_name = key.replace(f".{id}.", f".{pick}.", 1)
         remedy = f"If that is the card you mean, write {by_name}, or give it an id in its file."
     raise InputError(f"{key} is refused: {why_it_moves(table, id, cards)} {remedy}")
 

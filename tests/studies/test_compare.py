@@ -94,6 +94,20 @@ def test_retraining_needs_a_bot_that_learns():
         cs.compare("codex", {"end_score": 25}, 10, retrain=True, **STEADY)
 
 
+@pytest.mark.filterwarnings("ignore::codex_sim.tables.CardWarning")
+def test_the_base_s_own_tables_as_other_cards_make_no_difference(tmp_path):
+    (tmp_path / "new.csv").write_text("name,kind,points,needs\nAcorn,symbols,2,quill\n")
+    found = cs.compare(
+        "codex",
+        games=100,
+        rules={"objectives.91.points": 6, "cards.1.points": 3},
+        add_cards=tmp_path / "new.csv",
+        change_cards=cs.load("codex").spec.cards.data,
+        **STEADY,
+    )
+    assert set(found["estimate"].dropna()) == {0}
+
+
 def test_leaving_a_card_out_is_comparing_with_the_set_without_it(few):
     found = cs.leave_out("codex", 400, table="objectives", ids="99,87", **STEADY)
     cards = cs.load("codex").cards

@@ -59,6 +59,16 @@ def test_an_automatic_id_is_refused_and_the_advised_name_holds(game, sheet, save
         assert with_points(changed, 47, table) == ["St. John's wort"]
 
 
+@pytest.mark.parametrize("name", ["Fire (big)", "Card #3", "Act 2: dawn", "Yin & yang+", "森の狼"])
+def test_the_advised_key_works_in_a_file_and_in_a_flag(name, sheet, save):
+    game = cs.load("codex", add_cards=sheet("Acorn", name))
+    with pytest.raises(cs.InputError) as caught:
+        cs.load(game, parse_assignments(["objectives.104.points=47"]))
+    line = re.search(r"write (\S+),", str(caught.value))[1] + "=47"
+    for settings in (save(line, "rules.toml"), parse_assignments([line])):
+        assert with_points(cs.load(game, settings), 47) == [name]
+
+
 def test_a_rule_that_takes_an_id_refuses_an_automatic_one(sheet):
     (rule,) = [t.forcing.rule for t in cs.load("codex").spec.output.topics if t.forcing]
     with pytest.raises(cs.InputError, match="At present it is 'Acorn'"):
