@@ -132,7 +132,7 @@ def locked(path: Path, lock_file: Path) -> Iterator[None]:
     """Be the one writer of a file or a folder. Death frees the lock."""
     with writing(path):
         lock_file.parent.mkdir(parents=True, exist_ok=True)
-        if lock_file.exists() and lock_file.stat().st_size:  # locking would empty it
+        if not _is_a_lock(lock_file):  # locking would empty it
             raise AlreadyThere(f"{lock_file} holds other data. Move it, or choose another path.")
         try:
             lock = filelock.FileLock(lock_file).acquire(timeout=0)
@@ -140,6 +140,14 @@ def locked(path: Path, lock_file: Path) -> Iterator[None]:
             raise InputError(f"Another process is writing to {path}. Wait for it to end.") from None
     with lock:
         yield
+
+
+def _is_a_lock(path: Path) -> bool:
+    """A lock file is empty, or names its holder's process on a drive that has no locks."""
+    try:
+        return not path.stat().st_size or path.read_bytes().splitlines()[0].isdigit()
+    except FileNotFoundError:
+        return True
 
 
 def write_json(path: Path, content: Mapping[str, Any], replace: bool = True) -> None:

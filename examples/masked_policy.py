@@ -4,7 +4,7 @@ pip install ".[env]" sb3-contrib
 python examples/masked_policy.py
 """
 
-import game_tricks  # noqa: F401 (it registers the game)
+import game_tricks  # which registers the game
 import numpy as np
 from gymnasium import spaces
 from sb3_contrib import MaskablePPO
@@ -15,17 +15,28 @@ import codex_sim as cs
 ENVS, STEPS, TEST_GAMES = 256, 300_000, 20_000
 
 
+def usual_sizes(env):
+    """How large each number of an observation gets in a few games."""
+    seen = [env.reset(seed=0)[0]]
+    seen += [env.step(env.action_masks().argmax(axis=1))[0] for _ in range(20)]
+    return np.abs(seen).max(axis=(0, 1)).clip(min=1)
+
+
 class Adapter(VecEnv):
-    """Stable-Baselines3 has a vector interface of its own, and likes inputs from 0 to 1.
+    """Stable-Baselines3 has a vector interface of its own, and likes small inputs.
 
     It wants a game restarted in the step that ends it. Here that takes one more step, with one
     legal action and no reward, which does no harm.
     """
 
     def __init__(self, env):
-        self.env, self.scale = env, np.maximum(env.single_observation_space.high, 1)
-        seen = spaces.Box(0, 1, self.scale.shape)
-        super().__init__(env.num_envs, seen, env.single_action_space)
+        self.env, self.scale = env, usual_sizes(env)
+        seen = spaces.Box(-np.inf, np.inf, self.scale.shape)
+        super().__init__(env.num_envs, seen, spaces.Discrete(game_tricks.CARDS))
+
+    def action_masks(self):
+        """An action of Tricks is a card, so the later slots are never legal."""
+        return self.env.action_masks()[:, : game_tricks.CARDS]
 
     def reset(self):
         return self.env.reset(seed=self._seeds[0])[0] / self.scale
@@ -38,7 +49,7 @@ class Adapter(VecEnv):
         return seen / self.scale, rewards, ended, [{} for _ in ended]
 
     def env_method(self, name, *_arguments, **_keywords):
-        return getattr(self.env, name)()
+        return getattr(self, name)()
 
     def get_attr(self, name, indices=None):
         return [getattr(self.env, name)] * self.num_envs
@@ -62,7 +73,7 @@ model.learn(STEPS)
 env.seed(1_000_000)
 seen, wins = env.reset(), []
 while len(wins) < TEST_GAMES:
-    actions, _ = model.predict(seen, action_masks=env.env.action_masks(), deterministic=True)
+    actions, _ = model.predict(seen, action_masks=env.action_masks(), deterministic=True)
     seen, rewards, ended, _ = env.step(actions)
     wins += rewards[ended].tolist()
 reach = 1.96 * np.std(wins) / len(wins) ** 0.5

@@ -178,3 +178,6 @@ class Encoding:
     slots: Callable[[Record], int]  # (setup) -> the size of the action space
     slot_of: Callable[[Any, int], int]  # (state, action); a slot means what the view shows
     observe: Callable[[Any, dict[str, Any]], Array]  # (game, view) -> whole numbers, of one length
+    # For `vector_env`. Kernel (setup, state, seat, out) -> count: writes what the seat sees into
+    # zeros. The count depends on the setup alone.
+    numbers: Callable[[Record, Record, int, Array], int] | None = None

@@ -1,5 +1,6 @@
 """Any game as a PettingZoo environment, in which agents take turns."""
 
+import pickle
 from pprint import pformat
 from typing import Any, ClassVar
 
@@ -8,12 +9,15 @@ import numpy as np
 from codex_sim.engine.game import Game
 from codex_sim.engine.random import STREAM, bot_key, game_key, restart
 from codex_sim.engine.records import Array, Int, blanks
-from codex_sim.environment.plain import PlainEncoding, fast_bot
+from codex_sim.environment.observations import Observer
+from codex_sim.environment.opponents import endless_turn, fast_bot
+from codex_sim.environment.slots import Slots
 from codex_sim.errors import IllegalMove, optional, unknown, whole_number
+from codex_sim.jit.own_code import pickled_with_code
 from codex_sim.tables.loading import load
 
-spaces = optional("gymnasium.spaces", "An environment needs Gymnasium", "pettingzoo")
 pettingzoo = optional("pettingzoo", "An environment needs PettingZoo", "pettingzoo")
+spaces = optional("gymnasium.spaces", "An environment needs Gymnasium", "gymnasium")
 wrappers = optional("pettingzoo.utils.wrappers", "An environment needs PettingZoo", "pettingzoo")
 
 
@@ -55,16 +59,18 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
         self.metadata = {**self.metadata, "name": f"{game.name}_v{game.spec.logic_version}"}  # type: ignore[misc]
         self.game, self.render_mode, self.position = game, render_mode, game.new(players)
         players = self.position.players
-        self._encoding: Any = game.spec.encoding or PlainEncoding(game, players)
-        self._seats = list(range(players))
-        if opponent is not None:
-            bot = fast_bot(game, opponent)
+        if game.spec.encoding:
+            self._slot_count = int(game.spec.encoding.slots(self.position.setup))
+        else:
+            self._observer, self._slots = Observer(game, players), Slots.of(game, players)
+            self._slot_count = self._slots.count
+        self._seats, self._streams = list(range(players)), blanks(STREAM, players)
+        self._opponent = None if opponent is None else fast_bot(game, opponent)
+        if self._opponent:
             self._seats = [whole_number("The seat", seat, 0, players - 1)]
-            self._bot = game.kernels.new_bots([bot.settings], players)[0]
-            self._choose, self._streams = bot.chooser(game).call, blanks(STREAM, players)
+        self._seat_opponent()
         self._seed, self._number = int(np.random.default_rng().integers(2**63)), 0
         self.possible_agents = [f"player_{seat}" for seat in self._seats]
-        self._slot_count = int(self._encoding.slots(self.position.setup))
         shape, limits = self._seen(self._seats[0]).shape, np.iinfo(Int)
         self.action_spaces = {a: spaces.Discrete(self._slot_count) for a in self.possible_agents}
         self.observation_spaces = {
@@ -74,6 +80,24 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
             )
             for agent in self.possible_agents
         }
+
+    def _seat_opponent(self) -> None:
+        """Its kernel and its record hold addresses, which are valid in this process only."""
+        if self._opponent:
+            settings = [self._opponent.settings]
+            self._bot = self.game.kernels.new_bots(settings, self.position.players)[0]
+            self._choose = self._opponent.chooser(self.game).call
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = {
+            name: value for name, value in vars(self).items() if name not in ("_bot", "_choose")
+        }
+        return kept | {"_opponent": pickled_with_code(self._opponent)}
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        self.__dict__.update(kept, _opponent=pickle.loads(kept["_opponent"]))
+        self._streams = self._streams.copy()  # an array that comes from a pickle may be read-only
+        self._seat_opponent()
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -107,8 +131,8 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
 
     def _seen(self, seat: int) -> Array:
         if self.game.spec.encoding:
-            return self._encoding.observe(self.game, self.position.view(seat))
-        return self._encoding.seen_by(self.position, seat)
+            return self.game.spec.encoding.observe(self.game, self.position.view(seat))
+        return self._observer.seen_by(self.position, seat)
 
     def step(self, action: Any) -> None:
         if self.position.is_over:
@@ -133,14 +157,23 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _take_stock(self) -> None:
-        state = self.position
-        while not state.is_over and state.player not in self._seats:
+    def _let_opponent_play(self) -> None:
+        state, decisions = self.position, 0
+        while self._opponent and not state.is_over and state.player not in self._seats:
+            if decisions == self.game.spec.most_decisions(state.setup):
+                raise endless_turn(self._opponent, decisions)
             stream = self._streams[state.player]
             state.apply(self._choose(state.setup, state.record, self._bot, stream))
-        self._legal = {
-            int(self._encoding.slot_of(state, code)): code for code in state.legal_codes()
-        }
+            decisions += 1
+
+    def _take_stock(self) -> None:
+        state, encoding = self.position, self.game.spec.encoding
+        self._legal: dict[int, int] = {}
+        self._let_opponent_play()
+        if encoding:
+            self._legal = {int(encoding.slot_of(state, code)): code for code in state.legal_codes()}
+        else:
+            self._legal = self._slots.legal(state)
         self.agent_selection = f"player_{self._seats[0] if state.is_over else state.player}"
         if state.wins:
             self.rewards = {f"player_{seat}": state.wins[seat] for seat in self._seats}

@@ -23,7 +23,6 @@ from codex_sim.engine.own_fields import (
 from codex_sim.engine.records import MOST_PLAYERS, Array, Record, blank, from_bytes
 
 _SAMPLES, _SAMPLE_BYTES = 2500, 100_000_000
-_ACTION_GAMES = 30
 _VIEWS = 6  # positions in which each word is changed, to see whether a view shows it
 _LARGEST_NUMBER = 4096  # a wider spread of values is taken for a set of bits
 _MOST_DOUBT = 0.02  # how often dealing again may change what counts as known
@@ -100,17 +99,6 @@ def find_inputs(game: Game, player_counts: Sequence[int]) -> Record:
             ]
             builder.add(part.word(size), values, shown)
     return inputs
-
-
-def largest_action(game: Game, players: int) -> int:
-    """Of those that come up in some random games; a negative one counts as very large."""
-    chance, largest = random.Random(0), 0
-    for number in range(_ACTION_GAMES):
-        state = game.new(players, 0, number)
-        while codes := state.legal_codes():
-            largest = max(largest, *(code % 2**32 for code in codes))
-            game.kernels.apply(state.setup, state.record, chance.choice(codes))
-    return largest
 
 
 def _samples(game: Game, player_counts: Sequence[int], count: int) -> Iterator[_Sample]:

@@ -1,5 +1,6 @@
 """Codex as fixed-size arrays of whole numbers. Zero is nothing, or unseen."""
 
+from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
@@ -21,6 +22,7 @@ from ..rules.cards import (
     SYMBOLS,
 )
 from ..rules.layout import CORNERS, DRAW, KEEP, KINDS, SIDE
+from .numbers import write_numbers
 from .view import open_positions
 
 _PHASES = (*KINDS, "over")
@@ -62,6 +64,11 @@ def _corners(row: Any) -> list[int]:
     return [_CORNER_CODES.index(corner) + 1 for corner in row.corners]
 
 
+def _function_number(table: Mapping[int, Any], row: Any) -> int:
+    """Tells apart the user's functions that score a table's rows."""
+    return sorted({each.function for each in table.values() if each.function}).index(row.function)
+
+
 def _observe(game: Game, view: dict[str, Any]) -> Array:
     setup = game.setup(len(view["players"]))
     cards, objectives = game.cards.by_id("cards"), game.cards.by_id("objectives")
@@ -69,7 +76,10 @@ def _observe(game: Game, view: dict[str, Any]) -> Array:
     def card(number: int | None, back: dict[str, Any] | None = None) -> list[int]:
         if number is not None:
             row = cards[number]
-            per = len(POINTS_PER) if row.function else POINTS_PER.index(row.points_per)
+            if row.function:
+                per = len(POINTS_PER) + _function_number(cards, row)
+            else:
+                per = POINTS_PER.index(row.points_per)
             scoring = [row.points, per + 1]
             return [*card(None, dict(row))[:2], *_corners(row), *scoring, *row.needs]
         shown = [DECKS.index(back["deck"]) + 1, KINGDOMS.index(back["kingdom"]) + 1] if back else []
@@ -78,6 +88,8 @@ def _observe(game: Game, view: dict[str, Any]) -> Array:
     def objective(number: int) -> list[int]:
         row = objectives[number]
         cells = [(_CELL_CODES.index(kingdom) + 1, x, y) for kingdom, x, y in row.cells]
+        if row.function:
+            cells = [(len(_CELL_CODES) + 1 + _function_number(objectives, row), 0, 0)]
         return [
             row.points,
             *(
@@ -118,4 +130,4 @@ def _observe(game: Game, view: dict[str, Any]) -> Array:
     return np.array(numbers, Int)
 
 
-ENCODING = Encoding(_slots, _slot_of, _observe)
+ENCODING = Encoding(_slots, _slot_of, _observe, write_numbers)

@@ -10,6 +10,7 @@ from codex_sim.kit.card_games import padded_rows
 
 from ..rules.cards import SCOPES, SYMBOLS
 from ..rules.layout import DECK, DRAW, EDGES, SIDE, SIDES, most_open
+from .numbers import write_numbers
 from .view import open_cells
 
 _CARD_WIDTH = EDGES + 2  # then its points and its hidden symbols
@@ -77,4 +78,4 @@ def _observe(game: Game, view: dict[str, Any]) -> Array:
     return np.array(numbers, Int)
 
 
-ENCODING = Encoding(_slots, _slot_of, _observe)
+ENCODING = Encoding(_slots, _slot_of, _observe, write_numbers)

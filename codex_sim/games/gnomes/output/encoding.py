@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 
 from codex_sim.kit import Array, Encoding, Game, Int, Record, State
+from codex_sim.kit.card_games import padded_rows
 
 from ..rules import layout
 from ..rules.cards import DECKS, GEMS, TRADERS
+from .numbers import write_numbers
 from .words import subject_counts
 
+_CARD_WIDTH = 3
 _PHASES = (*layout.PHASES, "over")
 # Where a space or an item is, as far as the viewer knows. OWNED + n is the nth player in the view.
 _UNKNOWN, _ON_SALE, _IN_HAND, _DRAWN_FIRST, _DRAWN_SECOND, _UNDER_DECK, _OWNED = range(7)
@@ -25,14 +28,22 @@ def _slot_of(state: State, action: int) -> int:
     return sum(counts[earlier] for earlier in range(kind)) + subject
 
 
+def _card(card: dict[str, Any]) -> list[int]:
+    """Its deck, its tier, and one more than its id if the viewer knows it."""
+    known = 0 if card["item"] is None else card["item"] + 1
+    return [DECKS.index(card["deck"]) + 1, card["tier"], known]
+
+
 def _observe(game: Game, view: dict[str, Any]) -> Array:
     players = view["players"]
     numbers = [_PHASES.index(view["phase"]), view["rounds"], view["gnome"], view["right_bought"]]
     numbers.append((view["start_player"] - view["seat"]) % len(players))
     for counts in (view["current"], view["target"], view["supply"] or dict.fromkeys(GEMS, 0)):
         numbers += counts.values()
-    for deck in view["decks"].values():
-        numbers += [len(deck), deck[0]["tier"] if deck else 0]
+    for name, deck in view["decks"].items():
+        room = sum(item.deck == name for item in game.cards["items"])
+        numbers += [len(deck), *padded_rows(list(map(_card, deck)), room, _CARD_WIDTH)]
+    numbers += padded_rows(list(map(_card, view["drawn"])), layout.DRAWN, _CARD_WIDTH)
     for player in players:
         numbers += [player[name] for name in ("score", "gold", "actions_left", "wilds_left")]
         numbers += [player["samples"], *player["gems"].values()]
@@ -67,4 +78,4 @@ def _items(game: Game, view: dict[str, Any]) -> list[int]:
     return [places.get(item.id, _UNKNOWN) for item in game.cards["items"]]
 
 
-ENCODING = Encoding(_slots, _slot_of, _observe)
+ENCODING = Encoding(_slots, _slot_of, _observe, write_numbers)

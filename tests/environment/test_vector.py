@@ -71,3 +71,23 @@ def test_a_masked_action_moves_no_game():
     with pytest.raises(cs.IllegalMove, match="Environment 3"):
         many.step([*legal[:3], many.action_masks()[3].argmin()])
     assert (many.step(legal)[0] == twin.step(legal)[0]).all()
+
+
+def test_a_reset_mask_restarts_only_its_games():
+    many, twin = (cs.vector_env("tricks", 4, "random") for _ in "12")
+    chosen = np.array([False, True, False, True])
+    with pytest.raises(cs.InputError, match="without a reset_mask first"):
+        many.reset(options={"reset_mask": chosen})
+    for env in many, twin:
+        env.reset(seed=1)
+        before, *_ = env.step(env.action_masks().argmax(axis=1))
+    for wrong in chosen[:3], [0, 1, 0, 1]:
+        with pytest.raises(cs.InputError, match="4 booleans"):
+            many.reset(options={"reset_mask": wrong})
+    seen, info = many.reset(options={"reset_mask": chosen})
+    assert (seen == before).all(axis=1).tolist() == (~chosen).tolist()
+    assert info["action_mask"].sum(axis=1).tolist() == [4, 5, 4, 5]
+    for _ in range(4):
+        ours, theirs = (env.step(env.action_masks().argmax(axis=1)) for env in (many, twin))
+        assert (ours[0][~chosen] == theirs[0][~chosen]).all()
+    assert ours[2].tolist() == (~chosen).tolist()
