@@ -7,6 +7,7 @@ import json
 import os
 import re
 import sys
+from pathlib import Path
 
 # After this word PowerShell reads the rest of a line as cmd.exe does. cmd.exe passes the word on
 # to us, and `typed_words` drops it.
@@ -15,6 +16,9 @@ _AS_CMD_DOES = "--%"
 _PLAIN = re.compile(r"[\w./:+-][\w./:=+-]*")
 _POWERSHELL_ALTERS = re.compile(r'[`"“”„]')  # however it is quoted for cmd.exe
 _BARE_START = re.compile(r"[\w./]*")
+
+plugin_files: dict[str, str | None] = {}  # where each of the user's games was registered
+given_plugins: list[str] = []  # by --plugin
 
 
 def command_line(*words: object) -> str:
@@ -26,6 +30,14 @@ def command_line(*words: object) -> str:
     # A checkout's `scripts/run` gives its own words, since it puts no `codex-sim` on the path.
     program, *script = json.loads(os.environ.get("CODEX_SIM_COMMAND", '["codex-sim"]'))
     return " ".join([_quoted_program(program), *map(quoted, script), *arguments])
+
+
+def plugin_flags(game: str) -> list[str]:
+    """What a command on this game starts with: the files that we were given, and the game's own."""
+    own = plugin_files.get(game)
+    is_given = own and any(Path(own).resolve() == Path(file).resolve() for file in given_plugins)
+    files = [*given_plugins, own] if own and not is_given else given_plugins
+    return [word for file in files for word in ("--plugin", file)]
 
 
 def install_command(requirement: str) -> str:

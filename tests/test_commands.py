@@ -12,6 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import codex_sim as cs
+from codex_sim.batch.own_files import run_file
 from codex_sim.commands import command_line, quoted, typed_words
 from tests.support import ROOT, needs_unix, python
 
@@ -81,6 +83,13 @@ def test_cmd_finds_no_variable_and_passes_the_word_on(word):
         patch.setattr("sys.platform", "win32")
         printed = quoted(word)
     assert as_windows_splits(printed) == [word]
+
+
+def test_a_command_in_an_error_brings_the_games_file_along():
+    file = ROOT / "examples" / "game_tricks.py"
+    run_file(file)
+    with pytest.raises(cs.InputError, match=re.escape(f"--plugin {quoted(file)} train tricks")):
+        cs.simulate("tricks", 1, "master")
 
 
 def test_the_word_for_powershell_is_no_argument(monkeypatch):

@@ -30,7 +30,7 @@ def common(
         raise typer.Exit
     for file in plugin or ():
         from codex_sim.batch.own_files import run_file
-        from codex_sim.engine.registry import given_plugins
+        from codex_sim.commands import given_plugins
 
         run_file(file)
         given_plugins.append(str(file))

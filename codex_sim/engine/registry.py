@@ -6,6 +6,7 @@ import inspect
 import pickle
 from pathlib import Path
 
+from codex_sim.commands import plugin_files
 from codex_sim.engine.kernels import Kernels, built_in_kernels, own_kernels
 from codex_sim.engine.spec import GameSpec
 from codex_sim.errors import InputError, unknown
@@ -17,8 +18,6 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 BUILT_IN = sorted(spec.parent.name for spec in _PACKAGE.glob("games/*/spec.py"))
 
 _registered: dict[str, GameSpec] = {}
-plugin_files: dict[str, str | None] = {}  # where each of those was registered
-given_plugins: list[str] = []  # by --plugin
 
 
 def register(spec: GameSpec) -> None:
@@ -30,13 +29,6 @@ def register(spec: GameSpec) -> None:
         raise InputError(f"{spec.name!r} is a built-in game. Give yours another name.")
     _registered[spec.name] = spec
     plugin_files[spec.name] = inspect.stack(0)[1].frame.f_globals.get("__file__")
-
-
-def plugins_of(name: str) -> list[str]:
-    """The files that a command needs again: those it was given, and the game's own."""
-    own = plugin_files.get(name)
-    is_given = own and any(Path(own).resolve() == Path(file).resolve() for file in given_plugins)
-    return [*given_plugins, *([own] if own and not is_given else [])]
 
 
 def names() -> list[str]:

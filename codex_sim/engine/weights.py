@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from codex_sim.commands import command_line
+from codex_sim.commands import command_line, plugin_flags
 from codex_sim.engine import network, own_fields
 from codex_sim.engine.network import HALF_BITS, HIDDEN, PAIRS, SECOND
 from codex_sim.engine.records import Array, Record, from_bytes
@@ -116,7 +116,8 @@ class Shipped(NamedTuple):
 @functools.cache
 def shipped(spec: GameSpec) -> Shipped:
     if not spec.learning.weights:
-        command = command_line("train", spec.name, "--minutes", 5, "--out", "weights.json")
+        words = "train", spec.name, "--minutes", 5, "--out", "weights.json"
+        command = command_line(*plugin_flags(spec.name), *words)
         raise InputError(
             f"{spec.name} has no trained {MASTER}. Make one with `{command}`, and name it as "
             f"{MASTER}:weights=weights.json."

@@ -11,8 +11,7 @@ from markupsafe import Markup
 
 from codex_sim import __version__, tables
 from codex_sim.batch.run import Run
-from codex_sim.commands import command_line
-from codex_sim.engine import registry
+from codex_sim.commands import command_line, plugin_flags
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.files import AlreadyThere, write_files, writing
@@ -129,7 +128,7 @@ def assignments(settings: dict[str, Any]) -> list[str]:
 def game_command(command: str, game: Game, folder: Path | None, *flags: object) -> str:
     """A command on these rules and cards. Cards of the user's own are copied into the folder."""
     settings = [word for each in assignments(game.rules.changes()) for word in ("--set", each)]
-    plugins = [word for file in registry.plugins_of(game.name) for word in ("--plugin", file)]
+    plugins = plugin_flags(game.name)
     return command_line(*plugins, command, game.name, *flags, *settings, *_card_flags(game, folder))
 
 

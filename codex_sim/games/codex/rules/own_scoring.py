@@ -79,7 +79,7 @@ def code_of(setup: Record, cards: CardSet) -> str:
             known = f" Those loaded are: {', '.join(_registered)}." * bool(_registered)
             raise InputError(
                 f"The function {name}, which scores {user}, is not loaded. Mark it with "
-                f"@codex.scoring, and give its file first: codex-sim --plugin FILE.py ...{known}"
+                f"@codex.scoring, and put --plugin FILE.py before the command's name.{known}"
             )
     return f"{setup.code:015x}" if users else ""
 
