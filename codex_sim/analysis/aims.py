@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from codex_sim.analysis import estimates, intervals, sums
+from codex_sim.analysis import estimates, intervals, sums, verdicts
 from codex_sim.analysis.rows import Part
-from codex_sim.analysis.topics import OVERALL, SEATS, judged_only, narrowed
+from codex_sim.analysis.topics import OVERALL, SEATS, fair_value, judged_only, narrowed
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
 from codex_sim.engine.records import Array
@@ -56,6 +56,17 @@ class Aim:
             return f"level {self.topic.title.lower()}"
         return f"{self.measure.title.lower()} at {self.target:g}"
 
+    def judged(self, rows: pd.DataFrame, threshold: float) -> pd.DataFrame:
+        """Estimates of the aim's measure, each with a `verdict` and how far it is `off` the aim."""
+        if self.target is None:
+            wanted = rows["players"].map(lambda players: fair_value(self.topic, players))
+        else:
+            wanted = pd.Series(self.target, rows.index)
+            if self.measure.unit != "share":
+                threshold *= max(abs(self.target), 1)
+        off = (rows["estimate"] - wanted).abs()
+        return verdicts.judge(rows, wanted, threshold).assign(off=off)
+
     def sums_of(self, run: Run) -> Array:
         """A row for each card or seat."""
         plain = replace(self.topic, measures=[replace(self.measure, peers=None)])
@@ -87,6 +98,20 @@ class Aim:
 def miss(gaps: Array) -> float:
     """The root mean square: for level win rates, their standard deviation."""
     return float(np.sqrt(np.mean(np.square(gaps))))
+
+
+def harmed(base: pd.DataFrame, tuned: pd.DataFrame) -> Array:
+    """Which of two sides' judged rows are surely further off the aim after the change.
+
+    It allows for the number of rows. It ignores that both sides share their deals, which only
+    makes it more careful.
+    """
+    games = np.minimum(base["n"].to_numpy(), tuned["n"].to_numpy())
+    level = 1 - (1 - intervals.LEVEL) / len(games)
+    widening = intervals.t_quantile(games, level) / intervals.t_quantile(games)
+    reach = np.hypot(*((side["high"] - side["low"]).to_numpy() / 2 for side in (base, tuned)))
+    further = tuned["off"].to_numpy() - base["off"].to_numpy()
+    return (further > reach * widening) & (games >= verdicts.FEWEST_GAMES)
 
 
 def misses(aim: Aim, base: Sequence[Run], tuned: Sequence[Run]) -> pd.DataFrame:

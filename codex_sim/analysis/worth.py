@@ -1,21 +1,28 @@
 """What a card is worth in points: its effect on winning, as the head start that wins as often."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from codex_sim.analysis.estimates import measure_topics
-from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.intervals import t_quantile
+from codex_sim.analysis import contrasts, sums
+from codex_sim.analysis.estimates import frames_of, measure_topics
+from codex_sim.analysis.intervals import LEVEL, t_quantile
+from codex_sim.analysis.observations import evaluate, observe
+from codex_sim.analysis.rows import ShardTables, in_threads
 from codex_sim.analysis.topics import narrowed
 from codex_sim.batch.run import Run
+from codex_sim.engine.cards import LARGEST_ID
 from codex_sim.engine.game import Game
-from codex_sim.engine.records import Array
+from codex_sim.engine.records import NOTHING, Array
 from codex_sim.engine.topics import Key, Measure, Topic
 
 WORTH, PROPERTY, OFF_THE_LINE = "worth", "property_worth", "off_the_line"
+Copies = Mapping[int, Sequence[int]]  # the ids of all copies of a card, by the first of them
+
+_ENDS = ("estimate", "low", "high", "sure_low", "sure_high")
 _STEPS = 40  # of head start, to either side
 _FEWEST_CARDS_A_PROPERTY = 3
 _MOST_LEVERAGE = 0.9  # of a card that settles a slope nearly by itself
@@ -40,9 +47,7 @@ class Scale:
         return float(np.diff(np.interp([-1, 1], self.points, self.gains))[0] / 2)
 
     def in_points(self, leads: pd.DataFrame) -> pd.DataFrame:
-        ends = {
-            c: np.interp(leads[c], self.gains, self.points) for c in ("estimate", "low", "high")
-        }
+        ends = {end: np.interp(leads[end], self.gains, self.points) for end in _ENDS}
         return leads.assign(metric=WORTH, **ends)
 
 
@@ -50,19 +55,90 @@ def deck_of(row: Any) -> str:
     return str(getattr(row, "deck", ""))
 
 
-def measure_worth(run: Run, topic: Topic, scale: Scale) -> pd.DataFrame:
-    """A row for each card of a judged topic, by id. `scored` is what it scores when played."""
+def copies_in(game: Game, table: str) -> Copies:
+    """Rows that differ only in their id are one card. A new card is no copy of a printed one."""
+    added = game.cards.added.get(table, ())
+    alike: dict[tuple[bool, str], list[int]] = {}
+    for number, row in game.cards.by_id(table).items():
+        alike.setdefault((number in added, row.model_dump_json(exclude={"id"})), []).append(number)
+    return {ids[0]: ids for ids in alike.values()}
+
+
+def measure_worth(
+    run: Run, topic: Topic, scale: Scale, copies: Copies | None = None, tested: int = 1
+) -> pd.DataFrame:
+    """A row for each card of a judged topic, by the id of its first copy.
+
+    `sure_low` and `sure_high` are its interval, widened so that `tested` of them hold together.
+    `peers` numbers its deck. `scored` is what it scores when played, and `scored_high` the upper
+    end of that one's interval.
+    """
     key, (judged,) = topic.keys[0], narrowed(topic, topic.judged, topic.compared).measures
     rows = run.game.cards.by_id(str(key.table))
+    copies = copies or {number: [number] for number in rows}
     decks = sorted({deck_of(row) for row in rows.values()})
-    lead = replace(
-        judged, peers=judged.peers or (lambda _, ids: decks.index(deck_of(rows[ids[0]])))
+    peers = judged.peers or (lambda _, ids: decks.index(deck_of(rows[ids[0]])))
+    lead = replace(topic, measures=[_pooled(replace(judged, peers=peers), copies)])
+    leads = _leads_over_printed(run, lead).set_index(key.name, drop=False).loc[list(copies)]
+    leads = leads.rename_axis(None)
+    scored = pd.DataFrame(columns=["estimate", "high"], dtype=float)
+    for measure in narrowed(topic, "points").measures:
+        points = replace(topic, measures=[_pooled(measure, copies)])
+        scored = measure_topics(run, [points])[topic.name].set_index(key.name)
+    return scale.in_points(_with_sure_ends(leads, tested)).assign(
+        points=[rows[number].points for number in copies],
+        peers=[peers(run.game, (number,)) for number in copies],
+        scored=scored["estimate"],
+        scored_high=scored["high"],
     )
-    measures: list[Measure] = [lead, *narrowed(topic, "points").measures]
-    frame = measure_topics(run, [replace(topic, measures=measures)])[topic.name]
-    frame = frame.set_index(frame[key.name].to_numpy())
-    scored = rows_where(frame, metric="points")["estimate"]
-    return scale.in_points(rows_where(frame, metric=judged.metric)).assign(scored=scored)
+
+
+def _leads_over_printed(run: Run, topic: Topic) -> pd.DataFrame:
+    """New cards stay out of their deck's average, or a broken one would shift all the others.
+
+    A deck with only new cards has no other average than theirs.
+    """
+    (measure,), game, table = topic.measures, run.game, str(topic.keys[0].table)
+    assert measure.peers
+    decks = {number: measure.peers(game, (number,)) for number in game.cards.by_id(table)}
+    printed = decks.keys() - game.cards.added.get(table, ())
+    printed_decks = {decks[number] for number in printed}
+    run.check_readable(measure.table)
+    sums.compiled_add_up()
+    contrasts.compiled_cross()
+
+    def add_up(games: range) -> list[sums.Groups]:
+        seen = observe(ShardTables(run, games)[measure.table], topic.keys, measure)
+        ids = [number for (number,) in seen.keys_of()]
+        is_pooled = [number in printed or decks[number] not in printed_decks for number in ids]
+        return [contrasts.add_up_with_peers(seen, [decks[number] for number in ids], is_pooled)]
+
+    return frames_of(run, [topic], sums.totals(in_threads(add_up, run.shards, run.workers)))[
+        topic.name
+    ]
+
+
+def _pooled(measure: Measure, copies: Copies) -> Measure:
+    """Each copy counts for the first."""
+    first_of = np.full(LARGEST_ID + 2, NOTHING)  # NOTHING reads the last entry
+    for first, ids in copies.items():
+        first_of[list(ids)] = first
+
+    def first_copy(rows: Any) -> Array:
+        ids = np.nan_to_num(evaluate(rows, measure.by[0]), nan=NOTHING)
+        return first_of[np.maximum(ids, NOTHING).astype(np.int32)]
+
+    return replace(measure, by=[first_copy])
+
+
+def _with_sure_ends(found: pd.DataFrame, tested: int) -> pd.DataFrame:
+    """Bonferroni's widening, as for every verdict."""
+    games, estimate = found["n"].to_numpy(), found["estimate"]
+    widening = t_quantile(games, 1 - (1 - LEVEL) / tested) / t_quantile(games)
+    return found.assign(
+        sure_low=estimate - (estimate - found["low"]) * widening,
+        sure_high=estimate + (found["high"] - estimate) * widening,
+    )
 
 
 def _amounts(game: Game, key: Key, worth: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series, Array]:
@@ -73,8 +149,16 @@ def _amounts(game: Game, key: Key, worth: pd.DataFrame) -> tuple[pd.DataFrame, p
     return amounts, decks, ~worth.index.isin(game.cards.added.get(str(key.table), ()))
 
 
-def fit_properties(game: Game, key: Key, worth: pd.DataFrame) -> pd.DataFrame | None:
-    """What each property adds within a deck. The intervals allow for the cards' scatter."""
+@dataclass(frozen=True)
+class Line:
+    """What each property adds to a card's worth within a deck."""
+
+    slopes: pd.DataFrame
+    covariance: Array  # of the slopes
+
+
+def fit_properties(game: Game, key: Key, worth: pd.DataFrame) -> Line | None:
+    """None if the cards vary too little. The intervals allow for the cards' scatter."""
     amounts, decks, is_printed = _amounts(game, key, worth := worth.dropna(subset="low"))
     design, amounts = pd.get_dummies(decks[is_printed]) * 1.0, amounts[is_printed]
     first = design.shape[1]
@@ -88,18 +172,32 @@ def fit_properties(game: Game, key: Key, worth: pd.DataFrame) -> pd.DataFrame | 
     x, y = design.to_numpy(float), worth["estimate"][is_printed].to_numpy()
     response: Array = np.linalg.pinv(x)
     slopes, leverage = response @ y, np.minimum((x * response.T).sum(axis=1), _MOST_LEVERAGE)
-    variance = response**2 @ ((y - x @ slopes) ** 2 / (1 - leverage) ** 2)
-    reach = t_quantile(np.array(spare + 1)) * np.sqrt(variance)
+    pulls = response * (y - x @ slopes) / (1 - leverage)
+    covariance = pulls @ pulls.T
+    reach = t_quantile(np.array(spare + 1)) * np.sqrt(covariance.diagonal())
     ends = {"estimate": slopes, "low": slopes - reach, "high": slopes + reach}
-    return pd.DataFrame({"property": design.columns, "metric": PROPERTY, **ends, "n": len(y)})[
-        first:
-    ]
+    frame = pd.DataFrame({"property": design.columns, "metric": PROPERTY, **ends, "n": len(y)})
+    return Line(frame[first:], covariance[first:, first:])
 
 
-def off_the_line(game: Game, key: Key, worth: pd.DataFrame, slopes: pd.DataFrame) -> pd.DataFrame:
-    """Each card's worth less the sum of its properties. A deck's printed cards average 0."""
+def off_the_line(game: Game, key: Key, worth: pd.DataFrame, line: Line) -> pd.DataFrame:
+    """Each card's worth less the sum of its properties. A deck's printed cards average 0.
+
+    The interval allows for the error of the line as well as for that of the worth.
+    """
     amounts, decks, is_printed = _amounts(game, key, worth)
-    line = amounts[slopes["property"]] @ slopes["estimate"].to_numpy()
-    line += decks.map((worth["estimate"] - line)[is_printed].groupby(decks).mean())
-    ends = {end: worth[end] - line for end in ("estimate", "low", "high")}
-    return worth.assign(metric=OFF_THE_LINE, **ends)
+    values = amounts.reindex(columns=line.slopes["property"], fill_value=0)
+    values = values.assign(_worth=worth["estimate"])
+    usual = values[is_printed].groupby(decks).mean().reindex(decks).to_numpy()
+    above = values.to_numpy(float) - usual
+    more, worth_more = above[:, :-1], above[:, -1]
+    off = worth_more - more @ line.slopes["estimate"].to_numpy()
+    variance = ((more @ line.covariance) * more).sum(axis=1)
+    reach = t_quantile(line.slopes["n"].iloc[0]) * np.sqrt(np.maximum(variance, 0))
+    found = worth.assign(
+        metric=OFF_THE_LINE,
+        estimate=off,
+        low=off - np.hypot(worth["estimate"] - worth["low"], reach),
+        high=off + np.hypot(worth["high"] - worth["estimate"], reach),
+    )
+    return _with_sure_ends(found, max(len(found), 1))

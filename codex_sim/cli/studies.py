@@ -91,6 +91,7 @@ def objectives(
 
 def price(setting: Setting, playing: Playing, studying: Studying) -> None:
     """Measure what each card is worth in points, and find and confirm its fair points."""
+    from codex_sim.commands import typed_words
     from codex_sim.report.price import price_page
     from codex_sim.studies.price import pricing
 
@@ -98,7 +99,7 @@ def price(setting: Setting, playing: Playing, studying: Studying) -> None:
     study = pricing(
         game, **studying.arguments(playing, "price", game, playing.games, studying.precision)
     )
-    studying.show(study, price_page(study), cards=study.written)
+    studying.show(study, price_page(study, typed_words()), cards=study.written)
 
 
 def compare(
@@ -165,13 +166,15 @@ def tune(
     ] = "2%",
 ) -> None:
     """Search for the few changes that best meet an aim, and confirm them on fresh deals."""
+    from codex_sim.commands import typed_words
     from codex_sim.report.tune import tune_page
     from codex_sim.studies.tune import tuning
 
     game, search = setting.load(), (aim, free, trials, penalty, playing.games, studying.precision)
     arguments = studying.arguments(playing, "tune", game, search)
     study = tuning(game, aim, free, trials=trials, penalty=penalty, **arguments)
-    studying.show(study, tune_page(study), change=study.frame.attrs["change"], files=study.written)
+    page = tune_page(study, typed_words())
+    studying.show(study, page, change=study.frame.attrs["change"], files=study.written)
 
 
 def leave_out(

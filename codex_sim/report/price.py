@@ -1,108 +1,145 @@
 """The report of `price`: what to print on each card, and what its properties are worth."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
 from markupsafe import Markup
 
+from codex_sim.analysis.fairness import FAIR, TOO_STRONG, TOO_WEAK, UNFAIR
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.verdicts import UNSETTLED
+from codex_sim.analysis.verdicts import BORDERLINE, NOT_JUDGED, UNSETTLED
 from codex_sim.analysis.worth import OFF_THE_LINE, PROPERTY, WORTH
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.topics import Key, Topic
+from codex_sim.report import again, words
 from codex_sim.report import study as common
-from codex_sim.report import words
 from codex_sim.report.intervals import Series, ends_first, interval_table, label_of
 from codex_sim.report.page import Finding, Page, Section, Step, folded, game_command
-from codex_sim.studies.price import CANNOT_FIX, FAIR, PRINTED, TOO_STRONG, TOO_WEAK, Item, Pricing
-from codex_sim.studies.trust import ignored_cards
+from codex_sim.studies.price import (
+    CANNOT_FIX,
+    CHANGE,
+    KEEP,
+    MORE_GAMES,
+    PRINTED,
+    REDESIGN,
+    Item,
+    Pricing,
+)
 from codex_sim.tables.loading import load
 
 _FAR_OFF = 0.25  # points from the line
+_MORE = 4  # times the games, which halves every interval
+_USUAL_RUNS = 4  # times the games of the base, that a whole study plays
 
 
-def price_page(study: Pricing) -> Page:
+def price_page(study: Pricing, typed: Sequence[str]) -> Page:
+    """`typed` are the words of the command, which the next steps repeat."""
     is_expansion = any(study.game.cards.added.values())
-    shown = [i for i in study.items if is_expansion or i.verdict in (TOO_STRONG, TOO_WEAK)]
+    shown = [i for i in study.items if is_expansion or i.verdict in (*UNFAIR, NOT_JUDGED)]
     basis = (
         f"{common.played(study)}. A head start of one point wins {study.a_point:.1%} more games."
     )
     if study.played_with:
         settings = words.listed([f"{words.plain(k)} at {v}" for k, v in study.played_with.items()])
         basis += f" Played with {settings}, so that no card is declined."
-    fair = (
-        "within the range of its deck's printed cards"
-        if is_expansion
-        else "within half a point of its deck's average"
-    )
+    fair = "Surely within half a point of its deck's average"
+    if is_expansion:
+        fair += ", or within the range of its deck's printed cards"
     return common.study_page(
         study,
         f"What is each card of {study.game.spec.title} worth?",
-        _headline(study, "new cards" if is_expansion else "cards", fair),
+        _headline(study, "new card" if is_expansion else "card"),
         basis,
         [*(_on_item(study, item) for item in shown), *_on_properties(study)],
         [section for topic in study.topics for section in _sections(study, topic)],
-        steps=_steps(study),
+        steps=_steps(study, typed),
         legend=[
             (
                 "worth",
                 "The head start, in points, that wins as often as being dealt the card in "
-                "place of an average one.",
+                "place of an average printed one.",
             ),
-            (FAIR, words.sentence(f"it came out {fair}")),
-            (f"{TOO_STRONG}, {TOO_WEAK}", "It surely lies outside that, or it hardly ever scores."),
-            (UNSETTLED, "It came out beyond, but may lie within."),
+            (FAIR, f"{fair}."),
+            (
+                f"{TOO_STRONG}, {TOO_WEAK}",
+                "Surely outside that; or it hardly ever scores, and is surely more than half a "
+                "point below the average.",
+            ),
+            (BORDERLINE, "Measured closely, and too near the limit to say on which side."),
+            (UNSETTLED, "Not yet measured closely enough for a verdict."),
+            (NOT_JUDGED, "More of these games would not help. The card's line says why."),
         ],
     )
 
 
-def _headline(study: Pricing, cards: str, fair: str) -> str:
+def _headline(study: Pricing, card: str) -> str:
+    """Each card is counted once."""
     verdicts = [item.verdict for item in study.items]
-    parts = [f"{verdicts.count(v)} {v}" for v in (TOO_STRONG, TOO_WEAK) if v in verdicts]
-    text = f"Of {len(verdicts)} {cards}, {verdicts.count(FAIR)} came out {fair}"
-    text += f"; {words.listed(parts)}." if parts else "."
-    text += f" There are too few games to say for {verdicts.count(UNSETTLED)}." * (
-        UNSETTLED in verdicts
-    )
-    if changed := sum(item.is_confirmed for item in study.items):
-        text += f" Fresh deals confirm a change to {changed}."
-    if left := [i.row.in_words for i in study.items if _stays_unfair(i)]:
-        text += f" No change was found that makes {words.listed(left)} fair."
-    return text
-
-
-def _stays_unfair(item: Item) -> bool:
-    if item.is_confirmed:
-        return bool(item.after.low > item.limits[1] or item.after.high < item.limits[0])
-    return item.verdict in (TOO_STRONG, TOO_WEAK)
+    counted = [
+        f"{verdicts.count(verdict)} {'is' if verdicts.count(verdict) == 1 else 'are'} {verdict}"
+        for verdict in (FAIR, TOO_STRONG, TOO_WEAK, BORDERLINE, NOT_JUDGED)
+        if verdict in verdicts
+    ]
+    if UNSETTLED in verdicts:
+        counted.append(f"there are too few games to say for {verdicts.count(UNSETTLED)}")
+    cards = card if len(verdicts) == 1 else f"{card}s"
+    sentences = [f"Of {len(verdicts)} {cards}, {words.listed(counted, len(counted))}."]
+    if changed := sum(item.instruction == CHANGE for item in study.items):
+        sentences.append(f"Fresh deals confirm a change to {changed}.")
+    if left := [i.row.in_words for i in study.items if i.verdict in UNFAIR and not i.change]:
+        sentences.append(f"No change is confirmed for {words.listed(left)}.")
+    return " ".join(sentences)
 
 
 def _on_item(study: Pricing, item: Item) -> Finding:
-    low, high = (words.amount(end, "points", signed=True) for end in item.limits)
-    text = (
-        f"Worth {words.with_interval(item.before, 'points', True)}, where {low} to {high} is "
-        f"fair. Verdict: {item.verdict}."
-    )
-    if item.reason:
-        text += f" {CANNOT_FIX.capitalize()}: {item.reason}."
-    if item.after is not None:
-        changed = ((n, getattr(item.row, n), v) for n, v in item.proposal.items())
-        change = words.listed(
-            [f"{words.plain(n)} {old} → {new}" for n, old, new in changed if old != new], 9
-        )
-        after = words.with_interval(item.after, "points", True)
-        text += (
-            f" Change {change}: on fresh deals it is then worth {after}."
-            if item.is_confirmed
-            else f" Fresh deals did not confirm {change}: {after}."
-        )
-    if item.row.id in ignored_cards(study.first_run.plan, str(item.topic.keys[0].table)):
-        text += " The bot does not plan for this card, so it may be worth more."
-    tone = {FAIR: "level", UNSETTLED: "unsettled"}.get(item.verdict, "uneven")
     label = label_of(study.game, item.topic.keys, [item.row.id])
-    return Finding(
-        f"{label.name} (no. {item.row.id})", text, tone, item.topic.name, [replace(label, name="")]
+    subject = f"{label.name} (no. {item.row.id})"
+    if len(item.ids) > 1:
+        subject = f"{label.name} ({len(item.ids)} copies, from no. {item.row.id})"
+    if item.verdict == NOT_JUDGED:
+        text = f"Verdict: {NOT_JUDGED}. {item.why}"
+    else:
+        text = f"{_worth(item.before)} Verdict: {item.verdict}. {_instruction(item)}"
+    tone = "level" if item.verdict == FAIR else "uneven" if item.verdict in UNFAIR else "unsettled"
+    return Finding(subject, text, tone, item.topic.name, [replace(label, name="")])
+
+
+def _worth(found: pd.Series) -> str:
+    """With the limit that its verdict rests on."""
+
+    def points(value: float) -> str:
+        return words.amount(value, "points", signed=True)
+
+    worth = f"Worth {words.with_interval(found, 'points', True)}"
+    if found.verdict == TOO_STRONG:
+        return f"{worth}, where more than {points(found.unfair_high)} is too much."
+    if found.verdict == TOO_WEAK and found.is_idle:
+        return f"{worth}, and it hardly ever scores."
+    if found.verdict == TOO_WEAK:
+        return f"{worth}, where less than {points(found.unfair_low)} is too little."
+    return f"{worth}, where {points(found.fair_low)} to {points(found.fair_high)} is surely fair."
+
+
+def _instruction(item: Item) -> str:
+    if item.instruction == KEEP:
+        return "Keep it."
+    if item.instruction == REDESIGN:
+        return f"Redesign it, for {CANNOT_FIX}: {item.reason}."
+    if item.instruction == MORE_GAMES:
+        if item.verdict == UNSETTLED:
+            return "Play more games."
+        return "Play more games, since these confirm no change to it."
+    assert item.change and item.after is not None
+    fields = [
+        f"{words.plain(name)} {getattr(item.row, name)} → {new}"
+        for name, new in item.change.items()
+    ]
+    because = f", since {item.reason}" if item.reason else ""
+    result = "fair" if item.after.verdict == FAIR else "surely nearer to fair"
+    return (
+        f"Change {words.listed(fields, len(fields))}{because}. On fresh deals it is then worth "
+        f"{words.with_interval(item.after, 'points', True)}, which is {result}."
     )
 
 
@@ -115,7 +152,7 @@ def _on_properties(study: Pricing) -> Iterator[Finding]:
             yield Finding("What a property is worth", text, anchor=f"{topic.name}-properties")
 
 
-def _steps(study: Pricing) -> Iterator[Step]:
+def _steps(study: Pricing, typed: Sequence[str]) -> Iterator[Step]:
     if study.written:
         cards = study.game.cards
         is_expansion = any(cards.added.values())
@@ -126,15 +163,20 @@ def _steps(study: Pricing) -> Iterator[Step]:
         base = load(
             study.game, cards=CardSet(printed) if is_expansion else load(study.game.name).cards
         )
-        flags = "--add-cards" if is_expansion else "--cards", study.written
+        flags = ["--add-cards" if is_expansion else "--cards", study.written]
+        if study.first_run.players != study.game.spec.players[0]:
+            flags += ["--players", str(study.first_run.players)]
         yield Step(
             "Check the set with these changes:", game_command("balance", base, study.folder, *flags)
         )
-    if any(item.verdict == UNSETTLED for item in study.items):
-        yield Step(
-            f"For the undecided cards, repeat the command with --games {4 * study.first_run.games}."
-        )
-    elif not study.written:
+    games, instructions = study.first_run.games, {item.instruction for item in study.items}
+    for bot in dict.fromkeys(item.better_bot for item in study.items):
+        if bot and (command := again.with_bot(typed, study, bot, games, _USUAL_RUNS)):
+            yield Step(f"For the cards that are not judged, let {bot} play:", command)
+    if MORE_GAMES in instructions:
+        command = again.with_games(typed, _MORE * games)
+        yield Step("For the undecided cards, play more games:", command)
+    elif CHANGE not in instructions:
         yield Step("These games give no change to print.")
 
 
@@ -167,7 +209,7 @@ def _sections(study: Pricing, topic: Topic) -> Iterator[Section]:
         keys = [Key("property", words=list(slopes["property"]))]
         blocks = [interval_table(game, keys, series(PROPERTY), "points", "Worth of one more", True)]
         (off,) = series(OFF_THE_LINE)
-        far = off.frame[(off.frame["low"] > _FAR_OFF) | (off.frame["high"] < -_FAR_OFF)]
+        far = off.frame[(off.frame["sure_low"] > _FAR_OFF) | (off.frame["sure_high"] < -_FAR_OFF)]
         text = (
             f"{len(far)} of {len(off.frame)} surely lie {_FAR_OFF} points or more off the sum "
             f"of their properties."
@@ -179,8 +221,8 @@ def _sections(study: Pricing, topic: Topic) -> Iterator[Section]:
                     game, topic.keys, [replace(off, frame=far)], "points", "Off the line", True
                 )
             )
-        note = (
-            "A straight line, from games in which every printed card was changed a little at "
-            "random. It may not hold far beyond what they have."
-        )
+        source = "through the printed cards"
+        if study.is_nudged:
+            source = "from games in which every printed card was changed a little at random"
+        note = f"A straight line, {source}. It may not hold far beyond what they have."
         yield Section(f"{topic.name}-properties", f"{topic.title}: their properties", blocks, note)

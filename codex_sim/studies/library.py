@@ -102,7 +102,8 @@ def tune(
     `aim` is a topic to level, such as "objectives" or "seats", or a target such as "rounds=18".
     `free` is like `{"objectives.*.points": range(1, 6)}`. `games` are for each trial. Each changed
     field must cut the miss by `penalty` of the base's. The frame's `attrs["change"]` holds the
-    change, which is empty if nothing beat the base. The other keywords are those of `balance`.
+    change, which is empty unless the strongest `bot` that played confirms it. The other keywords
+    are those of `balance`.
     """
     return tuning(**locals()).frame
 
@@ -116,9 +117,10 @@ def price(
 ) -> pd.DataFrame:
     """Each card's `worth` in points above its deck's average, and the `fair_points` to print.
 
-    With `add_cards`, only those are priced. `fix` and `reason` say where points cannot fix a card,
-    and `change` what does. The metric `property_worth` prices corners, symbols and the like. The
-    keywords are those of `balance`.
+    With `add_cards`, only those are priced. Copies share one row. Each card has one `verdict` and
+    one `instruction`. `change` holds what to print, and `reason` why points alone do not do. The
+    metric `property_worth` prices corners, symbols and the like. The keywords are those of
+    `balance`.
     """
     return pricing(**locals()).frame
 

@@ -1,122 +1,106 @@
 """What is each card worth, and what would make it fair? Proposals are tried, then confirmed."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import ValidationError
 
 from codex_sim import tables
-from codex_sim.analysis import worth
+from codex_sim.analysis import fairness, worth
 from codex_sim.analysis.estimates import measure_topics
+from codex_sim.analysis.fairness import FAIR, UNFAIR
 from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.topics import judged_topics, topic_named
-from codex_sim.analysis.verdicts import FEWEST_GAMES, UNSETTLED
-from codex_sim.analysis.worth import WORTH, Scale, measure_worth
+from codex_sim.analysis.verdicts import BORDERLINE, FEWEST_GAMES, NOT_JUDGED
+from codex_sim.analysis.worth import Line, Scale
+from codex_sim.batch.plan import Plan
+from codex_sim.batch.run import Run
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.kernels import MOVES
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
+from codex_sim.studies import trust
+from codex_sim.studies.price_search import Change, PriceSearch
 from codex_sim.studies.runner import Runs, Study, StudyRunner, named
-from codex_sim.studies.sizing import Size, fresh_seed
+from codex_sim.studies.sizing import Size, fresh_seed, pilot_seed
 from codex_sim.tables.loading import load
 
-FAIR, TOO_STRONG, TOO_WEAK = "fair", "too strong", "too weak"
+KEEP, CHANGE, REDESIGN = "keep it", "change it", "redesign it"  # a card's one instruction
+MORE_GAMES, TEST_OTHERWISE = "play more games", "test it another way"
 CANNOT_FIX = "points cannot fix this"
 PRINTED, AFTER = "printed_worth", "worth_after"
 CARDS_FOLDER = "priced-cards"
-HALF_A_POINT = 0.5  # any nearer to the average, whole points cannot do better
+LEAST_A_POINT = 0.005  # of the games, that a point must win to serve as a measure
 
-_TRIALS = 4
+_MOST_TRIALS, _USUAL_TRIALS = 8, 4
 _LARGER = 2  # times the games of a trial, for the base and for the fresh deals
 _SECONDS = 180
-_RARELY = 0.15  # of its printed points, that a card scores which more points would not help
-_LEAST_YIELD = 0.5  # in worth, that is expected of a printed point
+_PILOT_GAMES = 2000
 
-Change = dict[str, Any]
 Worths = dict[str, pd.DataFrame]  # by topic
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
-    """One card, and the search for its price."""
+    """One card with all its copies, and what was found about it."""
 
     topic: Topic
-    row: Any
-    limits: tuple[float, float]  # of a fair worth
-    tried: list[tuple[Change, Any]]  # each change and what was measured; the first is no change
-    reason: str = ""  # why points cannot fix it
-    remedies: list[Mapping[str, Any]] = field(default_factory=list)
-    after: Any = None  # the proposal's worth on fresh deals
-
-    @property
-    def before(self) -> Any:
-        return self.tried[0][1]
+    row: Any  # of its first copy
+    ids: Sequence[int]
+    before: pd.Series  # its row of `judge_worth`
+    why: str = ""  # it is not judged, and what to run
+    better_bot: str | None = None  # that could judge it
+    search: PriceSearch | None = None  # if it is unfair
+    tried: Change | None = None  # the proposal that met fresh deals
+    after: pd.Series | None = None  # and what it was worth there
 
     @property
     def verdict(self) -> str:
-        found, (low, high) = self.before, self.limits
-        if found.n < FEWEST_GAMES:
-            return UNSETTLED
-        if self.is_idle({}, found) or found.high < low:
-            return TOO_WEAK
-        if found.low > high:
-            return TOO_STRONG
-        return FAIR if low <= found.estimate <= high else UNSETTLED
+        return NOT_JUDGED if self.why else str(self.before.verdict)
 
     @property
-    def proposal(self) -> Change:
-        return min(self.tried, key=lambda each: (self.is_idle(*each), abs(each[1].estimate)))[0]
+    def change(self) -> Change | None:
+        """The change to print, if fresh deals confirm one."""
+        if self.after is None or not fairness.is_confirmed(self.before, self.after):
+            return None
+        return self.tried
 
     @property
-    def is_confirmed(self) -> bool:
-        """Whether fresh deals find it fair, or else surely nearer to fair than it was."""
-        if self.after is None:
-            return False
-        is_nearer = max(abs(self.after.low), abs(self.after.high)) < abs(self.before.estimate)
-        return bool(is_nearer or self.limits[0] <= self.after.estimate <= self.limits[1])
+    def instruction(self) -> str:
+        if self.verdict == NOT_JUDGED:
+            return TEST_OTHERWISE
+        if self.verdict in (FAIR, BORDERLINE):
+            return KEEP
+        if self.change:
+            return CHANGE
+        return REDESIGN if self.reason else MORE_GAMES
 
-    def points(self, change: Change) -> int:
-        return int(change.get("points", self.row.points))
+    @property
+    def reason(self) -> str:
+        """Why points alone do not make it fair. Empty while they may."""
+        if self.search is None:
+            return ""
+        if self.change:
+            return self.search.reason if set(self.change) != {"points"} else ""
+        if self.search.is_exhausted and (self.after is None or self.after.verdict in UNFAIR):
+            return self.search.reason or "even its best points leave it unfair on fresh deals"
+        return ""
 
-    def is_idle(self, change: Change, found: Any) -> bool:
-        """Whether it hardly ever scores what is printed on it."""
-        return bool(found.scored < _RARELY * self.points(change) and found.low < 0)
+    @property
+    def fix(self) -> str | None:
+        if self.change and "points" in self.change:
+            return "points and other fields" if self.reason else "points"
+        return CANNOT_FIX if self.reason else None
 
     def settings(self, change: Change) -> Change:
-        return {f"{self.topic.keys[0].table}.{self.row.id}.{name}": v for name, v in change.items()}
-
-    def next_change(self, game: Game, is_new: bool) -> Change | None:
-        """A new card is changed if it came out beyond the limits, and a printed one if surely."""
-        (change, found), (low, high) = self.tried[-1], self.limits
-        points, is_idle = self.points(change), self.is_idle(change, found)
-        is_open = found.low < low or found.high > high
-        if found.n < FEWEST_GAMES or not (is_idle or is_open):
-            return None
-        if not change and self.verdict in (FAIR, *[UNSETTLED] * (not is_new)):
-            return None
-        if is_idle or (not points and found.estimate > high):
-            if not self.reason:
-                given = game.spec.cards.remedies or _no_remedies
-                self.reason, remedies = given(self.row, is_idle)
-                self.remedies = list(remedies)
-            return change | dict(self.remedies.pop(0)) if self.remedies else None
-        gain = max(found.scored / points, _LEAST_YIELD) if points and found.scored > 0 else 1
-        step = -round(found.estimate / gain) or -np.sign(found.estimate)
-        step *= step * found.estimate < 0 and (found.low > 0 or found.high < 0)
-        moved = change | {"points": max(points + int(step), 0)}
-        known = [each | {"points": self.points(each)} for each, _ in self.tried]
-        is_any_fair = any(low <= each.estimate <= high for _, each in self.tried)
-        if moved in known and not is_any_fair and step:
-            self.reason = self.reason or "one point more or less takes it past what is fair"
-        return None if moved in known else moved
-
-
-def _no_remedies(_row: Any, is_weak: bool) -> tuple[str, list[Change]]:
-    return "it rarely scores" if is_weak else "it is too strong even with no points", []
+        """As `--set` takes them."""
+        table = _table(self.topic)
+        return {f"{table}.{n}.{name}": value for n in self.ids for name, value in change.items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,6 +109,7 @@ class Pricing(Study):
     topics: list[Topic]
     a_point: float  # in win share
     played_with: Change  # the rules that differ from the user's
+    is_nudged: bool  # whether the properties were measured on randomly changed cards
     written: Path | None
 
 
@@ -140,61 +125,26 @@ def pricing(game: str | Game, games: Any = None, bots: Any = None, **common: Any
         )
     runner.also_record(*spec.output.balance_records, *[MOVES] * bool(spec.output.move_columns))
     (base,) = runner.plans(bots, load(given, rules))
-
-    def measured(name: str, settings: Change, count: int, seed: int) -> tuple[Game, Worths]:
-        (plan,) = runner.plans(bots, load(base.game, settings))
-        runs.update(runner.play_all(named([replace(plan, seed=seed)], name), count))
-        run = list(runs.values())[-1]
-        return run.game, {topic.name: measure_worth(run, topic, scale) for topic in topics}
-
-    def play(name: str, items: list[tuple[Item, Change]], count: int, seed: int) -> list[Any]:
-        settings = {k: v for item, change in items for k, v in item.settings(change).items()}
-        _, found = measured(name, settings, count, seed)
-        return [found[item.topic.name].loc[item.row.id] for item, _ in items]
-
-    def win_rates(some: Runs) -> pd.DataFrame:
-        (run,) = some.values()
-        return stacked(measure_topics(run, judged_topics(run)).values())
-
-    with runner.opened(base, {"the games": [runner.size.count, runner.size.precision]}):
-        first = named([base], "base")
-        if runner.size == Size(None, None) and runner.is_local and not base.has_python:
-            count = _LARGER * runner.timed_games(_SECONDS, first, _TRIALS + 1 + 2 * _LARGER)
-        else:
-            count = runner.games(first, win_rates)
-        runs = runner.play_all(first, count)
-        (run,) = runs.values()
-        scale, topics = Scale(run), [topic_named(run, name) for name in names]
-        found = {topic.name: measure_worth(run, topic, scale) for topic in topics}
-        items = [item for topic in topics for item in _items(given, topic, found[topic.name])]
-        nudges = _nudges(given, topics, base.seed)
-        varied, worths = (
-            measured("nudged", nudges, -(-count // _LARGER), base.seed)
-            if nudges
-            else (given, found)
-        )
-        slopes = {t.name: worth.fit_properties(varied, t.keys[0], worths[t.name]) for t in topics}
-        searching = items
-        for trial in range(1, _TRIALS + 1):
-            tries = [(i, c) for i in searching if (c := _allowed_change(given, i)) is not None]
-            if not (searching := [item for item, _ in tries]):
-                break
-            settled = [
-                (item, item.proposal) for item in items if not any(item is s for s in searching)
-            ]
-            results = play(f"trial-{trial}", tries + settled, -(-count // _LARGER), base.seed)
-            for (item, change), result in zip(tries, results, strict=False):
-                item.tried.append((change, result))
-        if proposals := [(item, item.proposal) for item in items if item.proposal]:
-            results = play("fresh", proposals, count, fresh_seed(base.seed))
-            for (item, _), result in zip(proposals, results, strict=True):
-                item.after = result
-        written = _write(runner, [item for item in items if item.is_confirmed])
-    frame = stacked(
-        part for t in topics for part in _frames(given, t, found[t.name], slopes[t.name], items)
+    with runner.opened(base, {}):
+        bench = _Bench(runner, base, names)
+        found = bench.worths(bench.first_run)
+        items = [item for topic in bench.topics for item in _items(bench, topic, found[topic.name])]
+        nudges = _nudges(given, bench.topics, base.seed)
+        lines = bench.lines(nudges, found)
+        _search(bench, items)
+        _confirm(bench, items)
+        written = _write(runner, [item for item in items if item.change])
+    parts = (_frames(given, t, found[t.name], lines[t.name], items) for t in bench.topics)
+    frame = stacked(part for each in parts for part in each).fillna({"why": ""})
+    return Pricing(
+        items=items,
+        topics=bench.topics,
+        a_point=bench.scale.a_point,
+        played_with=rules,
+        is_nudged=bool(nudges),
+        written=written,
+        **runner.result(frame, bench.runs),
     )
-    more: Change = {"a_point": scale.a_point, "played_with": rules, "written": written}
-    return Pricing(items=items, topics=topics, **more, **runner.result(frame, runs))
 
 
 def is_priced(game: Game, topic: Topic) -> bool:
@@ -203,81 +153,197 @@ def is_priced(game: Game, topic: Topic) -> bool:
     return bool(rows) and isinstance(getattr(rows[0], "points", None), int)
 
 
-def _items(game: Game, topic: Topic, found: pd.DataFrame) -> Iterator[Item]:
-    """An expansion's cards, against the printed ones of their decks; or else all cards."""
-    table = str(topic.keys[0].table)
-    rows, added = game.cards.by_id(table), game.cards.added.get(table, ())
-    decks = pd.Series({number: worth.deck_of(row) for number, row in rows.items()})
-    for number in added if any(game.cards.added.values()) else rows:
-        peers = found.loc[
-            decks.index[decks == decks[number]].difference(added), "estimate"
-        ].dropna()
-        limits = (
-            (peers.min(), peers.max())
-            if added and len(peers) > 1
-            else (-HALF_A_POINT, HALF_A_POINT)
+def _table(topic: Topic) -> str:
+    return str(topic.keys[0].table)
+
+
+class _Bench:
+    """Plays the base, and then the base with changed cards, and measures all on one scale."""
+
+    def __init__(self, runner: StudyRunner, base: Plan, topics: list[str]) -> None:
+        self.runner, self.base, self.game = runner, base, base.game
+        self.games = self._games()
+        self.trial_games = -(-self.games // _LARGER)
+        if self.games > _PILOT_GAMES:  # so that a refusal comes at once
+            _checked_scale(runner.play(replace(base, seed=pilot_seed(base.seed)), _PILOT_GAMES))
+        self.runs: dict[str, Run] = {}
+        self.first_run = self.play("base", self.game, self.games, base.seed)
+        self.scale = _checked_scale(self.first_run)
+        self.topics = [topic_named(self.first_run, name) for name in topics]
+        self.copies = {t.name: worth.copies_in(self.game, _table(t)) for t in self.topics}
+        self.ignored = {t.name: trust.ignored_cards(base, _table(t)) for t in self.topics}
+
+    def _games(self) -> int:
+        def win_rates(some: Runs) -> pd.DataFrame:
+            (run,) = some.values()
+            return stacked(measure_topics(run, judged_topics(run)).values())
+
+        runner, first = self.runner, named([self.base], "base")
+        if runner.size == Size(None, None) and runner.is_local and not self.base.has_python:
+            return _LARGER * runner.timed_games(_SECONDS, first, _USUAL_TRIALS + 1 + 2 * _LARGER)
+        return runner.games(first, win_rates)
+
+    def play(self, name: str, game: Game, games: int, seed: int) -> Run:
+        plan = Plan.of(game, self.base.bots, seed, self.base.details)
+        played = self.runner.play_all(named([plan], name), games)
+        self.runs.update(played)
+        return next(iter(played.values()))
+
+    def priced(self, topic: Topic) -> list[int]:
+        """An expansion's cards, if there is one; or else all cards."""
+        cards, added = self.copies[topic.name], self.game.cards.added
+        if not any(added.values()):
+            return list(cards)
+        return [number for number in cards if number in added.get(_table(topic), ())]
+
+    def worths(self, run: Run) -> Worths:
+        """A new card is held against the printed ones, as they fare in the same run."""
+        tested, found = sum(map(len, self.copies.values())), {}
+        for topic in self.topics:
+            copies = self.copies[topic.name]
+            printed = copies.keys() - {*self.priced(topic), *self.ignored[topic.name]}
+            measured = worth.measure_worth(run, topic, self.scale, copies, tested)
+            found[topic.name] = fairness.judge_worth(measured, printed)
+        return found
+
+    def worths_with(self, name: str, game: Game, games: int, seed: int) -> Worths:
+        """The run is named for its cards, since more games may lead the search to others."""
+        return self.worths(self.play(f"{name}-{game.digest()[:6]}", game, games, seed))
+
+    def lines(self, nudges: Change, found: Worths) -> dict[str, Line | None]:
+        """The worth of each property, from the cards that the bot plans for."""
+        run = self.first_run
+        if nudges:
+            run = self.play("nudged", load(self.game, nudges), self.trial_games, self.base.seed)
+            found = {t.name: worth.measure_worth(run, t, self.scale) for t in self.topics}
+        lines = {}
+        for topic in self.topics:
+            rows = found[topic.name].drop(list(self.ignored[topic.name]), errors="ignore")
+            lines[topic.name] = worth.fit_properties(run.game, topic.keys[0], rows)
+        return lines
+
+    def changed(self, game: Game, item: Item, change: Change) -> Game | None:
+        """None if the table or the game does not allow it."""
+        try:
+            item.row.model_validate(dict(item.row) | change)  # which is far quicker than loading
+            changed = load(game, item.settings(change))
+            changed.setup(self.base.players)
+        except (ValidationError, InputError):
+            return None
+        return changed
+
+
+def _checked_scale(run: Run) -> Scale:
+    scale = Scale(run)
+    if run.games >= FEWEST_GAMES and scale.a_point < LEAST_A_POINT:
+        raise InputError(
+            f"The cards of {run.game.name} cannot be priced in points: a head start of one point "
+            f"wins only {scale.a_point:.2%} more games, and prices need {LEAST_A_POINT:.1%}. "
+            "Use balance, which judges the same cards by their win rates."
         )
-        yield Item(topic, rows[number], limits, [({}, found.loc[number])])
+    return scale
+
+
+def _items(bench: _Bench, topic: Topic, found: pd.DataFrame) -> Iterator[Item]:
+    rows = bench.game.cards.by_id(_table(topic))
+    for number in bench.priced(topic):
+        item = Item(topic, rows[number], bench.copies[topic.name][number], found.loc[number])
+        others = found[(found["peers"] == item.before.peers) & (found.index != number)]
+        if doubt := bench.ignored[topic.name].get(number):
+            item.why, item.better_bot = str(doubt), doubt.better_bot
+        elif others.empty:
+            item.why = "Its deck has no other card to hold it against. Try leave-out or compare."
+        elif item.before.n == 0 and others["n"].median() >= FEWEST_GAMES:
+            item.why = "Chance never gave it to a player. Try leave-out or compare."
+        elif item.verdict in UNFAIR:
+            item.search = PriceSearch(item.row, item.before, bench.game.spec.cards.remedies)
+        yield item
 
 
 def _nudges(game: Game, topics: list[Topic], seed: int) -> Change:
     nudge, generator = game.spec.cards.nudge or (lambda *_: {}), np.random.default_rng(seed)
     return {
         f"{table}.{number}.{name}": value
-        for table in (str(topic.keys[0].table) for topic in topics)
+        for table in map(_table, topics)
         for number, row in game.cards.by_id(table).items()
         for name, value in nudge(row, generator).items()
     }
 
 
-def _allowed_change(game: Game, item: Item) -> Change | None:
-    change = item.next_change(game, any(game.cards.added.values()))
-    if change is None:
-        return None
-    try:
-        load(game, item.settings(change))
-    except InputError:  # beyond what the table allows
-        return None
-    return change
+def _search(bench: _Bench, items: list[Item]) -> None:
+    """Each trial changes all unfair cards at once. Those whose search is over keep their best."""
+    searches = {item: item.search for item in items if item.search}
+    for trial in range(1, _MOST_TRIALS + 1):
+        game, tries = bench.game, {}
+        for item, search in searches.items():
+            change = None if search.is_over else _next_change(bench, game, item, search)
+            if change is not None:
+                tries[item] = change
+            if wanted := tries.get(item, search.proposal):
+                game = bench.changed(game, item, wanted) or game
+        if not tries:
+            return
+        found = bench.worths_with(f"trial-{trial}", game, bench.trial_games, bench.base.seed)
+        for item, change in tries.items():
+            searches[item].record(change, found[item.topic.name].loc[item.row.id])
+
+
+def _next_change(bench: _Bench, game: Game, item: Item, search: PriceSearch) -> Change | None:
+    return search.next_change(lambda change: bench.changed(game, item, change) is not None)
+
+
+def _confirm(bench: _Bench, items: list[Item]) -> None:
+    """All proposals together, on deals that had no part in choosing them."""
+    game = bench.game
+    for item in items:
+        proposal = item.search.proposal if item.search else {}
+        if proposal and (changed := bench.changed(game, item, proposal)):
+            game, item.tried = changed, proposal
+    if proposed := [item for item in items if item.tried]:
+        found = bench.worths_with("fresh", game, bench.games, fresh_seed(bench.base.seed))
+        for item in proposed:
+            item.after = found[item.topic.name].loc[item.row.id]
+
+
+def _facts(item: Item) -> Mapping[str, Any]:
+    return {
+        "verdict": item.verdict,
+        "instruction": item.instruction,
+        "why": item.why,
+        "ids": list(item.ids),
+        "fair_points": (item.change or {}).get("points"),
+        "fix": item.fix,
+        "reason": item.reason or None,
+        "change": item.change,
+    }
 
 
 def _frames(
-    game: Game, topic: Topic, found: pd.DataFrame, slopes: pd.DataFrame | None, items: list[Item]
+    game: Game, topic: Topic, found: pd.DataFrame, line: Line | None, items: list[Item]
 ) -> Iterator[pd.DataFrame]:
-    own = {item.row.id: item for item in items if item.topic is topic}
-    rows = found.drop(columns="scored")
-    facts = {
-        number: {
-            "verdict": item.verdict,
-            "points": item.row.points,
-            "fair_points": item.points(item.proposal) if item.is_confirmed else None,
-            "fix": CANNOT_FIX if item.reason else "points" if item.is_confirmed else None,
-            "reason": item.reason or None,
-            "change": item.proposal if item.is_confirmed else None,
-        }
-        for number, item in own.items()
-    }
+    key, own = topic.keys[0], {item.row.id: item for item in items if item.topic is topic}
+    shown = [key.name, "name", "metric", "estimate", "low", "high", "n", "sure_low", "sure_high"]
+    judged = [*shown, "points", "fair_low", "fair_high"]
+    facts = pd.DataFrame([_facts(item) for item in own.values()], list(own))
     after = [item.after for item in own.values() if item.after is not None]
     parts = [
-        rows.loc[list(own)].assign(metric=WORTH).join(pd.DataFrame.from_dict(facts, "index")),
-        rows.drop(list(own)).assign(metric=PRINTED),
-        pd.DataFrame(after, columns=rows.columns).assign(metric=AFTER),
-        slopes,
-        None if slopes is None else worth.off_the_line(game, topic.keys[0], rows, slopes),
+        found.loc[list(own), judged].join(facts),
+        found.drop(list(own))[shown].assign(metric=PRINTED),
+        pd.DataFrame(after, columns=judged).assign(metric=AFTER),
     ]
-    for part in (part for part in parts if part is not None and len(part)):
-        keys = [name for name in (topic.keys[0].name, "name", "property") if name in part]
-        tidy = part[[*keys, *part.columns.drop(keys)]].astype(
-            {name: "Int64" for name in (topic.keys[0].name, "n") if name in part}
-        )
-        yield labelled(tidy, topic=topic.name)
+    if line:
+        fit = found.drop([number for number, item in own.items() if item.why])
+        parts += [line.slopes, worth.off_the_line(game, key, fit, line)[shown]]
+    for part in filter(len, parts):
+        whole = {name: "Int64" for name in (key.name, "n", "points", "fair_points") if name in part}
+        yield labelled(part.astype(whole), topic=topic.name)
 
 
 def _write(runner: StudyRunner, items: list[Item]) -> Path | None:
     """An expansion's cards alone, for --add-cards; or else the whole set."""
     if runner.out is None or not items:
         return None
-    settings = {k: v for item in items for k, v in item.settings(item.proposal).items()}
+    settings = {k: v for item in items for k, v in item.settings(item.change or {}).items()}
     priced = load(runner.game, settings)
     cards, given = priced.cards, priced.spec.cards
     if any(cards.added.values()):

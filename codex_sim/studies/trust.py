@@ -160,15 +160,16 @@ def ignored_cards(plan: Plan, table: str) -> dict[int, Doubt]:
     game, is_unplanned = plan.game, plan.game.spec.output.is_unplanned
     if is_unplanned is None:
         return {}
+    ready = {MASTER: MASTER, f"{SEARCH}:bot={MASTER}": SEARCH_ON_MASTER}
+    if not game.spec.learning.weights:  # `master` would have to be trained first
+        ready = {name: name for name in reversed(list(game.spec.bots)) if name != RANDOM}
     doubts = {}
     for number, row in game.cards.by_id(table).items():
         # What a user's own bot plans for is the user's to know.
         blind = (b for b in plan.bots if not b.is_own and is_unplanned(game, table, number, b.kind))
         if bot := next(blind, None):
             able = (
-                name
-                for name, kind in ((MASTER, MASTER), (f"{SEARCH}:bot={MASTER}", SEARCH_ON_MASTER))
-                if not is_unplanned(game, table, number, kind)
+                name for name, kind in ready.items() if not is_unplanned(game, table, number, kind)
             )
             reason = f"The bot {bot.label} does not plan for what {row.in_words} does."
             doubts[number] = Doubt(reason, next(able, None))

@@ -51,11 +51,11 @@ def test_the_report_draws_and_names_stay_text(study, run, open_page, tmp_path):
     if study != "tournament":
         assert HOSTILE in page.locator("main").inner_text()
     assert page.locator(".next p").count() > 0
-    for command in page.locator(".next pre").all_inner_texts():
+    for number, command in enumerate(page.locator(".next pre").all_inner_texts()):
         _, *words = shlex.split(command)
         if words[0] != "play":
             assert "Report:" in run(
-                *words, "--games", 20, "--bots", "steady", "--out", tmp_path / "next"
+                *words, "--games", 20, "--bots", "steady", "--out", tmp_path / f"next-{number}"
             )
 
 

@@ -1,11 +1,13 @@
 """Prices find planted truths, and their proposals hold."""
 
-import pandas as pd
+import shutil
+
 import pytest
 
 import codex_sim as cs
 from codex_sim.report.price import price_page
 from codex_sim.studies.price import pricing
+from tests.support import SAMPLES
 
 NEW = """id,name,deck,kingdom,nw,ne,sw,se,points,points_per,\
 needs_fungi,needs_plant,needs_animal,needs_insect
@@ -20,7 +22,7 @@ needs_fungi,needs_plant,needs_animal,needs_insect
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("price")
     (folder / "new.csv").write_text(NEW)
-    return pricing("codex", 60_000, "steady", add_cards=folder / "new.csv", out=folder / "out")
+    return pricing("codex", 100_000, "steady", add_cards=folder / "new.csv", out=folder / "out")
 
 
 def worth_of(frame):
@@ -35,17 +37,22 @@ def test_two_printed_points_are_worth_about_two(study):
     assert worth.loc["Rich", "fair_points"] in (0, 1)
 
 
-def test_points_cannot_fix_what_nobody_affords_or_what_needs_none(study):
+def test_other_fields_mend_what_nobody_affords_or_what_needs_no_points(study):
     worth = worth_of(study.frame)
-    assert worth.loc[["Dream", "Horn"], "fix"].tolist() == ["points cannot fix this"] * 2
+    assert worth.loc[["Dream", "Horn"], "instruction"].tolist() == ["change it"] * 2
     assert "affordable" in worth.loc["Dream", "reason"]
     assert sum(n for name, n in worth.loc["Dream", "change"].items() if "needs" in name) <= 5
+    assert "too many open corners" in worth.loc["Horn", "reason"]
     assert "none" in worth.loc["Horn", "change"].values()
+    for row in worth.loc[["Dream", "Horn"]].itertuples():
+        has_points = "points" in row.change
+        assert row.fix == ("points and other fields" if has_points else "points cannot fix this")
 
 
 def test_the_written_cards_are_fair_on_other_deals(study):
-    again = worth_of(cs.price("codex", 60_000, "steady", add_cards=study.written, seed=9))
-    assert set(again["verdict"]) <= {"fair", "too few games"}
+    again = worth_of(cs.price("codex", 250_000, "steady", add_cards=study.written, seed=9))
+    assert (again["verdict"] == "fair").sum() >= 3
+    assert set(again["verdict"]) <= {"fair", "borderline"}
 
 
 def test_a_point_is_worth_about_a_point_along_the_line(study):
@@ -55,7 +62,7 @@ def test_a_point_is_worth_about_a_point_along_the_line(study):
 
 
 def test_the_report_names_and_shows_every_new_card(study, open_page, tmp_path):
-    page = open_page(price_page(study).write(tmp_path / "report.html"), 390)
+    page = open_page(price_page(study, []).write(tmp_path / "report.html"), 390)
     assert page.locator(".findings .named svg").count() == 4
     card = page.locator(".findings .card").first
     card.click()
@@ -64,8 +71,42 @@ def test_the_report_names_and_shows_every_new_card(study, open_page, tmp_path):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(27, 29, 33)"
 
 
-@pytest.mark.parametrize("game", ["gnomes", "edges"])
-def test_other_games_are_priced(game):
-    worth = worth_of(cs.price(game, 2000, "steady"))
-    assert len(worth) > 20
-    assert pd.notna(worth["estimate"]).mean() > 0.7
+def test_a_mechanic_that_the_bot_ignores_is_not_judged(tmp_path):
+    (tmp_path / "new.csv").write_text(
+        NEW.replace("fungi,blank,blank,none,3", "wild,blank,blank,none,9")
+    )
+    study = pricing("codex", 3000, "steady", add_cards=tmp_path / "new.csv")
+    rich = worth_of(study.frame).loc["Rich"]
+    assert (rich.verdict, rich.change) == ("not judged", None)
+    assert "--bots master" in rich.why
+    steps = price_page(study, ["price", "codex", "--bots", "steady"]).steps
+    assert "codex-sim price codex --bots master --games 3000" in [step.command for step in steps]
+
+
+def test_a_study_of_the_first_release_opens_extends_and_loses_nothing(few, tmp_path):
+    sample = SAMPLES / "format-1/studies/price"
+    folder = shutil.copytree(sample, tmp_path / "price")
+    game = cs.load(few, {"objectives.95.points": 6})
+    for games in (360, 1000):
+        frame = cs.price(game, games, "steady", out=folder).query(
+            "metric == 'worth' and objective == 95"
+        )
+        assert frame["verdict"].tolist() == ["too strong"]
+    assert cs.open_run(folder / "2-players/base").games == 1000
+    assert cs.open_run(folder / "2-players/fresh").games == 360
+    for path in (*sample.rglob("*.parquet"), *sample.rglob("*.csv")):
+        assert (folder / path.relative_to(sample)).read_bytes() == path.read_bytes()
+
+
+def test_a_planted_card_of_edges_is_found():
+    worth = cs.price("edges", 8000, "steady", rules={"cards.1.points": 9}).query(
+        "metric == 'worth'"
+    )
+    planted = worth[worth["card"] == 1].iloc[0]
+    assert planted.verdict == "too strong"
+    assert planted.fair_points <= 3
+
+
+def test_gnomes_is_refused_since_a_point_wins_next_to_nothing():
+    with pytest.raises(cs.InputError, match="cannot be priced in points"):
+        cs.price("gnomes", 2000, "steady")

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from codex_sim.analysis.aims import Aim
 from codex_sim.analysis.frames import rows_where
 from codex_sim.studies.runner import StudyRunner
 from codex_sim.studies.searching import Search
+from tests.support import SAMPLES
 
 STEADY = {"bots": "steady", "workers": 1}
 
@@ -37,6 +39,19 @@ def test_it_says_so_when_nothing_beats_the_base(tmp_path):
     found = cs.tune("codex", "rounds=13.3", "end_score=12:28:8", 300, out=tmp_path, **STEADY)
     assert found.attrs["change"] == {}
     assert not list(tmp_path.glob("tuned*"))
+
+
+def test_a_study_of_the_first_release_opens_takes_more_games_and_loses_nothing(tmp_path):
+    sample = SAMPLES / "format-1/studies/tune"
+    folder = shutil.copytree(sample, tmp_path / "tune")
+    for games in (30, 60):
+        found = cs.tune("codex", "rounds=17", "end_score=20,30", games, out=folder, **STEADY)
+        assert found.attrs["change"] == {"end_score": 30}
+        assert rows_where(found, metric="miss")["bot"].tolist() == ["master"] * 3
+    assert cs.open_run(folder / "60-games/2-players/master/tuned").games == 240
+    for path in sample.rglob("*.*"):
+        if path.name not in ("study.json", "run.json"):
+            assert (folder / path.relative_to(sample)).read_bytes() == path.read_bytes()
 
 
 def test_a_lead_over_peers_is_levelled_among_its_peers():
