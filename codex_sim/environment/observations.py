@@ -111,9 +111,9 @@ class Observer:
         columns = np.zeros(len(probe.pieces), _COLUMN)
         marks: list[int] = []
         columns["piece"] = probe.pieces
-        for seat in range(probe.players):
+        for seat, shown in enumerate(probe.shown_to_each_seat()):
             sights = columns["seats"][:, seat]
-            sights["is_shown"] = shown = probe.shown_to(seat)
+            sights["is_shown"] = shown
             secrets, told_apart = probe.secrets_from(seat, shown)
             for at, values in secrets.items():
                 count = min(int(np.ptp(values)) + 1, _MOST_MARKS)

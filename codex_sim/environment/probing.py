@@ -27,8 +27,20 @@ class Probe:
         self.values = read(self.pieces, self.samples)
         self.varies = (self.values != self.values[0]).any(axis=0)
 
-    def shown_to(self, seat: int) -> Array:
+    def shown_to_each_seat(self) -> Array:
         """The pieces that its view reads, or will read once a game gets further than these."""
+        shown = np.array([self._read_by(seat) for seat in range(self.players)])
+        # The end of a list that no sample filled is shown to those who see its beginning.
+        is_in_use = self.varies | shown.any(axis=0)
+        last_in_use: dict[int, int] = {}
+        for at, field in enumerate(self.pieces["field"].tolist()):
+            if is_in_use[at]:
+                last_in_use[field] = at
+            elif field in last_in_use:
+                shown[:, at] = shown[:, last_in_use[field]]
+        return shown
+
+    def _read_by(self, seat: int) -> Array:
         shown, chance = np.zeros(len(self.pieces), bool), np.random.default_rng(0)
         for words in self.samples:
             others = self.values[chance.integers(len(self.values))]
@@ -41,13 +53,6 @@ class Probe:
             # One may be read only once another has changed, as a list is once it has a length.
             later = written(self.pieces[unvaried], words, unusual[unvaried])
             shown |= self._noticed(later, seat, unvaried & ~shown, usual)
-
-        # The end of a list that no sample filled is shown if its beginning is.
-        fields: dict[int, bool] = {}
-        for at, field in enumerate(self.pieces["field"].tolist()):
-            if self.varies[at] or shown[at]:
-                fields[field] = shown[at]
-            shown[at] = fields.get(field, False)
         return shown
 
     def secrets_from(self, seat: int, shown: Array) -> tuple[dict[int, Array], Array]:

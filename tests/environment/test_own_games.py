@@ -26,6 +26,7 @@ STATE = kit.state_record(
     towers=(np.int16, ROUNDS),  # the first `built` are shown
     die=(kit.Int, 2),  # a secret, until a rival peeks
     is_open=(np.int8, 2),
+    treasure=(kit.Int, 2),  # found late, and shown only to its owner
     first_die=(kit.Int, 2),  # for the tables: never shown, and never dealt again
 )
 
@@ -48,7 +49,7 @@ def start(setup, state, key):
     for seat in range(2):
         state.scores[seat] = state.tie_breaks[seat] = state.saved[seat] = state.gold[seat] = 0
         state.die[seat] = state.first_die[seat] = 1000 + kit.roll(state, 6)
-        state.is_open[seat] = False
+        state.is_open[seat] = state.treasure[seat] = 0
 
 
 @kit.kernel
@@ -68,6 +69,7 @@ def apply(setup, state, action):
     if action >= CASTLE:
         state.towers[state.built] = 777 if action == CASTLE else 888
         state.built += 1
+        state.treasure[seat], state.treasure[1 - seat] = 555, 666
     else:
         state.saved[seat] = state.saved[seat] + 1 if action == SAVE else 0
     if action == PEEK and state.rounds > 10:
@@ -87,6 +89,7 @@ def view(state, seat):
     return {
         **{name: record[name].tolist() for name in ("saved", "gold", "debt", "heap")},
         "towers": record.towers[: record.built].tolist(),
+        "treasure": int(record.treasure[seat]),
         "dice": [int(record.die[at]) for at in range(2) if at == seat or record.is_open[at]],
     }
 
@@ -131,7 +134,7 @@ def test_every_number_of_the_view_is_observed_exactly_and_no_secret_is():
             shown, numbers = one.unwrapped.position.view(0), numbers_in(seen)
             halves = np.array([shown["debt"]]).view(np.int32).tolist()
             assert numbers >= {*shown["saved"], *shown["gold"], shown["heap"], *shown["towers"]}
-            assert numbers >= set(halves)
+            assert numbers >= {*halves, shown["treasure"]} and 666 not in numbers
             assert sorted(code - 1 for code in seen if 1000 < code < 1010) == sorted(shown["dice"])
         assert shown["towers"] == [777, 888, 777] and len(shown["dice"]) == 2
 
