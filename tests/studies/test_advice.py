@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import random
 import re
 
 import pytest
@@ -251,3 +252,44 @@ def test_the_reason_is_what_the_better_action_leads_to():
     game = cs.load("codex", {"objectives.95.points": 8})
     why = cs.advise(codex.Position(game, offered=[95, 102]), rollouts=400)["why"]
     assert (why[0], "more points from your secret objective" in why[1]) == ("", True)
+
+
+def test_no_advice_rests_on_a_guessed_score():
+    """Boards are entered in a shuffled order. The score is right, or else it is asked for."""
+    run, asked, wrong = cs.simulate("codex", 20, "steady", seed=4), 0, 0
+    for number in range(run.games):
+        for rounds in (2, 9):
+            state = next(s for s in run.replay(number) if s.rounds == rounds)
+            told = account_of(state.view(), rivals_known=True)
+            for seat in (told, *told["rivals"]):
+                random.Random(number).shuffle(seat["moves"])
+            position = codex.Position(**told)
+            if not position.questions:
+                assert position.sample(0).scores == state.scores
+                continue
+            asked, wrong = asked + 1, wrong + (position.sample(0).scores != state.scores)
+            with pytest.raises(cs.InputError, match=r"is missing.* Give it as `score`"):
+                cs.advise(position)
+            told["score"], told["rivals"][0]["score"] = state.scores
+            position = codex.Position(**told)
+            assert (position.questions, position.sample(0).scores) == ([], state.scores)
+    assert 0 < wrong <= asked < 40
+
+
+def test_no_advice_rests_on_a_guessed_end():
+    run, asked, known = cs.simulate("codex", 6, "steady", seed=4), 0, 0
+    for state in (state for number in range(6) for state in run.replay(number)[-13:-1]):
+        view = state.view()
+        told = account_of(view, rivals_known=True)
+        for seat, seen in zip((told, *told["rivals"]), view["players"], strict=True):
+            seat["score"] = seen["score"]
+            seat["moves"].sort(key=lambda move: -int(move.split()[0]) if move[0].isdigit() else 0)
+        position = codex.Position(**told)
+        if position.questions:
+            asked += 1
+            assert "`turns_left`" in position.questions[0]
+            assert codex.Position(**told, turns_left=0).questions == []
+        else:
+            known += view["last_round"] is not None
+            assert position.sample(0).view()["last_round"] == view["last_round"]
+    assert min(asked, known) > 0

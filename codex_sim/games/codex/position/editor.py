@@ -1,7 +1,7 @@
 """Entering a position by clicks. A draft holds the keys of its file, and the card that is picked.
 
 A click is a verb and its words: `pick cards 12`, `put 0 hand`, `lay 1 -1 1`, `top 0 3` and so on.
-Seat 0 is the player's own, and the rivals follow.
+Seat 0 is the player's own, and the rivals follow. A number field adds its value: `set 0 score 12`.
 """
 
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from ..pictures import faces, scene
 from ..pictures.faces import HEIGHT, WIDTH
 from ..rules.cards import DECKS, KINGDOMS, SIDES
 from . import naming
+from .numbers import number_fields
 from .told import back_named, parts_of_move
 
 _CARDS, _BACKS, _OBJECTIVES, _STARTERS = "cards", "backs", "objectives", "starters"
@@ -65,6 +66,10 @@ def _change(seat: dict[str, Any], picked: str, verb: str, *words: str) -> None:
         seat["starter"], seat["side"] = picked.split()
     elif verb == "put":
         seat[words[0]] = picked if words[0] == "secret" else [*_as_list(seat, words[0]), picked]
+    elif verb == "set":
+        seat.pop(words[0], None)
+        if len(words) > 1:  # anything but a whole number is listed among the problems
+            seat[words[0]] = int(words[1]) if words[1].isdecimal() else words[1]
     elif verb == "deck":
         seat.setdefault("decks", {})[picked.split()[1]] = picked.split()[0]
     elif verb == "lay":
@@ -96,6 +101,7 @@ class _Drawing:
 
     def panels(self) -> Iterator[tuple[str, str]]:
         yield self._palette()
+        yield "Scores", number_fields(self.game, self.seats)
         for number in range(len(self.seats)):
             whose = f"Rival {number}'s" if number else "Your"
             yield f"{whose} board", self._board(number)

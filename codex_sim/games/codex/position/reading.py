@@ -9,7 +9,7 @@ from codex_sim.kit.files import Place, read_document
 
 from .sampling import Sampler
 from .timing import Timing
-from .told import ToldPosition
+from .told import ToldPosition, scores_by_order
 
 
 class Position:
@@ -29,12 +29,33 @@ class Position:
         self._timing = Timing(self._told)
 
     @property
+    def questions(self) -> list[str]:
+        """What must be said before there can be advice, since it could only be guessed."""
+        questions = [
+            f"{f'The score of rival {number}' if number else 'Your score'} is missing. It does not "
+            "follow from the board, since some cards score by the order in which they were laid. "
+            f"Give it as `score`. In the order entered, it would be {sum(seat.points)}."
+            for number, seat in enumerate(self._told.seats)
+            if seat.is_score_open
+        ]
+        if not questions and self._timing.is_end_open:
+            questions.append(
+                "A player has reached the final score, but the position does not tell in which "
+                "round. Give the number of your turns after this one as `turns_left`."
+            )
+        return questions
+
+    @property
     def caveat(self) -> str:
         """What a sample makes up that a player at the table could have seen."""
         missing = self._timing.moves_untold()
-        return bool(missing) * (
+        if not missing:
+            return ""
+        has_scores = all(seat.score is not None for seat in self._told.seats[1:])
+        invented = "boards" if has_scores else "boards, and each score that you did not give"
+        return (
             f"The position leaves out {missing} of your rivals' moves, so a bot invented their "
-            "boards. The real ones may change these chances a lot: give each rival's moves."
+            f"{invented}. The real ones may change these chances a lot: give each rival's moves."
         )
 
     @property
@@ -52,15 +73,15 @@ class Position:
             zip(own.moves, own.points, strict=True), 1
         ):
             name = getattr(card, "in_words", f"{card.kingdom} {card.deck} card")
-            lines.append(
-                f"{turn:>3}: {name}, face {'up' if is_up else 'down'} at {x},{y}; scores {points}"
-            )
+            line = f"{turn:>3}: {name}, face {'up' if is_up else 'down'} at {x},{y}"
+            lines.append(line if scores_by_order(card, is_up) else f"{line}; scores {points}")
         shown = ", ".join(f"{count} {symbol}" for symbol, count in own.symbols.items() if count)
+        score = sum(own.points) if own.score is None else own.score
         return "\n".join(
             [
                 "Your board, as it was understood (S is the starter):",
                 *lines,
-                f"It shows {shown or 'nothing'}.",
+                f"It shows {shown or 'nothing'}. Your score is {score}.",
             ]
         )
 

@@ -110,20 +110,38 @@ class Timing:
             s for s in seats if all(self.moves_made(s, i) == count for i, count in told)
         ] or seats
 
+    def _end_triggers(self) -> list[tuple[int, int]]:
+        """For each player at the final score: the likeliest and latest round of reaching it."""
+        end_score, triggers = self._account.game.rules.end_score, []
+        for index, seat in enumerate(self._account.seats):
+            if (sum(seat.points) if seat.score is None else seat.score) < end_score:
+                continue
+            latest = self.moves_made(max(self.seats), index) if index else len(seat.moves)
+            totals = enumerate(accumulate(seat.points), 1)
+            likeliest = next((n for n, total in totals if total >= end_score), latest)
+            triggers.append((min(max(likeliest, self._earliest_trigger), latest), latest))
+        return triggers
+
+    @property
+    def _earliest_trigger(self) -> int:
+        """Had the end been triggered before this round, the game would be over."""
+        return max(1, int(self.rounds + 1 - self._account.game.rules.extra_rounds))
+
+    @property
+    def is_end_open(self) -> bool:
+        """Whether the number of turns left depends on the order of the moves."""
+        latest = min((latest for _, latest in self._end_triggers()), default=0)
+        return self._account.turns_left is None and latest > self._earliest_trigger
+
     def _last_round(self) -> int | None:
         """Known if the end was triggered in a finished round, or if the account says so."""
         account, rules = self._account, self._account.game.rules
         if account.turns_left is not None:
             return self.rounds + 1 + account.turns_left
-        triggers = []
-        for index, seat in enumerate(account.seats):
-            totals = enumerate(accumulate(seat.points), 1)
-            if reached := next((n for n, total in totals if total >= rules.end_score), 0):
-                triggers.append(reached)
-            elif (seat.score or 0) >= rules.end_score:  # taken to be by their latest move
-                triggers.append(self.moves_made(self.seats[0], index) if index else len(seat.moves))
-        last = min(triggers, default=self.rounds + 1)
+        last = min((likeliest for likeliest, _ in self._end_triggers()), default=self.rounds + 1)
+        is_guessed = any(seat.is_score_open for seat in account.seats)
         with account.at("moves"):
-            if self.rounds >= min(last + rules.extra_rounds, rules.max_rounds):
+            is_over = self.rounds >= last + rules.extra_rounds and not is_guessed
+            if is_over or self.rounds >= rules.max_rounds:
                 raise InputError("the game is over by now")
         return last + rules.extra_rounds if last <= self.rounds else None

@@ -43,6 +43,16 @@ class ToldSeat:
     symbols: dict[str, int] = field(default_factory=dict)  # that are visible
     is_blocked: bool = False  # the board has no open position
 
+    @property
+    def is_score_open(self) -> bool:
+        """Whether no score is given, and the moves might score otherwise in another order."""
+        return self.score is None and any(scores_by_order(card, up) for card, up, *_ in self.moves)
+
+
+def scores_by_order(card: Card | Back, is_up: bool) -> bool:
+    """Whether its points depend on what had been laid before it."""
+    return is_up and isinstance(card, Card) and card.points != 0 and card.points_per != "card"
+
 
 def parts_of_move(text: object) -> tuple[str, bool, int, int]:
     """The card's name, whether it is face up, x and y."""
