@@ -36,13 +36,12 @@ class SavedGame:
 
     @cached_property
     def stamp(self) -> str:
-        """It differs after every move. A page sends it back, so that a stale click is noticed."""
-        return hashlib.sha256(
-            repr((self.seats, self.number, len(self.actions), self._own_actions())).encode()
-        ).hexdigest()[:12]
+        """It differs after each of the person's moves, so that a stale click is noticed."""
+        known = self.seats, self.number, self._own_actions()
+        return hashlib.sha256(repr(known).encode()).hexdigest()[:12]
 
     def _own_actions(self) -> list[int]:
-        """A rival's may name a hidden card."""
+        """A rival's, and even their number, may give a secret away."""
         moves = zip(self.states(), self.actions, strict=False)
         return [action for state, action in moves if self.seats[state.player] == PERSON]
 

@@ -15,7 +15,7 @@ _ACTIONS_SHOWN = 10
 
 Judge = Annotated[
     str | None,
-    Option("--bot", metavar="BOT", help="Who plays the games out. Default: master, if trained."),
+    Option("--bot", metavar="BOT", help="Who plays the games out. Default: master."),
 ]
 
 
@@ -33,21 +33,26 @@ def play(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Play against a bot in your browser, with hints and a review. Repeat the command to go on."""
+    import threading
     import webbrowser
 
+    from codex_sim.batch.bots import split_bots
     from codex_sim.play.server import server_for
     from codex_sim.play.table import Table
+    from codex_sim.studies.judge import is_untrained_master
 
-    game = setting.load()
-    folder = Playing(bots=bots, players=str(players), seed=seed, out=out).arguments("play", game)[
-        "out"
-    ]
-    with Table(game, bots, players, seed, folder).opened() as table:
+    game, names = setting.load(), split_bots(bots or "")
+    # A `master` that is yet to be trained has no weights to name the folder by.
+    ready = [name for name in names if not is_untrained_master(game, name)]
+    more = names if ready != names else []
+    playing = Playing(bots=",".join(ready) or None, players=str(players), seed=seed, out=out)
+    folder = playing.arguments("play", game, *more)["out"]
+    with Table(game, bots, players, seed, folder, progress=True).opened() as table:
         server = server_for(table, port)
         address = f"http://127.0.0.1:{server.port}/"
         print(f"Play at {address}\nGames are saved in {folder}. Press Ctrl-C to stop.", flush=True)
-        if not no_browser:
-            webbrowser.open(address)
+        if not no_browser:  # with some browsers, `open` returns only once they are closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.serve_forever()
 
 
@@ -62,14 +67,15 @@ def review(
     bot: Judge = None,
     json: Json = False,
 ) -> None:
-    """Find the mistakes of one game, and split its result into luck and skill."""
+    """Find the mistakes of one game, and follow each player's chance of winning."""
     from codex_sim.report.review import review_page
-    from codex_sim.studies.review import game_to_review, reviewed
+    from codex_sim.studies.review import game_and_judge, reviewed
     from codex_sim.ticker import Ticker
 
-    saved, ticker = game_to_review(source, number), Ticker()
+    saved, judge = game_and_judge(source, number, bot, progress=True)
+    ticker = Ticker()
     frame = reviewed(
-        saved, rollouts, seed, bot, lambda done: ticker.tell(f"Review: {done:.0%} done")
+        saved, judge, rollouts, seed, lambda done: ticker.tell(f"Review: {done:.0%} done")
     )
     page = review_page(saved, frame)
     beside = (
@@ -95,7 +101,14 @@ def advise(
     json: Json = False,
 ) -> None:
     """Rank the actions in your own position by how often they win."""
-    from codex_sim.report.advice import HEADS, advice_rows, advice_sentence, as_data, worded
+    from codex_sim.report.advice import (
+        HEADS,
+        advice_rows,
+        advice_sentence,
+        as_data,
+        is_judged,
+        worded,
+    )
     from codex_sim.studies import advice
 
     game = setting.load()
@@ -111,6 +124,8 @@ def advise(
         return
     ranked = worded(position.sample(0), ranked)
     print(*filter(None, [advice_sentence(ranked), ranked.attrs["caveat"]]), sep="\n", end="\n\n")
+    if not is_judged(ranked):
+        return
     print_table(HEADS, advice_rows(ranked.head(_ACTIONS_SHOWN)))
     if len(ranked) > _ACTIONS_SHOWN:
         print(f"and {len(ranked) - _ACTIONS_SHOWN} more; --json lists all.")

@@ -13,9 +13,10 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from codex_sim.errors import InputError
-from codex_sim.play.table import StalePage, Table, advice_of, panels_of
+from codex_sim.play.showing import advice_of, panels_of
+from codex_sim.play.table import StalePage, Table
 from codex_sim.report.page import render
-from codex_sim.studies.advice import InventedBoard, advise
+from codex_sim.studies.advice import InventedBoard, advice_on
 from codex_sim.tables.documents import LARGEST_FILE, read_document
 from codex_sim.tables.files import FORMAT
 
@@ -134,8 +135,7 @@ def _add_editor(app: Flask, table: Table) -> None:
         except (TypeError, ValueError, LookupError, AttributeError) as error:
             raise InputError(f"This is not a position that can be edited: {error}") from None
         try:
-            position_of(draft)
-            problems = []
+            problems = position_of(draft).questions
         except InputError as error:
             problems = str(error).splitlines()
         return {"draft": draft, "panels": panels_of(panels), "file": file, "problems": problems}
@@ -158,5 +158,5 @@ def _add_editor(app: Flask, table: Table) -> None:
     def advice() -> Any:
         position = position_of(shown(_asked().get("draft") or {})["draft"])
         with table.lock, warnings.catch_warnings(action="ignore", category=InventedBoard):
-            ranked = advise(position, table.adviser.rollouts_in(_ADVICE_SECONDS))
+            ranked = advice_on(position, table.judge, _ADVICE_SECONDS)
         return advice_of(position.sample(0), ranked)

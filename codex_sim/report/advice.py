@@ -6,16 +6,18 @@ from typing import Any
 
 import pandas as pd
 
+from codex_sim.analysis.verdicts import NOT_JUDGED
 from codex_sim.engine.game import State
 from codex_sim.report import words
-from codex_sim.report.story import in_words
-from codex_sim.studies.advice import BEST, CLOSE
+from codex_sim.report.story import in_own_words
+from codex_sim.studies.advice import BEST
+from codex_sim.studies.solving import PERFECT_PLAY
 
 HEADS = ["Action", "Wins", "Against the first", "", "What the first does better"]
 
 
 def worded(state: State, ranked: pd.DataFrame) -> pd.DataFrame:
-    return ranked.assign(action=[in_words(state, action) for action in ranked["action"]])
+    return ranked.assign(action=in_own_words(state, ranked["action"].tolist()))
 
 
 def as_data(state: State, ranked: pd.DataFrame) -> pd.DataFrame:
@@ -23,19 +25,32 @@ def as_data(state: State, ranked: pd.DataFrame) -> pd.DataFrame:
     spec, cards = state.game.spec, state.game.cards
     describe: Any = spec.display.describe_with or (lambda *given: spec.describe(*given[:2]))
     named = (
-        describe(state, a, lambda table, n: f"{cards.names(table)[n]} [{n}]")
+        describe(state, int(a), lambda table, n: f"{cards.names(table)[n]} [{n}]")
         for a in ranked["action"]
     )
     return ranked.assign(action=list(named))
 
 
+def is_judged(ranked: pd.DataFrame) -> bool:
+    return bool(ranked["verdict"].iloc[0] != NOT_JUDGED)
+
+
 def advice_sentence(ranked: pd.DataFrame) -> str:
     first = ranked.iloc[0]
+    if not is_judged(ranked):
+        return f"Not judged. {first['why']}"
+    equals = (ranked["verdict"] == first["verdict"]).sum() - 1
+    if first["judge"] == PERFECT_PLAY:
+        share = words.amount(first["estimate"], "share")
+        text = f"Best: {first['action']}. With perfect play, its share of the win is {share}."
+        return f"{text} That holds for {equals} more." if equals else text
     if first["verdict"] == BEST:
-        text = f"Best: {first['action']}. It wins {words.with_interval(first, 'share')}."
+        text = (
+            f"Best: {first['action']}. It wins {words.with_interval(first, 'share')}, "
+            f"if everyone plays on as {first['judge']} does."
+        )
     else:
-        others = (ranked["verdict"] == CLOSE).sum() - 1
-        text = f"Too close to call. First by a little, ahead of {others} more: {first['action']}."
+        text = f"Too close to call between {equals + 1} actions. One of them: {first['action']}."
     for other in ranked[ranked["why"] != ""].head(1).itertuples():
         text += f" Beside number {other.Index + 1} of the list: {other.why}."
     return text
@@ -43,12 +58,7 @@ def advice_sentence(ranked: pd.DataFrame) -> str:
 
 def advice_rows(ranked: pd.DataFrame) -> Iterator[list[str]]:
     for row in ranked.itertuples():
+        figure = words.estimate if row.judge == PERFECT_PLAY else words.with_interval
         gap = SimpleNamespace(estimate=row.gap, low=row.gap_low, high=row.gap_high)
-        behind = words.with_interval(gap, "share", signed=True) if row.Index else ""
-        yield [
-            f"{row.Index + 1}. {row.action}",
-            words.with_interval(row, "share"),
-            behind,
-            row.verdict,
-            row.why,
-        ]
+        behind = figure(gap, "share", signed=True) if row.Index else ""
+        yield [f"{row.Index + 1}. {row.action}", figure(row, "share"), behind, row.verdict, row.why]

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from codex_sim.engine.game import State
-from codex_sim.report import words
+from codex_sim.report import seeing, words
 from codex_sim.report.page import render
 
-_WORLDS = 4  # that are tried, to see whether a rival's choice is a secret
+HIDDEN_CHOICE = "a hidden choice"
+
+_WORLDS = 16  # that are tried, to see whether an action's words depend on something unseen
 
 
 def in_words(state: State, action: int) -> str:
     """An action with the names of its cards, since cards show no id."""
     spec, cards = state.game.spec, state.game.cards
+    action = int(action)  # an `Action` prints as its words, which `describe` does not expect
     if spec.display.describe_with is None:
         return spec.describe(state, action)
     return spec.display.describe_with(
@@ -21,31 +24,36 @@ def in_words(state: State, action: int) -> str:
     )
 
 
+def in_own_words(state: State, actions: Sequence[int]) -> list[str]:
+    """The deciding player's actions, with a "?" for each word that depends on something unseen."""
+    worlds = [state.resampled(seed) for seed in range(_WORLDS)]
+    texts = []
+    for action in actions:
+        first, *others = (in_words(world, action).split(" ") for world in worlds)
+        kept = [word if all(word in other for other in others) else "?" for word in first]
+        texts.append(" ".join(kept))
+    return texts
+
+
 def step_in_words(before: State, action: int, after: State, viewer: int | None = None) -> str:
     """With only what the viewer may know, if there is one."""
     if narrate := before.game.spec.display.narrate:
         return " ".join(narrate(before, action, after, viewer))
-    is_secret = viewer not in (None, before.player) and _is_secret(before, action, after, viewer)
-    sentences = [
-        f"Seat {before.player}: {'a hidden choice' if is_secret else in_words(before, action)}."
-    ]
+    if viewer is None:
+        deed = in_words(before, action)
+    elif viewer == before.player:
+        (deed,) = in_own_words(before, [action])
+    elif seeing.shows_action(before, action, after, viewer):
+        deed = in_words(before, action)
+    else:
+        deed = HIDDEN_CHOICE
+    sentences = [f"Seat {before.player}: {deed}."]
     for seat, (old, new) in enumerate(zip(before.scores, scores_in_play(after), strict=True)):
-        sentences += [f"Seat {seat} {'scores' if new > old else 'loses'} {abs(new - old)}."] * (
-            new != old
-        )
+        if new == old:
+            continue
+        if viewer is None or all(seeing.shows_score(s, seat, viewer) for s in (before, after)):
+            sentences.append(f"Seat {seat} {'scores' if new > old else 'loses'} {abs(new - old)}.")
     return " ".join(sentences)
-
-
-def _is_secret(before: State, action: int, after: State, viewer: int | None) -> bool:
-    """Whether some other action would have looked the same."""
-    text, seen = before.game.spec.describe(before, action), after.view(viewer)
-    for world in (before, *(before.resampled(seed, viewer) for seed in range(_WORLDS))):
-        for other in world.legal_actions():
-            trial = world.clone()
-            world.game.kernels.apply(trial.setup, trial.record, other)
-            if str(other) != text and trial.view(viewer) == seen:
-                return True
-    return False
 
 
 def _final_parts(state: State) -> dict[str, Sequence[int]]:

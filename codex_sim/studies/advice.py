@@ -1,185 +1,32 @@
-"""Which action is best here? Each is played out many times, on the same sampled worlds."""
+"""Which action is best here? Some rollouts put the actions in order, and others measure them."""
 
-import itertools
+import math
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from codex_sim.analysis.intervals import LEVEL, t_quantile, wilson
-from codex_sim.analysis.rows import MOST_THREADS, in_threads
-from codex_sim.batch.bots import as_bot, strongest_bot
-from codex_sim.engine.game import Game, State
-from codex_sim.engine.parts import Reason
-from codex_sim.engine.random import LARGEST_SEED, STREAM, derive
-from codex_sim.engine.records import Array, Int, blank
-from codex_sim.engine.search import TO_THE_END
-from codex_sim.engine.weights import MASTER
-from codex_sim.errors import InputError, unknown, whole_number
+from codex_sim.analysis.verdicts import NOT_JUDGED
+from codex_sim.engine.game import Action, State
+from codex_sim.engine.random import LARGEST_SEED, derive
+from codex_sim.errors import InputError, whole_number
+from codex_sim.studies.judge import Judge
+from codex_sim.studies.solving import PERFECT_PLAY, TOO_LARGE, Solver, TooLarge
+from codex_sim.studies.trials import MOST_ROLLOUTS, Rollouts, Sample
 
 BEST, CLOSE, WORSE = "best", "too close to call", "worse"
 
 _SECONDS = 10
-_MOST_ROLLOUTS = 10**9
-_FEWEST_BLOCKS, _MOST_BLOCKS = 30, 200
 _FEWEST_FINALISTS = 6
-_SCREENING_SHARE = 0.4
-_HASTE = 4  # `master` looks no further than its own move in a rollout, and half a game is left
-_UNRATED = 4  # times as many actions are tried where the bot rates none
-_LEAST_SHARE, _LEAST_AMOUNT = 0.03, 0.1  # by which a reason differs, to be worth telling
-_MOST_REASONS, _CLEAR = 2, 3  # and the standard errors that one must reach
-_IN_ALL = Reason("points in all", lambda rows: rows["score"])
+# Shares of the rollouts, where there are too many actions for all to be finalists.
+_SCREENING_SHARE, _DROPPED_SHARE = 0.25, 0.15
+_ORDERING_SHARE = 0.45  # of the finalists' rollouts
+_CAUTION = 10  # in dropping and reordering, so that these add little to the final test's errors
+_COLUMNS = ["estimate", "low", "high", "n", "gap", "gap_low", "gap_high", "verdict", "why", "judge"]
 
 
 class InventedBoard(UserWarning):
     """Advice rests on rivals' boards that were made up."""
-
-
-@dataclass(frozen=True)
-class Trials:
-    """Each action's means in each block of worlds. A block shares one sampled position."""
-
-    shares: Array  # of the win
-    reasons: list[tuple[Reason, bool, Array]]  # with whether each is true or false
-    rollouts: int  # of one action
-
-    def compared(self, leader: int, tested: int) -> pd.DataFrame:
-        shares, blocks = self.shares, len(self.shares)
-        gaps = shares - shares[:, [leader]]
-        mean, gap = shares.mean(axis=0), gaps.mean(axis=0)
-        error, gap_error = (each.std(axis=0, ddof=1) / blocks**0.5 for each in (shares, gaps))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            low, high = wilson(mean, error**2, np.full(len(mean), blocks))
-        # A difference that never varied may still vary more rarely than once in these rollouts.
-        gap_error = np.maximum(gap_error, 1 / self.rollouts) * (np.arange(len(gap)) != leader)
-        reach, strict = t_quantile(blocks), t_quantile(blocks, 1 - (1 - LEVEL) / max(tested - 1, 1))
-        return pd.DataFrame(
-            {
-                "metric": "win",
-                "estimate": mean,
-                "low": low,
-                "high": high,
-                "n": self.rollouts,
-                "gap": gap,
-                "gap_low": gap - reach * gap_error,
-                "gap_high": gap + reach * gap_error,
-                "verdict": np.where(gap + strict * gap_error < 0, WORSE, CLOSE),
-                "why": [self.why(leader, other) for other in range(len(gap))],
-            }
-        )
-
-    def why(self, better: int, other: int) -> str:
-        """What the one action clearly leads to more than the other."""
-        found = []
-        for reason, is_truth, means in self.reasons:
-            gaps = means[:, better] - means[:, other]
-            clarity = gaps.mean() / max(gaps.std(ddof=1) / len(gaps) ** 0.5, 1 / self.rollouts)
-            mine, theirs = means[:, better].mean(), means[:, other].mean()
-            text = (
-                f"{reason.words} in {mine:.0%} of games, not {theirs:.0%}"
-                if is_truth
-                else f"{mine - theirs:.1f} more {reason.words}"
-            )
-            if clarity >= _CLEAR and mine - theirs >= (_LEAST_SHARE if is_truth else _LEAST_AMOUNT):
-                found.append((reason is _IN_ALL, -clarity, text))
-        return "; ".join(text for *_, text in sorted(found)[:_MOST_REASONS])
-
-
-class Adviser:
-    """Plays actions out with one bot in every seat."""
-
-    def __init__(self, game: Game, players: int, bot: Any = None) -> None:
-        spec, self.kernels = game.spec, game.kernels
-        self.bot = as_bot(spec, bot or strongest_bot(spec))
-        if self.bot.kind not in (MASTER, spec.default_bot):
-            raise unknown("bot to advise with", self.bot.label, [MASTER, spec.default_bot])
-        self._appraise = self.kernels.appraise(self.bot.kind == MASTER)
-        settings = {**self.bot.settings, "horizon": TO_THE_END}
-        self._bots = self.kernels.new_bots([settings] * (MOST_THREADS + 2), players)  # one to spare
-        self._microseconds = self.bot.microseconds(spec, 1) * players
-
-    def rollouts_in(self, seconds: float) -> int:
-        """Roughly, on a laptop."""
-        return max(
-            1, int(seconds * 1e6 / self._microseconds * (_HASTE if self.bot.kind == MASTER else 1))
-        )
-
-    def shortlist(self, state: State, most: int) -> list[int]:
-        """The bot's own choice, and then the actions that it rates best or else any others."""
-        bot, choose = self._bots[0], self.bot.chooser(state.game).call
-        actions, mind = [], bot["mind"]
-        for is_hasty in (False, True):  # the second leaves its ratings behind
-            mind["is_hasty"] = is_hasty
-            actions.append(int(choose(state.setup, state.record, bot, blank(STREAM))))
-        if self.bot.kind == MASTER:
-            actions += mind["offers"][np.argsort(-mind["merits"][: mind["offer_count"]])].tolist()
-        else:
-            actions += np.random.default_rng(0).permutation(state.legal_codes()).tolist()
-            most *= _UNRATED
-        return list(dict.fromkeys(actions))[:most]
-
-    def try_out(
-        self, sample: Callable[[int], State], actions: Sequence[int], rollouts: int, key: int
-    ) -> Trials:
-        each = max(rollouts // len(actions), _FEWEST_BLOCKS)
-        blocks, first = min(each, _MOST_BLOCKS), sample(0)
-        worlds, codes, bots = each // blocks, np.array(actions, Int), itertools.cycle(self._bots)
-        own = self.kernels.spec.output.reasons
-        reasons = [*(own(first, first.player) if own else ()), _IN_ALL]
-        shape = worlds, len(codes)
-
-        def play(job: tuple[int, State, Any]) -> list[Array]:
-            block_key, state, bot = job
-            if state is not first and not set(actions) <= set(state.legal_codes()):
-                raise InputError(
-                    "The legal actions depend on what the position leaves out. Say more."
-                )
-            rows = np.zeros(shape, self.kernels.rows["players"])
-            self._appraise(state.setup, state.record, bot, block_key, codes, rows)
-            return [
-                rows["win"].mean(axis=0),
-                *(reason.value(rows).mean(axis=0) for reason in reasons),
-            ]
-
-        keys = (derive(key, block) for block in range(blocks))
-        means = np.array(list(in_threads(play, ((k, sample(k), next(bots)) for k in keys))))
-        kinds = (
-            reason.value(np.zeros((1, 1), self.kernels.rows["players"])).dtype == bool
-            for reason in reasons
-        )
-        found = list(zip(reasons, kinds, means.swapaxes(0, 1)[1:], strict=True))
-        return Trials(means[:, 0], found, blocks * worlds)
-
-    def rank(
-        self, sample: Callable[[int], State], actions: Sequence[int], rollouts: int, seed: int
-    ) -> pd.DataFrame:
-        """The finalists are measured again on fresh worlds, so that being picked flatters none."""
-        finalists, screened, tested = np.arange(len(actions)), None, len(actions)
-        if tested > _FEWEST_FINALISTS:
-            screened = self.try_out(
-                sample, actions, int(rollouts * _SCREENING_SHARE), derive(seed, 0)
-            )
-            ranked = np.argsort(-screened.shares.mean(axis=0), kind="stable")
-            is_close = screened.compared(ranked[0], tested)["verdict"] == CLOSE
-            finalists = np.union1d(ranked[:_FEWEST_FINALISTS], np.flatnonzero(is_close))
-            rollouts -= int(rollouts * _SCREENING_SHARE)
-        trials = self.try_out(
-            sample, [actions[int(i)] for i in finalists], rollouts, derive(seed, 1)
-        )
-        leader = int(trials.shares.mean(axis=0).argmax())
-        frame = trials.compared(leader, tested).set_index(finalists)
-        frame = frame.sort_values("estimate", ascending=False, kind="stable")
-        if screened:
-            rest = screened.compared(finalists[leader], tested).drop(finalists)
-            rest = rest.sort_values("estimate", ascending=False, kind="stable")
-            frame = pd.concat([frame, rest.assign(verdict=WORSE)])
-        is_clear = (frame["verdict"].iloc[1:] == WORSE).all()
-        frame.loc[frame.index[0], "verdict"] = BEST if is_clear else CLOSE
-        frame.insert(0, "action", pd.Series([actions[i] for i in frame.index], frame.index, object))
-        return frame.reset_index(drop=True)
 
 
 def advise(
@@ -189,20 +36,103 @@ def advise(
 
     `position` is a state of any game, or a `codex.Position`. `gap` is the paired difference from
     the first action, and `why` says what that one leads to instead. `rollouts` counts the games
-    played out, by default ten seconds' worth. `bot` plays them: by default `master`, if trained.
+    played out, by default ten seconds' worth. `bot` plays them: by default `master`, which first
+    trains for a minute if the game has none.
     """
     seed = whole_number("The seed", seed, 0, LARGEST_SEED)
     if rollouts is not None:
-        rollouts = whole_number("The number of rollouts", rollouts, 1, _MOST_ROLLOUTS)
-    sample = (lambda _seed: position) if isinstance(position, State) else position.sample
+        rollouts = whole_number("The number of rollouts", rollouts, 1, MOST_ROLLOUTS)
+    return advice_on(position, Judge(position.game, bot), _SECONDS, rollouts, seed)
+
+
+def advice_on(
+    position: Any,
+    judge: Judge,
+    seconds: float,
+    rollouts: int | None = None,
+    seed: int = 0,
+    most_actions: int | None = None,
+) -> pd.DataFrame:
+    """`advise`, with checked arguments. With `most_actions`, it tries the bot's favourites only."""
+    if questions := getattr(position, "questions", []):
+        raise InputError("\n".join(questions))
+    sample = (lambda _key: position) if isinstance(position, State) else position.sample
     state = sample(0)
     if state.is_over:
         raise InputError("The game is over, so there is nothing to advise on.")
     if caveat := getattr(position, "caveat", ""):
-        warnings.warn(caveat, InventedBoard, stacklevel=2)
-    adviser = Adviser(state.game, state.players, bot)
-    frame = adviser.rank(
-        sample, state.legal_actions(), rollouts or adviser.rollouts_in(_SECONDS), seed
-    )
+        warnings.warn(caveat, InventedBoard, stacklevel=3)
+
+    try:
+        # One sample of an account is not the position, so only a true state is solved.
+        solved = Solver().shares(state) if state is position else None
+        doubt = "" if solved else judge.doubt
+    except TooLarge:
+        solved, doubt = None, TOO_LARGE
+    if solved:
+        frame = _exact(solved)
+    elif doubt:
+        frame = _not_judged(state.legal_codes(), doubt)
+    else:
+        player = Rollouts(state.game, state.players, judge.bot)
+        actions = player.shortlist(state, most_actions) if most_actions else state.legal_codes()
+        frame = _played_out(player, sample, actions, rollouts or player.count_in(seconds), seed)
+
+    named = [Action(code, state.game.spec.describe(state, code)) for code in frame.index]
+    frame = frame[_COLUMNS].reset_index(drop=True)
+    frame.insert(0, "metric", "win")
+    frame.insert(0, "action", pd.Series(named, dtype=object))
     frame.attrs["caveat"] = caveat
     return frame
+
+
+def _exact(shares: dict[int, float]) -> pd.DataFrame:
+    share = pd.Series(shares).round(9).sort_values(ascending=False, kind="stable")
+    gap = share - share.max()
+    verdicts = [WORSE if behind else BEST for behind in gap]
+    figures = dict.fromkeys(("estimate", "low", "high"), share)
+    figures |= dict.fromkeys(("gap", "gap_low", "gap_high"), gap)
+    return pd.DataFrame(figures).assign(n=0, verdict=verdicts, why="", judge=PERFECT_PLAY)
+
+
+def _not_judged(actions: list[int], why: str) -> pd.DataFrame:
+    blanks = pd.DataFrame(math.nan, index=actions, columns=_COLUMNS)
+    return blanks.assign(n=0, verdict=NOT_JUDGED, why=why, judge="")
+
+
+def _played_out(
+    player: Rollouts, sample: Sample, actions: list[int], rollouts: int, seed: int
+) -> pd.DataFrame:
+    """Whatever comes first on some worlds was also lucky there, so all figures are from others."""
+    finalists, dropped, budget = actions, [], float(rollouts)
+    if len(actions) > _FEWEST_FINALISTS:
+        screened = player.try_out(sample, actions, rollouts * _SCREENING_SHARE, derive(seed, 0))
+        ranked = screened.ranked
+        is_worse = screened.against(ranked[0], _pairs(actions))["is_worse"]
+        dropped = [action for action in ranked[_FEWEST_FINALISTS:] if is_worse[action]]
+        finalists = [action for action in ranked if action not in dropped]
+        budget -= rollouts * (_SCREENING_SHARE + (_DROPPED_SHARE if dropped else 0))
+
+    ordered = player.try_out(sample, finalists, budget * _ORDERING_SHARE, derive(seed, 1))
+    order = ordered.ranked
+    measured = player.try_out(sample, order, budget * (1 - _ORDERING_SHARE), derive(seed, 2))
+    if measured.against(order[0], _pairs(order))["is_better"].any():  # the order was surely wrong
+        order = measured.ranked
+    first = order[0]
+    frame = measured.against(first, len(order) - 1).loc[order]
+    frame["verdict"] = [WORSE if is_behind else CLOSE for is_behind in frame["is_worse"]]
+    frame["why"] = [measured.why(first, action, ordered) for action in order]
+    if frame["is_worse"].iloc[1:].all():
+        frame.loc[first, "verdict"] = BEST
+
+    if dropped:
+        rest = player.try_out(sample, [first, *dropped], rollouts * _DROPPED_SHARE, derive(seed, 3))
+        reasons = [rest.why(first, action, screened) for action in dropped]
+        behind = rest.against(first).loc[dropped].assign(verdict=WORSE, why=reasons)
+        frame = pd.concat([frame, behind])
+    return frame.assign(judge=player.bot.label)
+
+
+def _pairs(actions: list[int]) -> int:
+    """The comparisons to allow for, where the same rollouts choose the two that are compared."""
+    return math.comb(len(actions), 2) * _CAUTION

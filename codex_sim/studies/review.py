@@ -1,26 +1,49 @@
 """Where was a game won and lost? Each decision against the best one, by what its player saw."""
 
-from collections.abc import Callable, Iterator
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from codex_sim.analysis.verdicts import NOT_JUDGED
 from codex_sim.batch.run import Run
 from codex_sim.batch.saved import SavedGame
 from codex_sim.engine.game import Action, State
 from codex_sim.engine.random import LARGEST_SEED, derive
 from codex_sim.errors import InputError, whole_number
 from codex_sim.files import PathLike, as_path
-from codex_sim.studies.advice import WORSE, Adviser
+from codex_sim.studies.judge import Judge, is_full_master
 from codex_sim.studies.manifest import open_single_run
+from codex_sim.studies.solving import PERFECT_PLAY, TOO_LARGE, Solver, TooLarge
+from codex_sim.studies.trials import MOST_ROLLOUTS, Rollouts
 
 SMALLEST_MISTAKE = 0.03  # of the win
+MISTAKE, UNMARKED = "mistake", "no mistake found"
 
 _SECONDS = 40
 _CANDIDATES = 3  # beside the action that was taken
-_SCREENING_SHARE = 0.4
-_MOST_ROLLOUTS = 10**9
+_CAUTION = 10  # at the usual level, one faultless game in 40 could get a mark; with this, 1 in 400
+_PICKING_SHARE, _TESTING_SHARE, _MEASURING_SHARE = 0.35, 0.5, 0.3  # many decisions need no test
+
+
+@dataclass(frozen=True)
+class _Judged:
+    """One decision. docs/play.md explains the fields."""
+
+    best: int
+    win: float = math.nan
+    win_low: float = math.nan
+    win_high: float = math.nan
+    loss: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    n: int = 0
+    verdict: str = NOT_JUDGED
+    why: str = ""
+    judge: str = ""
 
 
 def review(
@@ -29,90 +52,132 @@ def review(
     """A row for each decision of game `n` of a run, or of a game that the play page saved.
 
     `win` is the chance that the action left its `seat`, `best` the best action found, and `loss`
-    the chance that it gave away, from `low` to `high`. `mistake` marks a loss beyond noise.
+    how much more that one wins, from `low` to `high`. `mistake` marks a loss beyond noise.
     `rollouts` counts the games played out for a decision. `bot` is as for `advise`.
     """
-    return reviewed(game_to_review(run, n), rollouts, seed, bot)
+    saved, judge = game_and_judge(run, n, bot)
+    return reviewed(saved, judge, rollouts, seed)
 
 
-def game_to_review(run: Run | PathLike, n: Any) -> SavedGame:
+def game_and_judge(
+    run: Run | PathLike, n: Any, bot: Any, progress: bool = False
+) -> tuple[SavedGame, Judge]:
+    """A judge that has to be trained keeps its weights beside the game."""
     if not isinstance(run, Run):
-        if not as_path(run).is_dir():
-            return SavedGame.read(as_path(run))
-        run = open_single_run(run)
+        path = as_path(run)
+        if not path.is_dir():
+            saved = SavedGame.read(path)
+            return saved, Judge(saved.game, bot, path.parent, progress)
+        run = open_single_run(path)
     if n is None:
         raise InputError("Give the number of the run's game to review, from 0.")
     number = whole_number("The game number", n, 0, run.planned - 1)
     run.replay(number)  # refuses a game that no longer plays as it did
-    return SavedGame(run.game, tuple(run.bots), run.seed, number).after(*run.actions(number))
+    saved = SavedGame(run.game, tuple(run.bots), run.seed, number).after(*run.actions(number))
+    if not bot and not run.game.spec.learning.weights:
+        bot = next(filter(is_full_master, run.plan.bots), None)
+    return saved, Judge(run.game, bot, run.folder, progress)
 
 
 def reviewed(
     saved: SavedGame,
+    judge: Judge,
     rollouts: Any = None,
     seed: Any = 0,
-    bot: Any = None,
     progress: Callable[[float], None] = lambda _done: None,
 ) -> pd.DataFrame:
     if not saved.actions:
         raise InputError("Nobody has moved in this game, so there is nothing to review.")
-    seed, states = whole_number("The seed", seed, 0, LARGEST_SEED), saved.states()
-    adviser = Adviser(saved.game, len(saved.seats), bot)
-    rollouts = rollouts or max(1, adviser.rollouts_in(_SECONDS) // len(saved.actions))
-    rollouts = whole_number("The number of rollouts", rollouts, 1, _MOST_ROLLOUTS)
+    seed, decisions = whole_number("The seed", seed, 0, LARGEST_SEED), len(saved.actions)
+    if rollouts is not None:
+        rollouts = whole_number("The number of rollouts", rollouts, 1, MOST_ROLLOUTS)
+    states, solver = saved.states(), Solver()
 
-    def rows() -> Iterator[dict[str, Any]]:
-        for move, (state, action) in enumerate(zip(states, saved.actions, strict=False)):
-            judged = _judged(
-                adviser, state, action, rollouts, derive(seed, move), len(saved.actions)
-            )
-            yield {"move": move, "round": state.rounds + 1, "seat": state.player, **judged}
-            progress((move + 1) / len(saved.actions))
+    @functools.cache
+    def player() -> Rollouts:
+        """Made on demand, since a game that is solved needs no bot."""
+        return Rollouts(saved.game, len(saved.seats), judge.bot)
 
-    frame = pd.DataFrame(rows(), dtype=object)
-    return frame.infer_objects().assign(action=frame["action"], best=frame["best"])
+    def judged(move: int) -> _Judged:
+        state, taken = states[move], saved.actions[move]
+        try:
+            if shares := solver.shares(state):
+                return _exact(shares, taken)
+        except TooLarge:
+            return _Judged(taken, why=TOO_LARGE)
+        if doubt := judge.doubt:
+            return _Judged(taken, why=doubt)
+        count = rollouts or player().count_in(_SECONDS / decisions)
+        return _played_out(player(), state, taken, count, derive(seed, move), decisions)
 
-
-def _judged(
-    adviser: Adviser, state: State, taken: int, rollouts: int, key: int, decisions: int
-) -> dict[str, Any]:
-    """The best other action is picked on some worlds and measured on others: luck adds no loss."""
-    actions = list(dict.fromkeys([taken, *adviser.shortlist(state, _CANDIDATES)]))
-    if len(actions) > 2:
-        screened = adviser.try_out(
-            lambda _: state, actions[1:], int(rollouts * _SCREENING_SHARE), derive(key, 0)
+    rows = []
+    for move in reversed(range(decisions)):  # as the solver wants them
+        state, found = states[move], judged(move)
+        row = {"move": move, "round": state.rounds + 1, "seat": state.player}
+        taken, best = (
+            Action(code, saved.game.spec.describe(state, code))
+            for code in (saved.actions[move], found.best)
         )
-        actions = [taken, actions[1 + screened.shares.mean(axis=0).argmax()]]
-    trials = adviser.try_out(
-        lambda _: state, actions, int(rollouts * (1 - _SCREENING_SHARE)), derive(key, 1)
+        rows.append({**row, "action": taken, **asdict(found), "best": best})
+        progress(len(rows) / decisions)
+    frame = pd.DataFrame(rows[::-1], dtype=object)
+    frame = frame.infer_objects().assign(action=frame["action"], best=frame["best"])
+    return frame.assign(gain=-frame["loss"], mistake=frame["verdict"] == MISTAKE)
+
+
+def _exact(shares: dict[int, float], taken: int) -> _Judged:
+    win, best = shares[taken], max(shares, key=shares.__getitem__)
+    loss = round(shares[best] - win, 9)
+    return _Judged(
+        best=best if loss else taken,
+        win=win,
+        win_low=win,
+        win_high=win,
+        loss=loss,
+        low=loss,
+        high=loss,
+        verdict=MISTAKE if loss >= SMALLEST_MISTAKE else UNMARKED,
+        judge=PERFECT_PLAY,
     )
-    own = trials.compared(len(actions) - 1, decisions + 1).iloc[0]
-    is_worse = own["gap"] < 0
-    best = actions[-1] if is_worse else taken
-    loss, low, high = np.maximum([-own["gap"], -own["gap_high"], -own["gap_low"]], 0)
-    return {
-        "action": Action(taken, state.game.spec.describe(state, taken)),
-        "best": Action(best, state.game.spec.describe(state, best)),
-        "win": own["estimate"],
-        "loss": loss,
-        "low": low,
-        "high": high,
-        "n": own["n"],
-        "gain": own["gap"],
-        "mistake": bool(own["verdict"] == WORSE and loss >= SMALLEST_MISTAKE),
-        "why": own["why"] if is_worse else "",
-    }
 
 
-def luck_and_skill(frame: pd.DataFrame, wins: list[float]) -> pd.DataFrame:
-    """Each seat's result above a fair share: what decisions made of it, and the rest.
+def _played_out(
+    player: Rollouts, state: State, taken: int, rollouts: int, key: int, decisions: int
+) -> _Judged:
+    """Picking the best action, testing for a mistake and measuring each take worlds of their own.
 
-    It adds the signed gains, in which noise cancels, and not the losses, in which it piles up.
+    So neither being picked nor being marked adds to the loss that is stated.
     """
-    seats = len(wins)
-    own = frame.groupby("seat")["gain"].sum().reindex(range(seats), fill_value=0).to_numpy()
-    skill = own - (own.sum() - own) / (seats - 1)
-    result = np.array(wins) - 1 / seats
-    return pd.DataFrame(
-        {"seat": range(seats), "result": result, "skill": skill, "luck": result - skill}
+
+    def sample(_key: int) -> State:
+        return state
+
+    best, is_mistake, why = taken, False, ""
+    actions = list(dict.fromkeys([taken, *player.shortlist(state, _CANDIDATES)]))
+    if len(actions) > 1:
+        best = player.try_out(sample, actions, rollouts * _PICKING_SHARE, derive(key, 0)).ranked[0]
+    compared = list(dict.fromkeys([taken, best]))
+    if best != taken:
+        tested = player.try_out(sample, compared, rollouts * _TESTING_SHARE, derive(key, 1))
+        test = tested.against(taken, decisions * _CAUTION).loc[best]
+        is_mistake = test["is_better"] and test["gap"] >= SMALLEST_MISTAKE
+
+    count = rollouts if is_mistake else rollouts * _MEASURING_SHARE
+    measured = player.try_out(sample, compared, count, derive(key, 2))
+    if best != taken:
+        why = measured.why(best, taken, tested)
+    figures = measured.against(taken)
+    own, other = figures.loc[taken], figures.loc[best]
+    return _Judged(
+        best=best,
+        win=own["estimate"],
+        win_low=own["low"],
+        win_high=own["high"],
+        loss=other["gap"],
+        low=other["gap_low"],
+        high=other["gap_high"],
+        n=measured.rollouts,
+        verdict=MISTAKE if is_mistake else UNMARKED,
+        why=why,
+        judge=player.bot.label,
     )

@@ -77,7 +77,7 @@ def test_a_hint_an_undo_a_new_rival_and_a_review(serve, visit, monkeypatch):
     assert HOSTILE in page.inner_text("main")
     page.click("#review")
     page.wait_for_url("**/review")
-    assert "from luck" in page.inner_text(".findings")
+    assert "The chance of winning" in page.inner_text("main")
     assert page.locator("img").count() == 0
 
 
@@ -124,3 +124,35 @@ def test_a_position_is_clicked_in_any_order_saved_loaded_and_advised(
     page.set_input_files("#load", ROOT / "examples" / "move.toml")
     page.wait_for_selector("text=Rival 1's hand")
     assert (page.inner_text("#told"), page.inner_text("#error")) == ("", "")
+
+
+def test_a_score_that_depends_on_the_order_is_asked_for(serve, visit, tmp_path, monkeypatch):
+    monkeypatch.setattr("codex_sim.play.server._ADVICE_SECONDS", 0.05)
+    page = visit(f"{serve('codex')[1]}position")
+    page.set_input_files("#load", ROOT / "examples" / "move.toml")
+    page.wait_for_selector("text=0 from the cards laid")
+    assert page.get_by_label("Rival 1's score").input_value() == "1"
+
+    (file := tmp_path / "gold.toml").write_text(
+        'starter = 81\nside = "corners"\nhand = [5, 6, 45]\n'
+        'moves = ["2 up at 1,1", "12 up at -1,1", "fungi gold per quill up at 1,-1"]'
+    )
+    page.set_input_files("#load", file)
+    page.wait_for_selector("text=Your score is missing")
+    assert page.locator("#advise").is_disabled()
+    for typed, problem in (("x", "score must be a whole number"), ("7", "")):
+        page.get_by_label("Your score").fill(typed)
+        with page.expect_response("**/position/click"):
+            page.get_by_label("Your score").press("Enter")
+        page.wait_for_selector("body:not(.busy)")
+        assert problem in page.inner_text("#told")
+    assert page.locator("#advise").is_enabled()
+    page.get_by_label("Your score").fill("8")  # and straight to the button
+    with page.expect_download() as download:
+        page.click("#save")
+    assert (
+        read_position(cs.load("codex"), download.value.path())
+        .sample(0)
+        .view()["players"][0]["score"]
+        == 8
+    )

@@ -73,13 +73,6 @@ def test_the_page_gets_no_name_of_a_card_that_its_player_has_not_seen(serve):
         table.move(state.legal_codes()[-1])
 
 
-def test_a_secret_choice_is_known_for_one_without_the_games_help():
-    for game, step, is_secret in (("tricks", 0, False), ("codex", 2, True)):
-        run = cs.simulate(game, 1, "random", seed=2)
-        before, after = run.replay(0)[step : step + 2]
-        assert story._is_secret(before, run.actions(0)[step], after, 1) == is_secret
-
-
 @pytest.mark.parametrize(
     ("game", "rules", "told"),
     [

@@ -8,7 +8,8 @@ import codex_sim as cs
 from codex_sim import checks
 from codex_sim.batch.saved import SavedGame
 from codex_sim.report.review import review_page
-from codex_sim.studies.review import luck_and_skill, reviewed
+from codex_sim.studies.judge import Judge
+from codex_sim.studies.review import reviewed
 from tests.support import SAMPLES
 
 
@@ -17,9 +18,7 @@ def test_masters_own_game_gets_few_marks():
     frame = cs.review(run, 0, rollouts=300)
     assert frame["action"].tolist() == run.actions(0)
     assert frame["mistake"].sum() <= 2
-    assert (frame["loss"] >= 0).all()
-    split = luck_and_skill(frame, run.replay(0)[-1].wins)
-    assert (split["luck"] + split["skill"]).abs().tolist() == pytest.approx([0.5, 0.5])
+    assert frame["loss"].between(frame["low"], frame["high"]).all()
 
 
 def test_a_planted_blunder_is_marked_with_a_reason(open_page, tmp_path):
@@ -32,7 +31,7 @@ def test_a_planted_blunder_is_marked_with_a_reason(open_page, tmp_path):
             blunder = len(saved.actions)
             action = state.checked(state.game.spec.describe(state, action).replace("up", "down"))
         saved = saved.after(action)
-    frame = reviewed(saved, rollouts=400)
+    frame = reviewed(saved, Judge(saved.game), rollouts=400)
     assert frame["loss"].idxmax() == blunder
     assert frame["mistake"][blunder]
     assert "points from cards" in frame["why"][blunder]

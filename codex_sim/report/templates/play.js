@@ -1,8 +1,9 @@
-let stamp;
+let stamp, mustTrain;
 
 function show(game) {
   const hadFocus = document.activeElement.matches(":focus-visible") && document.activeElement.closest("#panels, #actions");
   stamp = game.stamp;
+  mustTrain = game.must_train;
   byId("status").textContent = game.status;
   byId("scores").textContent = game.scores.join(" · ");
   lines("told", game.told);
@@ -27,15 +28,29 @@ function show(game) {
 
 const take = (action) => ask("/move", {stamp, action}, show);
 byId("undo").onclick = () => ask("/undo", {stamp}, show);
-byId("new").onclick = () => ask("/new", {stamp, rival: byId("rival").value, seat: byId("seat").value}, show);
-byId("hint").onclick = () => ask("/hint", {stamp}, (hint) => {
+
+function tellOfTraining() {
+  if (mustTrain) byId("advice").textContent = "The bot master may first have to learn this game. That takes a minute or two, once.";
+}
+
+byId("new").onclick = () => {
+  if (byId("rival").value == "master") tellOfTraining();
+  ask("/new", {stamp, rival: byId("rival").value, seat: byId("seat").value}, show);
+};
+
+byId("hint").onclick = () => {
+  tellOfTraining();
+  ask("/hint", {stamp}, showHint);
+};
+
+function showHint(hint) {
   showAdvice(hint);
   for (const element of document.querySelectorAll(`[data-action="${hint.action}"]`)) {
     element.classList.add("hinted");
     const group = element.closest("[data-for]");
     if (group) pick(group.dataset.for);
   }
-});
+}
 
 function review() {
   ask("/review", {}, ({is_ready, done}) => {
@@ -44,5 +59,8 @@ function review() {
     else setTimeout(review, 500);
   });
 }
-byId("review").onclick = review;
+byId("review").onclick = () => {
+  tellOfTraining();
+  review();
+};
 ask("/game", undefined, show);

@@ -42,7 +42,7 @@ function pick(picked) {
 
 function showAdvice({text, table}) {
   const all = made("details", {innerHTML: "<summary>The actions that were tried</summary>" + table});
-  byId("advice").replaceChildren(made("p", {textContent: text}), all);
+  byId("advice").replaceChildren(made("p", {textContent: text}), table ? all : "");
 }
 
 const isShown = (element) => element.getClientRects().length > 0;

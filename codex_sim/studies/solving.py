@@ -1,0 +1,93 @@
+"""Solving positions with no chance and no secret left, where rollouts would repeat one game."""
+
+import hashlib
+import random
+
+import numpy as np
+
+from codex_sim.engine.game import State
+from codex_sim.engine.records import Array
+
+PERFECT_PLAY = "perfect play"  # in place of a judging bot's name
+TOO_LARGE = (
+    "Nothing here is left to chance or hidden, so a bot would play the same game again and again, "
+    "and there are too many ways on to try them all. Ask about a position nearer the end."
+)
+
+_PROBES = 16  # random games in which to look for chance
+_MOST_MOVES, _DEEPEST = 100_000, 200  # a few seconds' worth, and within Python's stack
+
+
+class TooLarge(Exception):
+    """The position has no chance, and more ways on than can be tried."""
+
+
+class _HasChance(Exception):
+    """A die was rolled, or the deciding player does not see everything."""
+
+
+class Solver:
+    """It remembers positions, and has one budget for all: so ask for a game's last ones first."""
+
+    def __init__(self) -> None:
+        self._shares: dict[bytes, Array] = {}
+        self._moves_left = _MOST_MOVES
+        self._chance = random.Random(0)
+
+    def shares(self, state: State) -> dict[int, float] | None:
+        """The deciding player's share of the win after each action; None if chance has a say."""
+        try:
+            for _ in range(_PROBES):
+                self._probe(state)
+            return {
+                action: float(self._solved(_after(state, action), 1)[state.player])
+                for action in state.legal_codes()
+            }
+        except _HasChance:
+            return None
+
+    def _probe(self, state: State) -> None:
+        for _ in range(int(state.game.spec.most_decisions(state.setup))):
+            if state.is_over:
+                return
+            self._require_no_secret(state)
+            state = _after(state, self._chance.choice(state.legal_codes()))
+
+    def _require_no_secret(self, state: State) -> None:
+        if _key(state.resampled(self._chance.getrandbits(31))) != _key(state):
+            raise _HasChance
+
+    def _solved(self, state: State, depth: int) -> Array:
+        """Each seat's share, if all play for their own and take equal actions equally often."""
+        if state.is_over:
+            return np.array(state.wins)
+        key = _key(state)
+        if key not in self._shares:
+            self._require_no_secret(state)
+            results = []
+            for action in state.legal_codes():
+                self._moves_left -= 1
+                if self._moves_left < 0 or depth > _DEEPEST:
+                    raise TooLarge
+                results.append(self._solved(_after(state, action), depth + 1))
+                if results[-1][state.player] == 1:
+                    break
+            shares = np.array(results)
+            own = shares[:, state.player]
+            self._shares[key] = shares[own > own.max() - 1e-9].mean(axis=0)
+        return self._shares[key]
+
+
+def _after(state: State, action: int) -> State:
+    after = state.clone()
+    state.game.kernels.apply(after.setup, after.record, action)
+    if after.record["engine_dice"].tobytes() != state.record["engine_dice"].tobytes():
+        raise _HasChance
+    return after
+
+
+def _key(state: State) -> bytes:
+    """The position without its dice, which `resampled` always renews."""
+    record = state.clone().record
+    record["engine_dice"]["key"], record["engine_dice"]["rolled"] = 0, 0
+    return hashlib.blake2b(record.tobytes(), digest_size=16).digest()
