@@ -102,6 +102,8 @@ class Table:
         if seats not in self._seated:
             labels = {seat: label for seat, label in enumerate(seats) if label != PERSON}
             bots = seated(self._bots.get(label) or self._master.bot for label in labels.values())
+            for bot in bots:
+                bot.check_suits(self.game)
             self._seated[seats] = {
                 seat: (bot, self.game.kernels.new_bots([bot.settings], len(seats))[0])
                 for seat, bot in zip(labels, bots, strict=True)

@@ -1,5 +1,6 @@
 """Which bot plays the games out for advice, hints and reviews, and whether it may give verdicts."""
 
+import functools
 import hashlib
 import tempfile
 import threading
@@ -57,9 +58,10 @@ class Judge:
         with self._training:
             if self._bot is None:
                 self._bot = self._kept_in(self._folder) if self._folder else self._kept_in_memory()
+            self._bot.check_suits(self.game)
             return self._bot
 
-    @property
+    @functools.cached_property
     def doubt(self) -> str:
         """Why the bot may give no verdict, and what to run instead. Empty if it may."""
         return _ONLY_RANDOM if self.bot.kind == "random" else ""
