@@ -1,35 +1,34 @@
 """What every game owes the engine. `codex-sim check GAME` runs these, and so do our own tests."""
 
-import itertools
 import json
 import random
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any
-
-import numpy as np
 
 from codex_sim.batch.bots import as_bot
 from codex_sim.batch.simulate import simulate
 from codex_sim.engine.game import Game, State
 from codex_sim.engine.kernels import GREEDY, MOVES
 from codex_sim.engine.random import STREAM, restart
-from codex_sim.engine.records import blank, from_bytes
+from codex_sim.engine.records import blank
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import IllegalMove, InputError, summary
-from codex_sim.jit.compiling import CompileError
+from codex_sim.jit.remedies import CompileError
 from codex_sim.report.balance import balance_page
 from codex_sim.studies.balance import balance_study
+from codex_sim.vetting import contract, secrets
+from codex_sim.vetting.gate import waived
+from codex_sim.vetting.samples import play_sample, require, sample_games
 
 CHECKS: list[Callable[[Game], None]] = []
-_MOST_CHANGES = 100  # bytes of one state that are tried as secrets
 
 
 def run_checks(game: Game) -> Iterator[tuple[str, str]]:
     """What each check is about, and the fault that it found, if any. The rest need the first."""
     for check in CHECKS:
         try:
-            check(game)
+            with waived():
+                check(game)
             fault = ""
         except CompileError as error:
             yield "The kernels compile", str(error)
@@ -44,13 +43,6 @@ def run_checks(game: Game) -> Iterator[tuple[str, str]]:
 def _check(check: Callable[[Game], None]) -> Callable[[Game], None]:
     CHECKS.append(check)
     return check
-
-
-def _require(holds: object, fault: str, state: State | None = None) -> None:
-    if not holds:
-        raise InputError(
-            f"{fault}." + (f" At {state}, with {state.players} players." if state else "")
-        )
 
 
 def mixed_bots(game: Game, players: int) -> list[str]:
@@ -86,9 +78,9 @@ def _played_out(state: State, seed: int) -> list[Any]:
     """What every seat sees at the end of a game of random actions."""
     chance, left = random.Random(seed), state.game.spec.most_decisions(state.setup)
     while not state.is_over:
-        _require(left, "The game takes more decisions than most_decisions", state)
-        _require(0 <= state.player < state.players, "state.player is no seat", state)
-        _require(codes := state.legal_codes(), "legal lists no action", state)
+        require(left, "The game takes more decisions than most_decisions", state)
+        require(0 <= state.player < state.players, "state.player is no seat", state)
+        require(codes := state.legal_codes(), "legal lists no action", state)
         state.apply(chance.choice(codes))
         left -= 1
     return [state.scores, *map(state.view, range(state.players))]
@@ -97,11 +89,10 @@ def _played_out(state: State, seed: int) -> list[Any]:
 @_check
 def games_end(game: Game) -> None:
     """Random play reaches an end"""
+    contract.check_repeats(sample_games(game))
     for players in game.spec.players:
         for seed in range(5):
-            _played_out(state := game.new(players, seed), seed)
-            is_known = 0 <= state.record["end_reason"] < len(game.spec.end_reasons)
-            _require(is_known, "end_reason is no index into end_reasons", state)
+            play_sample(game, players, seed)
 
 
 @_check
@@ -109,8 +100,8 @@ def actions_and_views_read_well(game: Game) -> None:
     """Actions differ in number and in words, and a view is plain data"""
     for state in positions(game, 15):
         actions = state.legal_actions()
-        _require(len({*actions}) == len(actions), "legal lists an action twice", state)
-        _require(len({*map(str, actions)}) == len(actions), "Two actions read alike", state)
+        require(len({*actions}) == len(actions), "legal lists an action twice", state)
+        require(len({*map(str, actions)}) == len(actions), "Two actions read alike", state)
         json.dumps(state.view())
 
 
@@ -125,7 +116,7 @@ def illegal_actions_are_refused(game: Game) -> None:
             try:
                 state.checked(action)
             except IllegalMove as error:
-                _require(not str(error).endswith(": ."), "why_illegal gives no reason", state)
+                require(not str(error).endswith(": ."), "why_illegal gives no reason", state)
 
 
 @_check
@@ -135,8 +126,8 @@ def games_repeat(game: Game) -> None:
         same = {"bots": mixed_bots(game, players), "seed": 3, "record": own_tables(game)}
         one, other = (simulate(game, 60, workers=workers, **same) for workers in (1, 7))  # type: ignore[arg-type]
         for table in one.tables:
-            fault = f"The table {table} depends on earlier games. Have start set every field"
-            _require(one.table(table).equals(other.table(table)), fault)
+            fault = f"The table {table} depends on earlier games. A bot must keep no memory"
+            require(one.table(table).equals(other.table(table)), fault)
         for number in (0, 17, 59):
             one.replay(number)
 
@@ -144,20 +135,22 @@ def games_repeat(game: Game) -> None:
 @_check
 def clones_play_alike(game: Game) -> None:
     """A copy of a position plays on as the position does"""
+    contract.check_copies(sample_games(game))
     for state in positions(game, 6)[::3]:
         clone = state.clone()
-        _require(_played_out(clone, 1) == _played_out(state, 1), "copy leaves something out")
+        require(_played_out(clone, 1) == _played_out(state, 1), "copy leaves something out")
 
 
 @_check
 def resampling_keeps_the_view(game: Game) -> None:
     """Dealing again keeps all that the seat sees"""
+    contract.check_resampled_views(sample_games(game))
     for number, state in enumerate(positions(game)):
         for seat in range(state.players):
             is_kept = state.resampled(number, seat).view(seat) == state.view(seat)
-            _require(is_kept, "resample changes what view shows, or view shows too much", state)
+            require(is_kept, "resample changes what view shows, or view shows too much", state)
         is_kept = state.resampled(number).legal_codes() == state.legal_codes()
-        _require(is_kept, "resample changes the legal actions", state)
+        require(is_kept, "resample changes the legal actions", state)
 
 
 @_check
@@ -166,52 +159,26 @@ def resampling_forgets_the_deal(game: Game) -> None:
     for number, state in enumerate(positions(game, 12)):
         one, other = state.resampled(99), state.resampled(number).resampled(99)
         is_alike = _played_out(one, 2) == _played_out(other, 2)
-        _require(
-            is_alike, "resample depends on the hidden cards: list them in a fixed order", state
-        )
+        require(is_alike, "resample depends on the hidden cards: list them in a fixed order", state)
 
 
 @_check
 def secrets_are_dealt_again(game: Game) -> None:
-    """What only a rival sees is dealt again"""
-    states = [state for state in positions(game) if state.players == game.spec.players[0]]
-
-    def rivals_view(state: State) -> Any:
-        return state.view((state.player + 1) % state.players)
-
-    if any(rivals_view(s.resampled(seed)) != rivals_view(s) for seed, s in enumerate(states)):
-        return
-    for state, other in itertools.pairwise(states):  # then no number of the state may be a secret
-        old, new = (np.frombuffer(each.record.tobytes(), np.uint8) for each in (state, other))
-        for at in np.flatnonzero(old != new)[:_MOST_CHANGES]:
-            changed = State(
-                game,
-                state.players,
-                from_bytes(
-                    game.spec.state, np.where(np.arange(len(old)) == at, new, old).tobytes()
-                ),
-            )
-            with suppress(LookupError, ValueError):  # the view finds no sense in this value
-                is_unseen = changed.player == state.player and changed.view() == state.view()
-                if is_unseen and rivals_view(changed) != rivals_view(state):
-                    break
-        else:
-            continue
-        _require(
-            False, "resample leaves a rival's secret as it is, or view shows too little", state
-        )
+    """All that a seat has not seen is dealt again"""
+    secrets.check_secrets(sample_games(game))
 
 
 @_check
 def bots_play_fair(game: Game) -> None:
     """Every bot takes legal actions, and none reads hidden cards"""
+    contract.check_bots(sample_games(game))
     states = positions(game)
     trained = [MASTER] * bool(game.spec.learning.weights)
     for bot in dict.fromkeys([*game.spec.bots, GREEDY, *trained, "search:rollouts=30"]):
         for state in states:
-            _require(decision(state, bot) in state.legal_codes(), f"{bot} plays illegally", state)
+            require(decision(state, bot) in state.legal_codes(), f"{bot} plays illegally", state)
         peeked = peeks(lambda state, bot=bot: decision(state, bot), states)  # type: ignore[misc]
-        _require(not peeked, f"{bot} reads what its seat cannot see", peeked)
+        require(not peeked, f"{bot} reads what its seat cannot see", peeked)
 
 
 @_check

@@ -45,7 +45,7 @@ def test_the_docs_name_all_of_the_kit():
         (
             "    unseen, places, count =",
             "    return\n    unseen, places, count =",
-            "leaves a rival's secret",
+            "leaves a secret",
         ),
         (
             "= state.best_dealt[seat]\n",

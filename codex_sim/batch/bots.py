@@ -1,9 +1,8 @@
 """Who plays: from `"search:rollouts=1000"`, or a user's own object, to a checked bot."""
 
+import copy
 import inspect
-import itertools
 import re
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -156,15 +155,34 @@ def _made(maker: type) -> Any:
         raise BotError(f"The bot {maker.__name__} cannot be made: {cause}") from error
 
 
-def seated(bots: Iterable[Bot]) -> tuple[Bot, ...]:
-    """With an object of its own in each seat that a class takes, so that none sees two hands."""
-    made = tuple(replace(bot, own=_made(bot.maker)) if bot.maker else bot for bot in bots)
-    objects = [bot for bot in made if bot.kind == PYTHON and bot.own is not None]
-    for one, other in itertools.combinations(objects, 2):
-        if one.own is other.own:
-            message = f"One {one.label} object takes several seats, so it sees all their hands."
-            warnings.warn(f"{message} Give its class, or an object for each seat.", stacklevel=1)
-    return made
+def seated(bots: Iterable[Bot], beside: Iterable[Bot] = ()) -> tuple[Bot, ...]:
+    """With an object of its own in each seat, so that none sees two hands.
+
+    An object that already has a seat, here or among those `beside`, is copied for the next.
+    """
+    made = list(beside)
+    already = len(made)
+    for bot in bots:
+        if bot.maker:
+            bot = replace(bot, own=_made(bot.maker))
+        elif bot.kind == PYTHON and bot.own is not None and any(bot.own is b.own for b in made):
+            bot = replace(bot, own=_copied(bot))
+        made.append(bot)
+    return tuple(made[already:])
+
+
+def _copied(bot: Bot) -> Any:
+    refusal = (
+        f"One {bot.label} object cannot take several seats, since it would see all their hands. "
+        "Give its class, or an object for each seat. It cannot be copied"
+    )
+    try:
+        own = copy.deepcopy(bot.own)
+    except own_files.FAILURES as error:
+        raise BotError(f"{refusal}: {type(error).__name__}: {error}") from error
+    if own is bot.own:
+        raise BotError(f"{refusal}.")
+    return own
 
 
 def _built_in(spec: GameSpec, text: str) -> Bot:

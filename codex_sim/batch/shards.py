@@ -16,6 +16,7 @@ from codex_sim.engine.random import STREAM, bot_key, game_key, restart
 from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blank, blanks
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import IllegalMove, summary
+from codex_sim.jit.faults import KernelError
 
 _MOST_GAMES = 65_536
 _MOST_GAMES_IN_DETAIL = 4096
@@ -79,11 +80,15 @@ class ShardJob:
     def results(self) -> tuple[Array, Array, Array]:
         """The rows of `games` and `players`, and the actions if the plan records any detail."""
         seats, rows = self.plan.players, self.kernels.rows
-        games = parquet.empty(len(self.games), rows["games"])
-        players = parquet.empty(len(self.games) * seats, rows["players"])
+        make = np.zeros if self.kernels.code else parquet.empty  # a user may leave a column unset
+        games = make(len(self.games), rows["games"])
+        players = make(len(self.games) * seats, rows["players"])
         actions = [np.empty(0, Int)]
         while (done := self.played) < len(self.games) and not self._bots[0]["cancelled"]:
-            actions.append(self._play(games[done:], players[done * seats :]))
+            try:
+                actions.append(self._play(games[done:], players[done * seats :]))
+            except KernelError as error:
+                raise KernelError(f"{self._where()}, a kernel raised {error}") from error
         return games, players, np.concatenate(actions)
 
     def _play(self, games: Array, players: Array) -> Array:
@@ -99,9 +104,11 @@ class ShardJob:
                 *(self._bots, self._streams, games, players, actions),
             )
         except Exception as error:
-            if (bot := self.plan.bots[self._state.player]).is_own:
-                raise _bot_error(bot, self._where(), f"raised {summary(error)}") from error
-            raise
+            if self.kernels.code or not self.plan.bots[self._state.player].is_own:
+                raise
+            cause = str(error) if isinstance(error, KernelError) else summary(error)
+            bot = self.plan.bots[self._state.player]
+            raise _bot_error(bot, self._where(), f"raised {cause}") from error
         return actions[:kept].copy()
 
     def _play_one_in_python(self, games: Array, players: Array) -> Array:

@@ -8,7 +8,8 @@ import numpy as np
 
 from codex_sim.engine.records import Int, Record
 
-AT_THE_END = -1  # the action that a detail's kernel is given once the game is over
+# The action that a detail's kernel is given once the game is over. Real ones have 32 bits.
+AT_THE_END = -1 - 2**32
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,14 @@ import numpy as np
 
 from codex_sim.engine import registry
 from codex_sim.engine.cards import CardSet
+from codex_sim.engine.fractions import refusing_fractions
 from codex_sim.engine.kernels import Kernels
 from codex_sim.engine.parts import Panel
 from codex_sim.engine.play import WHOLE_WIN, win_parts
 from codex_sim.engine.random import LARGEST_SEED, STREAM, derive, game_key, restart
 from codex_sim.engine.records import NOBODY, Int, Record, blank, from_bytes
 from codex_sim.engine.spec import GameSpec
-from codex_sim.errors import IllegalMove, nearest, whole_number
+from codex_sim.errors import IllegalMove, InputError, nearest, whole_number
 
 MOST_GAMES = 10**12 - 1
 
@@ -49,8 +50,17 @@ class Game:
         allowed = self.spec.players
         players = whole_number("The number of players", players, allowed[0], allowed[-1])
         if players not in self._setups:
-            self._setups[players] = self.spec.build(self.rules, self.cards, players)
+            self._setups[players] = self._build(players)
         return self._setups[players]
+
+    def _build(self, players: int) -> Record:
+        if not self.kernels.code:
+            return self.spec.build(self.rules, self.cards, players)
+        with refusing_fractions():
+            setup = self.spec.build(self.rules, self.cards, players)
+        if not isinstance(setup, np.void) or setup.dtype != self.spec.setup:
+            raise InputError(f"build of {self.name} must return a kit.blank of the game's setup.")
+        return from_bytes(self.spec.setup, setup.tobytes())
 
     def new(self, players: int = 2, seed: int = 0, game: int = 0) -> "State":
         """The first decision of game number `game` of a run with this seed."""

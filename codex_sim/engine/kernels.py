@@ -16,7 +16,7 @@ from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blanks, r
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import Compiled, array_of, function_of, tuple_of
 from codex_sim.jit.cache import sources_of
-from codex_sim.jit.own_code import Snapshot, fingerprint, is_kernel
+from codex_sim.jit.own_code import Snapshot, fingerprint, is_kernel, places_in
 
 SEARCH = "search"
 SEARCH_ON_MASTER = "search-master"
@@ -35,7 +35,6 @@ class Kernels:
         self.chooser_arguments = (spec.setup, spec.state, self.bot, STREAM)
         self._compiled: dict[str, Compiled] = {}
         self._compiling = threading.RLock()
-        self._version = code + sources_of(f"codex_sim.games.{'' if code else spec.name}")
 
         output = spec.output
         move = [*map(Column, ("move", "round", "seat", "action")), *output.move_columns]
@@ -51,12 +50,19 @@ class Kernels:
         self.rows = {name: row_type(columns) for name, columns in self.columns.items()}
 
     @functools.cached_property
+    def version(self) -> str:
+        """Changes whenever the machine code would."""
+        if not self.code:
+            return sources_of(f"codex_sim.games.{self.spec.name}")
+        return self.code + places_in(_kernels_in(self.spec)) + sources_of("codex_sim.games")
+
+    @functools.cached_property
     def start(self) -> Callable[..., None]:
         return self.step("start", play.make_start(self.spec), np.int64)
 
     @functools.cached_property
     def legal(self) -> Callable[..., int]:
-        return self.step("legal", self.spec.legal, array_of(Int))
+        return self.step("legal", play.make_legal(self.spec), array_of(Int))
 
     @functools.cached_property
     def apply(self) -> Callable[..., None]:
@@ -107,7 +113,7 @@ class Kernels:
     def own_chooser(self, function: Any, version: str) -> Compiled:
         """The kernel around a user's function that scores a move."""
         scorer: Any = self.spec.scorer
-        return self._once(f"own_{version[:16]}", lambda: scorer(function))
+        return self._once(f"own_{version[:16]}_{places_in(function)[:8]}", lambda: scorer(function))
 
     def new_bots(self, settings: Sequence[Mapping[str, Any]], players: int) -> Array:
         """A `bot` record for each of these settings."""
@@ -119,8 +125,6 @@ class Kernels:
                 else:
                     (bot["mind"] if name == "barred" else bot)[name] = value
             bot["mind"]["is_hasty"] = "horizon" in values
-        if not self.spec.learning.features:
-            bots["mind"]["wipes"] = any("network" in values for values in settings)
         return bots
 
     def teach(self, bot: Record, arrays: Mapping[str, Array]) -> None:
@@ -141,20 +145,29 @@ class Kernels:
     def _once(self, name: str, make: Callable[[], Any], arguments: Any = None) -> Compiled:
         with self._compiling:
             if name not in self._compiled:
+                function = make()
                 self._compiled[name] = Compiled(
-                    make(),
+                    function,
                     arguments or self.chooser_arguments,
                     name=f"{self.spec.name}_{name}",
-                    version=self._version,
+                    version=self.version + _sources_beyond_the_game(function),
                     returns_action=arguments is None,
+                    is_guarded=bool(self.code),
                 )
             return self._compiled[name]
+
+
+def _sources_beyond_the_game(function: Any) -> str:
+    """Other packages build kernels around a game too, to train on it or to step it."""
+    module = str(function.__module__)
+    return sources_of(module) if module.startswith("codex_sim.") else ""
 
 
 def _own_fields(spec: GameSpec) -> dict[str, Any]:
     """More of the `mind`, for a game that names no features."""
     if spec.learning.features:
         return {}
+    # Nothing reads `wipes` and `blank`, but stored runs know a game by a hash of this layout.
     states = dict.fromkeys(("blank", "world", "trial"), spec.state)
     return {
         "wipes": Int,
@@ -180,8 +193,7 @@ _versions: dict[tuple[GameSpec, str], Kernels] = {}
 
 def own_kernels(spec: GameSpec) -> Kernels:
     """Those of a user's game, as its code and the values that it reads are at this moment."""
-    found: list[Any] = []
-    _with_kernels(spec, lambda function: found.append(function) or function)  # type: ignore[func-returns-value]
+    found = _kernels_in(spec)
     layout = Kernels(spec)
     words = [list(column.words) for table in layout.columns.values() for column in table]
     limits = spec.most_actions, spec.search.largest_lead, spec.default_bot, list(spec.bots)
@@ -189,6 +201,12 @@ def own_kernels(spec: GameSpec) -> Kernels:
     if (spec, code) not in _versions:
         _versions[spec, code] = Kernels(_with_kernels(spec, Snapshot(code).function), code)
     return _versions[spec, code]
+
+
+def _kernels_in(spec: GameSpec) -> list[Any]:
+    found: list[Any] = []
+    _with_kernels(spec, lambda function: found.append(function) or function)  # type: ignore[func-returns-value]
+    return found
 
 
 def _with_kernels(value: Any, change: Callable[[Any], Any]) -> Any:

@@ -3,7 +3,7 @@
 from codex_sim.engine import network
 from codex_sim.engine.own_fields import make_consider
 from codex_sim.engine.parts import Chooser
-from codex_sim.engine.play import make_copy, make_resample
+from codex_sim.engine.play import make_copy, make_legal, make_resample
 from codex_sim.engine.random import below
 from codex_sim.engine.records import Record
 from codex_sim.engine.spec import GameSpec
@@ -23,7 +23,8 @@ def make_master(spec: GameSpec) -> Chooser:
 
 
 def make_greedy(spec: GameSpec) -> Chooser:
-    copy, resample, legal, apply = make_copy(spec), make_resample(spec), spec.legal, spec.apply
+    copy, resample = make_copy(spec), make_resample(spec)
+    legal, apply = make_legal(spec), spec.apply
 
     def greedy(setup: Record, state: Record, bot: Record, stream: Record) -> int:
         """Any of the actions that leave it the most points, in one game that it may be in."""

@@ -175,7 +175,7 @@ def offer(bot: Record, stream: Record, action: int, bonus: int = 0) -> int:
     `master` takes the action whose rating plus bonus is highest. A bonus of SURE outweighs any.
     """
     mind, key = bot.mind, next_key(stream)
-    rating, is_first = rate(mind), mind.chosen_action == NOTHING
+    rating, is_first = rate(mind), mind.offer_count == 0
     merit = rating + wide(bonus) << _TIE_BITS | key & (1 << _TIE_BITS) - 1
     if is_first or merit > mind.best_merit:
         mind.best_merit, mind.best_rating = merit, rating
@@ -205,7 +205,7 @@ def rating_of(bot: Record) -> int:
 @kernel
 def ask_master(setup: Record, state: Record, bot: Record, stream: Record) -> int:
     """The action of `master` in another position. It overwrites `bot.mind`'s facts and offers."""
-    return lanes.call_at(bot.mind.chooser, (setup, state, bot, stream))
+    return lanes.call_kernel_at(bot.mind.chooser, (setup, state, bot, stream))
 
 
 @kernel

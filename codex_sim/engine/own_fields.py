@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from codex_sim.engine.network import note_row, offer, share, weigh_row
-from codex_sim.engine.play import lead_of, make_resample, win_parts
+from codex_sim.engine.play import lead_of, make_legal, make_resample, win_parts
 from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Int, Record, record, wide
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import kernel, lanes
@@ -77,7 +77,7 @@ def _tell(bot: Record, word: Record, seat: int, index: int, sign: int) -> None:
 
 
 def make_consider(spec: GameSpec) -> Callable[..., None]:
-    resample, legal, apply = make_resample(spec), spec.legal, spec.apply
+    resample, legal, apply = make_resample(spec), make_legal(spec), spec.apply
 
     @kernel
     def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:

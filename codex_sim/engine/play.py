@@ -8,8 +8,9 @@ import numpy as np
 from codex_sim.engine.random import bot_key, derive, game_key, new_dice, restart
 from codex_sim.engine.records import NOBODY, Array, Int, Record, record, wide
 from codex_sim.engine.spec import GameSpec
-from codex_sim.jit import kernel
-from codex_sim.jit.lanes import HIGHEST, copy_into
+from codex_sim.jit import is_guarded, kernel
+from codex_sim.jit.faults import is_users_file
+from codex_sim.jit.lanes import HIGHEST, clear, copy_into
 
 JOB = record(
     seed=np.int64,
@@ -67,16 +68,38 @@ def no_columns(setup: Record, state: Record, which: int, row: Record) -> None:
     pass
 
 
+def _is_users(function: Any) -> bool:
+    return is_users_file(getattr(function, "py_func", function).__code__.co_filename)
+
+
 def make_start(spec: GameSpec) -> Callable[..., None]:
-    start = spec.start
+    """A user's game starts from zeros. A built-in one saves that time, and sets what it reads."""
+    start, starts_from_zeros = spec.start, _is_users(spec.start)
 
     @kernel
     def start_with_dice(setup: Record, state: Record, key: int) -> None:
+        if starts_from_zeros:
+            clear(state)
         state.player = 0
         new_dice(state, key)
         start(setup, state, key)
 
     return start_with_dice
+
+
+def make_legal(spec: GameSpec) -> Callable[..., int]:
+    legal, most_actions = spec.legal, spec.most_actions
+
+    @kernel
+    def checked_legal(setup: Record, state: Record, out: Array) -> int:
+        count = legal(setup, state, out)
+        if not 1 <= count <= most_actions:
+            raise ValueError(
+                "legal must return from 1 to most_actions. Have apply skip a player who cannot move"
+            )
+        return count
+
+    return checked_legal if _is_users(legal) else legal
 
 
 def make_copy(spec: GameSpec) -> Callable[..., None]:
@@ -115,13 +138,15 @@ def make_record_player(spec: GameSpec) -> Callable[..., None]:
 
 def make_record(spec: GameSpec) -> Callable[..., None]:
     record_game = spec.output.record_game or _no_game_columns
-    record_player = make_record_player(spec)
+    record_player, end_reasons = make_record_player(spec), len(spec.end_reasons)
 
     @kernel
     def record_result(
         setup: Record, state: Record, game: int, seats: int, games: Array, players: Array
     ) -> None:
         """Write a finished game into the first rows."""
+        if is_guarded() and not 0 <= state.end_reason < end_reasons:
+            raise ValueError("at the end, state.end_reason must be an index into end_reasons")
         row = games[0]
         row.game, row.rounds, row.end_reason = game, state.rounds, state.end_reason
         record_game(setup, state, row)
@@ -133,14 +158,7 @@ def make_record(spec: GameSpec) -> Callable[..., None]:
 
 
 def make_wipe(spec: GameSpec) -> Callable[..., None]:
-    """A `master` that reads the state's fields must find nothing there from an earlier game."""
-
-    @kernel
-    def wipe(state: Record, bot: Record) -> None:
-        if bot.mind.wipes:
-            copy_into(bot.mind.blank, state)
-
-    return _leave_as_it_is if spec.learning.features else wipe
+    return _leave_as_it_is
 
 
 @kernel
@@ -149,7 +167,6 @@ def _leave_as_it_is(state: Record, bot: Record) -> None:
 
 
 def make_play(spec: GameSpec) -> Callable[..., int]:
-    wipe = make_wipe(spec)
     start, apply, record_result = make_start(spec), spec.apply, make_record(spec)
 
     def play(
@@ -170,7 +187,6 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
         first_game, seats, kept = job.next_game, job.players, 0
         while job.next_game < job.stop_game and kept + job.most_decisions <= len(actions):
             key = game_key(job.seed, job.next_game)
-            wipe(state, bots[0])
             start(setup, state, key)
             for seat in range(seats):
                 restart(streams[seat], bot_key(key ^ job.salt, seat))
@@ -179,6 +195,8 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
                 if decisions == job.most_decisions:
                     raise RuntimeError("A game took more decisions than its most_decisions.")
                 seat = state.player
+                if is_guarded() and not 0 <= seat < seats:
+                    raise ValueError("state.player must be a seat of this game, or NOBODY")
                 action = choosers[seat](setup, state, bots[seat], streams[seat])
                 actions[kept + decisions] = action
                 decisions += 1

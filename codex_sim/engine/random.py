@@ -1,11 +1,13 @@
 """Chance. Everything random in a game follows from its 64-bit key, through SplitMix64."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
 from codex_sim.engine.records import MOST_PLAYERS, Array, Record, record, wide
-from codex_sim.jit import in_machine_words, kernel, lanes
+from codex_sim.jit import in_machine_words, is_guarded, kernel, lanes
 
 LARGEST_SEED = 2**63 - 1
 LARGEST_PILE = 256
@@ -21,9 +23,16 @@ _LOW_32 = 2**32 - 1
 _INDEX = LARGEST_PILE - 1
 _LOT_SPACE = LARGEST_PILE + 1
 
+# The check of a game's secrets sets this, to see and to change the draws of a kernel run in Python.
+OTHER_LUCK: ContextVar[Callable[[int, int], tuple[int, int]] | None] = ContextVar(
+    "other_luck", default=None
+)
+
 
 def derive(key: int, number: int) -> int:
     """A new key for each `number`, unrelated to the rest: that output of SplitMix64(key)."""
+    if redirect := OTHER_LUCK.get():
+        key, number = redirect(int(key), int(number))
     z = (int(key) + (int(number) + 1) * _GOLDEN) % 2**64
     z = (z ^ z >> 30) * _FIRST % 2**64
     z = (z ^ z >> 27) * _SECOND % 2**64
@@ -66,6 +75,8 @@ def next_key(stream: Record) -> int:
 @kernel
 def pick(key: int, count: int) -> int:
     """The number below `count` that a key stands for."""
+    if is_guarded() and count < 1:
+        raise ValueError("there is nothing to choose from: the count is below 1")
     return (key & _LOW_32) * wide(count) >> 32
 
 
@@ -109,6 +120,11 @@ def deal_order(pile: Array, ids: Array, start: int, stop: int, key: int) -> None
     or changing a card leaves the others in the same order, and two card sets meet the same deals.
     """
     count = stop - start
+    if is_guarded() and not 0 <= count <= LARGEST_PILE:
+        raise ValueError(
+            "deal_order takes a pile of 0 to 256 cards. For a larger one, fill it in order, "
+            "restart a STREAM field of the state with the key, and use shuffle"
+        )
     lots = lanes.scratch(_LOT_SPACE)
     ranks = lanes.scratch(LARGEST_PILE)
     for index in range(count):
@@ -123,3 +139,7 @@ def deal_order(pile: Array, ids: Array, start: int, stop: int, key: int) -> None
         lanes.store(ranks, block, even + odd)
     for index in range(count):
         pile[start + ranks[index]] = start + index
+    if is_guarded():
+        for place in range(start + 1, stop):  # cards of one id draw the same lot, and stay together
+            if ids[pile[place - 1]] == ids[pile[place]]:
+                raise ValueError("deal_order needs a different id for each card, copies too")

@@ -5,7 +5,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from codex_sim.jit import kernel
+from codex_sim.engine.fractions import watched
+from codex_sim.jit import is_guarded, kernel
 from codex_sim.jit.lanes import copy_into
 
 Record: TypeAlias = Any  # one element of a structured array
@@ -67,6 +68,8 @@ def remove(items: Array, count: int, item: int) -> int:
     for index in range(count - 1):
         found |= items[index] == item
         items[index] = items[index + found]
+    if is_guarded() and not found and (count < 1 or items[count - 1] != item):
+        raise ValueError("remove was given an item that is not among the first `count`")
     return count - 1
 
 
@@ -87,7 +90,7 @@ def copy_header(source: Record, target: Record) -> None:
 
 def blank(dtype: np.dtype[Any]) -> Record:
     """One record of zeros. Kernels cannot make their own: it would dangle."""
-    return blanks(dtype, 1)[0]
+    return watched(blanks(dtype, 1))[0]
 
 
 def blanks(dtype: np.dtype[Any], count: int) -> Array:

@@ -11,12 +11,13 @@ from codex_sim.engine.play import (
     WHOLE_WIN,
     lead_of,
     make_copy,
+    make_legal,
     make_record_player,
     make_resample,
     win_parts,
 )
 from codex_sim.engine.random import STREAM, bot_key, derive, next_key, restart
-from codex_sim.engine.records import MOST_PLAYERS, NOBODY, NOTHING, Array, Int, Record
+from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Array, Int, Record
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import kernel
 
@@ -24,6 +25,7 @@ MOST_ROLLOUTS = 10_000_000
 
 # In summed worth, so that it settles a close call and fades beside many rollouts' evidence.
 _HEAD_START = 100 * CERTAIN
+_NO_ACTION = 2**32  # an action has 32 bits, and may be negative
 TO_THE_END = 0  # as a horizon
 # On top of `master` it tries a few actions that are rated near the best. A rating then counts
 # for about as much as ten rollouts.
@@ -52,7 +54,7 @@ def _leave_luck(setup: Record, world: Record, trial: Record, action: int) -> Non
 
 @kernel
 def _no_favourite(setup: Record, state: Record, bot: Record, stream: Record) -> int:
-    return NOTHING
+    return _NO_ACTION
 
 
 def _make_policy(spec: GameSpec) -> Chooser:
@@ -127,7 +129,7 @@ def _sort_best_first(candidates: Array, worth: Array, count: int) -> None:
 
 
 def _make_shortlist(spec: GameSpec) -> Callable[..., int]:
-    legal = spec.legal
+    legal = make_legal(spec)
 
     @kernel
     def every_action(setup: Record, state: Record, bot: Record, out: Array) -> int:

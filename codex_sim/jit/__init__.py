@@ -3,13 +3,14 @@
 from codex_sim.jit.compiling import (
     Compiled,
     array_of,
-    compiled,
     function_of,
     in_machine_words,
     kernel,
     tuple_of,
     vectorised,
 )
+from codex_sim.jit.guards import is_guarded
+from codex_sim.jit.own_code import compiled
 
 __all__ = [
     "Compiled",
@@ -17,6 +18,7 @@ __all__ = [
     "compiled",
     "function_of",
     "in_machine_words",
+    "is_guarded",
     "kernel",
     "tuple_of",
     "vectorised",

@@ -6,14 +6,15 @@ from typing import Any
 import numba
 import numpy as np
 
-from codex_sim.jit.compiling import failures
+from codex_sim.jit.faults import noted
 
 
 class Callback:
     """`lanes.call_at(callback.address, arguments)` gives `function(view)`, from 0 to `most`.
 
     The kernel `fill(arguments, view)` makes that record. No error can pass through the call. So
-    a function that fails gives 0, and `explain(view)` is raised when the outermost kernel is done.
+    a function that fails gives 0, and `explain(view, fault)` is raised when the outermost kernel
+    is done. `fault` is what a guard found and where, if one did.
     """
 
     def __init__(
@@ -22,12 +23,14 @@ class Callback:
         fill: Callable[..., None],
         types: tuple[Sequence[Any], np.dtype[Any]],
         most: int,
-        explain: Callable[[Any], Exception],
+        explain: Callable[[Any, str], Exception],
     ) -> None:
         arguments, view = types
 
         def report(views: Any) -> None:
-            failures.first = failures.first or explain(views.view(view)[0])
+            cause, place = noted.take()
+            fault = f"{cause} ({place})" if cause else ""
+            noted.held_back = noted.held_back or explain(views.view(view)[0], fault)
 
         @numba.njit
         def tell(views: Any) -> None:

@@ -2,35 +2,36 @@
 
 import functools
 import os
-import re
 import threading
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba import types
-from numba.extending import overload, register_jitable
+from numba.extending import overload
 
-from codex_sim.errors import InputError
-from codex_sim.jit import cache
+from codex_sim.jit import cache, guards
+from codex_sim.jit.faults import reporting
+from codex_sim.jit.remedies import CompileError, explained
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-_LONGEST_CAUSE = 300
 
 # The tests have passed with the patches on these. Any other Numba gets its public `njit`.
 TESTED_NUMBAS = {(0, 62), (0, 68)}
 IS_PATCHED = numba.version_info.short in TESTED_NUMBAS and not os.getenv("CODEX_SIM_PLAIN_NUMBA")
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # kernels never divide by zero
+_OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # our kernels never divide by zero
+_GUARDED_OPTIONS = guards.FOR_FUNCTIONS
 if IS_PATCHED:
     from codex_sim.jit import patches
 
     _OPTIONS |= patches.OPTIONS
+    _GUARDED_OPTIONS = patches.GUARDED_OPTIONS
+
+_not_yet_guarded: list[Callable[..., Any]] = []
+_guarding = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
@@ -39,8 +40,26 @@ def kernel(function: Function) -> Function:
     In it, allocate nothing, and never count a computed index from the end of an array.
     """
     function.is_kernel = True  # type: ignore[attr-defined]
-    register_jitable(forceinline=True, **_OPTIONS)(function)
+    _register(function, is_guarded=False)
+    _not_yet_guarded.append(function)
     return function
+
+
+def _register(function: Callable[..., Any], is_guarded: bool) -> None:
+    """A kernel is compiled with guards or without, as its caller is."""
+
+    def if_it_fits(*_types: Any, **_named: Any) -> Any:
+        return function if guards.is_compiling_guarded() == is_guarded else None
+
+    options = _GUARDED_OPTIONS if is_guarded else _OPTIONS
+    overload(function, jit_options={**options, "forceinline": True}, strict=False)(if_it_fits)
+
+
+def prepare_guards() -> None:
+    """Before guarded code compiles. Those who play only built-in games never wait for this."""
+    with _guarding:
+        while _not_yet_guarded:
+            _register(_not_yet_guarded.pop(), is_guarded=True)
 
 
 def in_machine_words(plain: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -52,10 +71,6 @@ def in_machine_words(plain: Callable[..., Any]) -> Callable[[Function], Function
         return function
 
     return register
-
-
-class CompileError(InputError):
-    """Numba cannot compile a kernel."""
 
 
 class Compiled:
@@ -73,9 +88,10 @@ class Compiled:
         name: str,
         version: str,
         returns_action: bool = False,
+        is_guarded: bool = False,
     ) -> None:
         """`name` is unique among kernels, and `version` changes whenever the code does."""
-        self.call = _reporting(function)
+        self.call = reporting(function, is_guarded=False)
         self.pointer: Callable[..., Any] = function
         if numba.config.DISABLE_JIT:
             return
@@ -88,60 +104,24 @@ class Compiled:
         entry.__qualname__ = entry.__name__
         kinds = tuple(map(_numba_type, arguments))
         signature = types.int64(*kinds) if returns_action else (types.Tuple(kinds),)
+        if is_guarded:
+            prepare_guards()
+        options = _GUARDED_OPTIONS if is_guarded else _OPTIONS
         try:
-            self.pointer, call = cache.compile_cached(entry, signature, nogil=True, **_OPTIONS)
-        except (numba.NumbaError, KeyError) as error:
-            where, cause = place_and_cause(error)
-            raise CompileError(f"Numba cannot compile a kernel{where}: {cause}") from error
-        self.call = _reporting(call if returns_action else lambda *given: call(given))
+            self.pointer, call = cache.compile_cached(entry, signature, nogil=True, **options)
+        except (OSError, MemoryError):
+            raise
+        except Exception as error:  # Numba lets errors of many kinds through
+            raise CompileError(explained("a kernel", error)) from error
+        self.call = reporting(call if returns_action else lambda *given: call(given), is_guarded)
 
     @property
     def address(self) -> int:
-        """For `lanes.call_at`, of a kernel that returns an action. Its errors are not passed on."""
+        """For `lanes.call_kernel_at`, of a kernel that returns an action."""
         if numba.config.DISABLE_JIT:
             return id(self.pointer)
         (result,) = self.pointer.overloads.values()  # type: ignore[attr-defined]
-        return int(types.CompileResultWAP(result).__wrapper_address__())
-
-
-def place_and_cause(error: Exception) -> tuple[str, str]:
-    """Out of Numba's hundreds of lines: the innermost place in a user's file, and its last word."""
-    text = re.sub(r"\x1b\[\d+m", "", str(error))
-    if isinstance(error, KeyError):
-        return "", f"a record has no field {text}"
-    stages = re.split(r"Failed in \w+ mode pipeline.*", text)
-    places = (re.findall(r'File "(.*?)", line (\d+)', stage) for stage in stages[::-1])
-    own = [
-        (file, line)
-        for found in places
-        for file, line in found
-        if _PACKAGE not in Path(file).resolve().parents and "numba" not in Path(file).parts
-    ]
-    lines = [
-        re.sub(r"Record\(.*;True\)", "record", line.strip()) for line in stages[-1].splitlines()
-    ]
-    cause = " ".join([line for line in lines if line][:3])[:_LONGEST_CAUSE]
-    return f" ({Path(own[0][0]).name}, line {own[0][1]})" if own else "", cause
-
-
-class _Failures(threading.local):
-    """What went wrong in a user's function that a kernel called by its address."""
-
-    first: Exception | None = None
-
-
-failures = _Failures()
-
-
-def _reporting(call: Callable[..., Any]) -> Callable[..., Any]:
-    def checked(*given: Any) -> Any:
-        result = call(*given)
-        if error := failures.first:
-            failures.first = None
-            raise error
-        return result
-
-    return checked
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
 def _call(arguments: Any) -> Any:
@@ -158,8 +138,7 @@ def _copy_of(function: Any) -> FunctionType:
 
 
 @functools.cache
-def compiled(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
-    """A kernel at full speed, for Python to call with arguments of exactly these types."""
+def compiled_built_in(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
     version = cache.sources_of(function.__module__)
     return Compiled(function, arguments, name=function.__name__, version=version).call
 

@@ -278,19 +278,39 @@ def lowest_bit(_number: Any) -> Any:
     return types.int64, lambda emit: emit.builder.cttz(emit.number(0), _I1(0))
 
 
-def copy_into(source: Any, target: Any) -> Any:
-    def code(emit: _Emitter) -> None:
-        is_record = isinstance(source, types.Record)
-        start, end = (
-            value
-            if is_record
-            else emit.context.make_array(source)(emit.context, emit.builder, value).data
-            for value in emit.values
-        )
-        size = source.size if is_record else source.nitems * source.strides[-1]
-        cgutils.raw_memcpy(emit.builder, end, start, _I64(size), 1)
+def _bytes_of(emit: _Emitter, position: int) -> tuple[Any, Any]:
+    """Where a record or a contiguous array begins, and its size."""
+    kind, value = emit.call.args[position], emit.values[position]
+    if isinstance(kind, types.Record):
+        return value, _I64(kind.size)
+    array = emit.context.make_array(kind)(emit.context, emit.builder, value)
+    if isinstance(kind, types.NestedArray):
+        return array.data, _I64(kind.nitems * kind.strides[-1])
+    return array.data, emit.builder.mul(array.nitems, array.itemsize)
 
-    return (types.none, code) if source == target else None
+
+def copy_into(source: Any, target: Any) -> Any:
+    def copy_whole(emit: _Emitter) -> None:
+        (start, size), (end, _) = _bytes_of(emit, 0), _bytes_of(emit, 1)
+        cgutils.raw_memcpy(emit.builder, end, start, size, 1)
+
+    def copy_part(emit: _Emitter) -> None:
+        (start, size), (end, room) = _bytes_of(emit, 0), _bytes_of(emit, 1)
+        with cgutils.if_unlikely(emit.builder, emit.builder.icmp_signed("!=", size, room)):
+            message = "copy_into needs two arrays of the same length"
+            emit.context.call_conv.return_user_exc(emit.builder, ValueError, (message,))
+        cgutils.raw_memmove(emit.builder, end, start, size, 1)  # slices may overlap
+
+    if source == target and isinstance(source, types.Record | types.NestedArray):
+        return types.none, copy_whole
+    if all(isinstance(each, types.Array) and each.layout == "C" for each in (source, target)):
+        is_alike = (source.dtype, source.ndim) == (target.dtype, target.ndim)
+        return (types.none, copy_part) if is_alike else None
+    return None
+
+
+def clear(record: Any) -> Any:
+    return types.none, lambda emit: cgutils.memset(emit.builder, *_bytes_of(emit, 0), 0)
 
 
 def call_at(_address: Any, arguments: Any) -> Any:
@@ -304,6 +324,20 @@ def call_at(_address: Any, arguments: Any) -> Any:
         ]
         function = ir.FunctionType(_I64, [value.type for value in values]).as_pointer()
         return emit.builder.call(emit.builder.inttoptr(emit.number(0), function), values)
+
+    return types.int64, code
+
+
+def call_kernel_at(_address: Any, records: Any) -> Any:
+    def code(emit: _Emitter) -> Any:
+        builder, convention, kinds = emit.builder, emit.context.call_conv, tuple(records)
+        kind = convention.get_function_type(types.int64, kinds).as_pointer()
+        function = builder.inttoptr(emit.number(0), kind)
+        values = cgutils.unpack_tuple(builder, emit.values[1])
+        status, result = convention.call_function(builder, function, types.int64, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
 
     return types.int64, code
 

@@ -178,7 +178,7 @@ def scratch(length: int) -> Array:
 
 @compiled_as(llvm.copy_into)
 def copy_into(source: Any, target: Any) -> None:
-    """Copy a whole record or array field. Plain assignment takes seconds to compile."""
+    """Copy a record, or an array field, a row or a slice into another of its type and length."""
     if isinstance(target, np.ndarray):
         target[:] = source
     else:
@@ -186,10 +186,22 @@ def copy_into(source: Any, target: Any) -> None:
             target[name] = source[name]
 
 
+@compiled_as(llvm.clear)
+def clear(record: Any) -> None:
+    """Set every field of a record to zero."""
+    copy_into(np.zeros(1, record.dtype)[0], record)
+
+
 @compiled_as(llvm.call_at)
 def call_at(address: int, arguments: tuple[Any, ...]) -> int:
-    """Call the function at a `Compiled.address`, with records and whole numbers."""
+    """Call the function at a `Callback.address`, with records and whole numbers."""
     return int(ctypes.cast(int(address), ctypes.py_object).value(*arguments))
+
+
+@compiled_as(llvm.call_kernel_at)
+def call_kernel_at(address: int, records: tuple[Any, ...]) -> int:
+    """Call the kernel at a `Compiled.address`. Its errors are passed on."""
+    return call_at(address, records)
 
 
 @compiled_as(llvm.word_at)

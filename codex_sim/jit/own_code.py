@@ -1,6 +1,5 @@
 """Users' code as it is now: a hash that tells versions apart, and a copy that cannot change."""
 
-import dis
 import hashlib
 import inspect
 import sys
@@ -15,8 +14,10 @@ import numba
 import numpy as np
 from numba.extending import is_jitted
 
-from codex_sim.errors import InputError, unknown
-from codex_sim.jit.compiling import kernel, place_and_cause
+from codex_sim.jit import guards
+from codex_sim.jit.cache import sources_of
+from codex_sim.jit.compiling import Compiled, compiled_built_in, kernel, prepare_guards
+from codex_sim.jit.remedies import CompileError, explained
 
 _ATOMS = (type(None), bool, int, float, complex, str, bytes)
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
@@ -29,6 +30,12 @@ def fingerprint(value: Any) -> str:
     for _, content in _reached(value):
         digest.update(b"%d:%b" % (len(content), content))
     return digest.hexdigest()
+
+
+def places_in(value: Any) -> str:
+    """A hash of where its code stands. That changes no game, but errors name it."""
+    codes = (each for each, _ in _reached(value) if inspect.iscode(each))
+    return fingerprint([(Path(code.co_filename).name, list(code.co_lines())) for code in codes])
 
 
 def pickled_with_code(value: Any) -> bytes:
@@ -77,6 +84,7 @@ def _globals_read(function: FunctionType) -> dict[str, Any]:
     """A pickled function brings along just the globals that it reads, so that tells their names."""
     cells = tuple(CellType() for _ in function.__closure__ or ())
     hollow = FunctionType(function.__code__, dict.fromkeys(function.__globals__), closure=cells)
+    hollow.__module__ = "__main__"  # or pickle would look for it in every module
     names = cloudpickle.loads(cloudpickle.dumps(hollow)).__globals__
     return {name: function.__globals__[name] for name in sorted(names) if name[:2] != "__"}
 
@@ -145,7 +153,7 @@ class Snapshot:
             return self.function(value, kernel)
         if is_jitted(value) and _may_change(value.py_func):
             options = {k: v for k, v in value.targetoptions.items() if k != "nopython"}
-            return self.function(value, numba.njit(**options))
+            return self.function(value, numba.njit(**options | guards.FOR_FUNCTIONS))
         if inspect.ismodule(value) and _may_change(value):
             module = self._copies[id(value)] = ModuleType(value.__name__)
             vars(module).update({name: self.of(each) for name, each in vars(value).items()})
@@ -168,32 +176,41 @@ class Snapshot:
         return marked
 
 
-def _field_names(kind: np.dtype[Any]) -> Iterator[str]:
-    for name, (inner, *_) in (kind.base.fields or {}).items():
-        yield name
-        yield from _field_names(inner)
+_compiled: dict[str, Callable[..., Any]] = {}
+
+
+def compiled(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
+    """A kernel at full speed, for Python to call with arguments of exactly these types.
+
+    It is the code as it is now, with the values that it reads now. Keep it for repeated calls.
+    """
+    module = str(function.__module__)
+    if module.startswith("codex_sim.") and not _may_change(function):
+        return compiled_built_in(function, *arguments)
+    version = fingerprint([function, places_in(function), str(arguments)])
+    if version not in _compiled:
+        _compiled[version] = Compiled(
+            Snapshot(version).function(function),
+            arguments,
+            name=function.__name__,
+            version=version + sources_of(module),
+            is_guarded=True,
+        ).call
+    return _compiled[version]
 
 
 def checked_function(function: Any, argument: np.dtype[Any], what: str, takes: str) -> Any:
-    """A user's function of one record, compiled so that a slip in an index is an error."""
+    """A user's function of one record, compiled so that a slip in it is an error."""
     name = getattr(function, "__name__", function)
-    compile_it = numba.njit(boundscheck=True)
     try:
-        copy = Snapshot(fingerprint(function)).function(function, compile_it)
+        copy = Snapshot(fingerprint(function)).function(
+            function, numba.njit(**guards.FOR_FUNCTIONS)
+        )
         if is_jitted(copy):
+            prepare_guards()
             copy.compile(numba.float64(numba.from_dtype(argument)))
             copy.disable_compile()
         return copy
-    except KeyError as error:
-        hint = unknown(f"field of {takes}", error.args[0], dict.fromkeys(_field_names(argument)))
-        code = getattr(function, "py_func", function).__code__
-        uses = (i.positions for i in dis.get_instructions(code) if i.argval == error.args[0])
-        line = next((place.lineno for place in uses if place), code.co_firstlineno)
-        where = f"{Path(code.co_filename).name}, line {line}"
-        raise InputError(f"Numba cannot compile {what} {name} ({where}). {hint}") from None
-    except (numba.NumbaError, TypeError) as error:
-        where, cause = place_and_cause(error)
-        raise InputError(
-            f"Numba cannot compile {what} {name}{where}, which must take {takes} and return "
-            f"a number: {cause}"
-        ) from error
+    except Exception as error:  # Numba lets errors of many kinds through
+        message = explained(f"{what} {name}", error)
+        raise CompileError(f"{message} It must take {takes} and return a number.") from error

@@ -7,6 +7,8 @@ from llvmlite import ir as llvm
 from numba.core import codegen, compiler, ir, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
 
+from codex_sim.jit import guards
+
 
 class _Lowering(lowering.Lower):
     def lower_inst(self, instruction: Any) -> None:
@@ -79,14 +81,9 @@ class _LoweringPass(typed_passes.NativeLowering):
 
 class KernelCompiler(compiler.CompilerBase):
     def define_pipelines(self) -> Any:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [
-            (_LoweringPass if step is typed_passes.NativeLowering else step, description)
-            for step, description in pipeline.passes
-        ]
-        pipeline.finalize()
-        return [pipeline]
+        return [guards.pipeline_with(_LoweringPass, self.state)]
 
 
 # Kernels allocate nothing, so they need no reference counts.
 OPTIONS = {"_nrt": False, "pipeline_class": KernelCompiler}
+GUARDED_OPTIONS = OPTIONS | guards.options(_LoweringPass)

@@ -4,7 +4,7 @@ from codex_sim.engine.registry import data_folder
 from codex_sim.errors import nearest, plain_text, shown, summary
 from codex_sim.files import as_path, read_json
 from codex_sim.jit.callbacks import Callback
-from codex_sim.jit.own_code import checked_function, fingerprint
+from codex_sim.jit.own_code import checked_function, fingerprint, places_in
 from codex_sim.tables.documents import Place, read_document
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "data_folder",
     "fingerprint",
     "nearest",
+    "places_in",
     "plain_text",
     "read_document",
     "read_json",

@@ -15,6 +15,7 @@ from codex_sim.tables.picking import why_it_moves
 from codex_sim.tables.reading import read_cards
 from codex_sim.tables.settings import read_settings
 from codex_sim.tables.text import squash
+from codex_sim.vetting.gate import vetted
 
 
 def load(game: str | Game, rules: Any = None, cards: Any = None, add_cards: Any = None) -> Game:
@@ -23,11 +24,12 @@ def load(game: str | Game, rules: Any = None, cards: Any = None, add_cards: Any 
     `rules` is a dict, a preset's name or a TOML file; a key such as `objectives.91.points`
     changes a card. `cards` replaces built-in tables and `add_cards` adds to them: each is a
     folder, one table or a workbook. Given a loaded game, they change that one: it keeps its other
-    tables, its added cards and the fields that were set.
+    tables, its added cards and the fields that were set. A game of your own must pass the quick
+    part of `codex-sim check`, which runs once for each version of it.
     """
     if isinstance(game, Game):
         if rules is None and cards is None and add_cards is None:
-            return game
+            return vetted(game)
         kernels, base_rules, base_cards = game.kernels, game.rules, game.cards
     else:
         kernels = kernels_of(game)
@@ -43,8 +45,8 @@ def load(game: str | Game, rules: Any = None, cards: Any = None, add_cards: Any 
     new_rules, new_cards = apply_settings(given.card_tables, base_rules, card_set, settings)
     _check_forced_cards(kernels.spec, new_rules, new_cards, settings)
     if isinstance(game, Game) and (cards is None or cards is game.cards):
-        return Game(kernels, new_rules, new_cards, game.notice)
-    return Game(kernels, new_rules, new_cards, _notice(given, card_set))
+        return vetted(Game(kernels, new_rules, new_cards, game.notice))
+    return vetted(Game(kernels, new_rules, new_cards, _notice(given, card_set)))
 
 
 def _check_forced_cards(

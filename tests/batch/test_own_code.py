@@ -5,6 +5,7 @@ import multiprocessing
 import pickle
 import shutil
 import sys
+import threading
 
 import numba
 import numpy as np
@@ -170,8 +171,17 @@ def test_a_class_gives_each_seat_its_own_object():
     short = {"rules": {"max_rounds": 2}, "players": 3}
     assert cs.simulate("edges", 2, OneSeat, **short).is_finished
     assert len(cs.tournament("edges", 2, [OneSeat, "random"], **short))
-    with pytest.warns(UserWarning, match="sees all their hands"), pytest.raises(cs.InputError):
-        cs.simulate("edges", 2, OneSeat(), **short)
+
+
+def test_one_object_is_copied_for_each_further_seat_or_refused():
+    short, bot = {"rules": {"max_rounds": 2}, "players": 3}, OneSeat()
+    assert cs.simulate("edges", 2, bot, **short).is_finished
+    assert bot.seat == 0
+    bot = OneSeat()
+    assert cs.simulate("edges", 2, ["random", bot, bot], **short).is_finished
+    bot.lock = threading.Lock()
+    with pytest.raises(cs.InputError, match="cannot take several seats"):
+        cs.simulate("edges", 2, bot, **short)
 
 
 def played_on(game, state, run):

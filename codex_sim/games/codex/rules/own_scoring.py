@@ -17,7 +17,7 @@ from codex_sim.kit import (
     lanes,
     record,
 )
-from codex_sim.kit.files import Callback, checked_function, fingerprint, summary
+from codex_sim.kit.files import Callback, checked_function, fingerprint, places_in, summary
 
 from . import placement, supply
 from .cards import MOST_FUNCTIONS
@@ -63,7 +63,7 @@ def link(setup: Record, cards: CardSet) -> list[str]:
     versions = {name: fingerprint(_registered[name]) for name in users if name in _registered}
     for index, (name, user) in enumerate(users.items()):
         if name in versions:
-            version = name + versions[name]
+            version = name + versions[name] + places_in(_registered[name])
             if version not in _compiled:
                 _compiled[version] = _callback(_registered[name], user)
             setup.functions[index] = _compiled[version].address
@@ -76,7 +76,7 @@ def code_of(setup: Record, cards: CardSet) -> str:
     users = _users(cards)
     for index, (name, user) in enumerate(users.items()):
         if not setup.functions[index]:
-            known = f" Those loaded are: {', '.join(_registered)}." * bool(_registered)
+            known = f" Those loaded are: {', '.join(_registered)}." if _registered else ""
             raise InputError(
                 f"The function {name}, which scores {user}, is not loaded. Mark it with "
                 f"@codex.scoring, and put --plugin FILE.py before the command's name.{known}"
@@ -95,15 +95,18 @@ def _users(cards: CardSet) -> dict[str, str]:
 
 
 def _callback(function: Any, user: str) -> Callback:
-    def explain(view: Record) -> InputError:
-        what = user if view.card == NOTHING else f"card {view.card} at {view.x},{view.y}"
+    def outcome(view: Record) -> str:
         try:
             with np.errstate(all="raise"):
                 result = getattr(function, "py_func", function)(view)
-            fault = f"gave {result}, and must give a whole number from 0 to {MOST_COUNTED}"
         except Exception as error:
-            fault = f"raised {summary(error)}"
-        return InputError(f"In scoring {what}, the function {function.__name__} {fault}.")
+            return f"raised {summary(error)}"
+        return f"gave {result}, and must give a whole number from 0 to {MOST_COUNTED}"
+
+    def explain(view: Record, fault: str) -> InputError:
+        what = user if view.card == NOTHING else f"card {view.card} at {view.x},{view.y}"
+        did = f"raised {fault}" if fault else outcome(view)
+        return InputError(f"In scoring {what}, the function {function.__name__} {did}.")
 
     checked = checked_function(function, VIEW, f"what scores {user}: the function", "a view")
     arguments = (SETUP, STATE, np.int64, BOARD, np.int64, np.int64)

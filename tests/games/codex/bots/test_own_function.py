@@ -46,6 +46,8 @@ def test_its_errors_name_it():
 
     with pytest.raises(cs.InputError, match=r"game 0 of seed 9, the bot stray raised IndexError"):
         cs.simulate("codex", 1, ["steady", stray], seed=9)
+    with pytest.raises(cs.InputError, match=r"index -1 .*test_own_function.py, line \d+"):
+        cs.simulate("codex", 1, lambda move: move.symbols[move.rounds - 1])
     with pytest.raises(cs.InputError, match=r"cannot compile the bot untyped.*pionts"):
         cs.simulate("codex", 1, untyped)
     with pytest.raises(cs.InputError, match="is not a bot"):

@@ -86,6 +86,13 @@ def test_a_function_that_fails_names_the_card_and_the_line():
 
     with pytest.raises(cs.InputError, match=r"card \d+ .* divides .*test_mechanics.py, line \d+"):
         cs.simulate(scored_by("divides"), 20, "greedy")
+
+    @codex.scoring
+    def wraps(view):
+        return view.own.x[view.rival_count - 2] * 0
+
+    with pytest.raises(cs.InputError, match=r"wraps .*index -1 .*test_mechanics.py, line \d+"):
+        cs.simulate(scored_by("wraps"), 20, "greedy")
     with pytest.raises(cs.InputError, match=r"(?s)card 41 .*opens.*line \d+"):
         cs.simulate(scored_by("opens"), 1, "greedy")
 

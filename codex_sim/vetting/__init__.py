@@ -1,0 +1,1 @@
+"""The quick part of `codex-sim check`, which each version of a user's game passes before use."""
