@@ -55,7 +55,7 @@ class GameSpec:
     most_actions: int  # that `legal` can list
     most_decisions: Callable[[Record], int]  # in one game with this setup
     end_reasons: Sequence[str]
-    start: Callable[[Record, Record, int], None]  # kernel (setup, state, key); sets every field
+    start: Callable[[Record, Record, int], None]  # kernel (setup, state, key); deals
     legal: Callable[[Record, Record, Array], int]  # kernel (setup, state, out) -> count, never 0
     apply: Callable[[Record, Record, int], None]  # kernel (setup, state, action)
     # Kernel (setup, state, seat, stream): deals again all that the seat has not seen. The result
