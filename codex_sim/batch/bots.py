@@ -155,20 +155,19 @@ def _made(maker: type) -> Any:
         raise BotError(f"The bot {maker.__name__} cannot be made: {cause}") from error
 
 
-def seated(bots: Iterable[Bot], beside: Iterable[Bot] = ()) -> tuple[Bot, ...]:
+def seated(bots: Iterable[Bot]) -> tuple[Bot, ...]:
     """With an object of its own in each seat, so that none sees two hands.
 
-    An object that already has a seat, here or among those `beside`, is copied for the next.
+    An object that already has a seat is copied for the next.
     """
-    made = list(beside)
-    already = len(made)
+    made: list[Bot] = []
     for bot in bots:
         if bot.maker:
             bot = replace(bot, own=_made(bot.maker))
         elif bot.kind == PYTHON and bot.own is not None and any(bot.own is b.own for b in made):
             bot = replace(bot, own=_copied(bot))
         made.append(bot)
-    return tuple(made[already:])
+    return tuple(made)
 
 
 def _copied(bot: Bot) -> Any:

@@ -157,15 +157,6 @@ def make_record(spec: GameSpec) -> Callable[..., None]:
     return record_result
 
 
-def make_wipe(spec: GameSpec) -> Callable[..., None]:
-    return _leave_as_it_is
-
-
-@kernel
-def _leave_as_it_is(state: Record, bot: Record) -> None:
-    pass
-
-
 def make_play(spec: GameSpec) -> Callable[..., int]:
     start, apply, record_result = make_start(spec), spec.apply, make_record(spec)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from codex_sim.engine.game import Game
-from codex_sim.engine.play import WHOLE_WIN, make_start, make_wipe, win_parts
+from codex_sim.engine.play import WHOLE_WIN, make_start, win_parts
 from codex_sim.engine.random import LARGEST_SEED, STREAM, bot_key, game_key, restart
 from codex_sim.engine.records import (
     MOST_PLAYERS,
@@ -63,7 +63,7 @@ def vector_env(
 
 def make_step(spec: GameSpec) -> Callable[..., bool]:
     start, legal, apply = make_start(spec), spec.legal, spec.apply
-    observe, wipe, most_actions = make_observe(spec), make_wipe(spec), spec.most_actions
+    observe, most_actions = make_observe(spec), spec.most_actions
 
     def step(
         setup: Record, world: Record, stream: Record, columns: Array, marks: Array, worlds: int,
@@ -84,7 +84,6 @@ def make_step(spec: GameSpec) -> Callable[..., bool]:
                     key = game_key(job.seed, job.next_game)
                     table.seat = job.next_game % job.players if job.seat == NOTHING else job.seat
                     job.next_game += 1
-                    wipe(state, bot)
                     start(setup, state, key)
                     for seat in range(job.players):
                         restart(table.streams[seat], bot_key(key, seat))

@@ -9,7 +9,7 @@ import numpy as np
 
 from codex_sim.engine import network
 from codex_sim.engine.kernels import Kernels
-from codex_sim.engine.play import WHOLE_WIN, lead_of, make_start, make_wipe, win_parts
+from codex_sim.engine.play import WHOLE_WIN, lead_of, make_start, win_parts
 from codex_sim.engine.random import STREAM, derive, restart
 from codex_sim.engine.records import NOBODY, Array, Int, Record, blank, record
 from codex_sim.engine.spec import GameSpec
@@ -64,7 +64,6 @@ def _set_aims(state: Record, task: Record, lessons: Array, first: int) -> None:
 
 def make_practise(spec: GameSpec) -> Callable[..., None]:
     start, apply, scale = make_start(spec), spec.apply, 1 << network.RATING_BITS
-    wipe = make_wipe(spec)
 
     def practise(
         setup: Record, state: Record, task: Record, choose: Any, bot: Record, stream: Record,
@@ -75,7 +74,6 @@ def make_practise(spec: GameSpec) -> Callable[..., None]:
             if bot.cancelled or 2 * task.lessons > len(lessons) or 2 * task.facts > len(facts):
                 task.games = game
                 return
-            wipe(state, bot)
             start(setup, state, derive(task.key, 2 * game))
             restart(stream, derive(task.key, 2 * game + 1))
             first, decisions = task.lessons, 0
@@ -119,8 +117,6 @@ class Practice:
         task.players, task.most_decisions = players, spec.most_decisions(setup)
         bot = self.kernels.new_bots([{}], players)[0]
         self.kernels.teach(bot, arrays)
-        if not spec.learning.features:
-            bot["mind"]["wipes"] = True
         bot["mind"]["is_hasty"] = True
         bot["mind"]["noise"] = max(1, round(noise * (1 << network.RATING_BITS)))
         lessons, facts = np.empty(_MOST_LESSONS, LESSON), np.empty(_MOST_FACTS, Int)
