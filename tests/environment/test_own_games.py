@@ -9,6 +9,7 @@ import pytest
 import codex_sim as cs
 from codex_sim import kit
 from codex_sim.batch.own_files import run_file
+from codex_sim.vetting.gate import waived
 from tests.support import ROOT, python
 
 run_file(ROOT / "examples" / "game_tricks.py")
@@ -154,8 +155,10 @@ def test_a_card_is_in_the_hand_or_played_or_else_hidden():
 
 
 def test_an_opponent_whose_turn_never_ends_is_an_error():
-    game = cs.load("saver", {"stalls": True})
-    for env, action in (cs.env(game, opponent="random"), 0), (cs.vector_env(game, 1, seat=0), [0]):
+    with waived():  # the quick check would refuse a game that stalls so often
+        game = cs.load("saver", {"stalls": True})
+        envs = cs.env(game, opponent="random"), cs.vector_env(game, 1, seat=0)
+    for env, action in zip(envs, (0, [0]), strict=True):
         env.reset(seed=1)
         with pytest.raises(cs.InputError, match="random made 60 decisions in a row"):
             env.step(action)
