@@ -34,9 +34,14 @@ class Studying:
 
     def show(self, study: "Study", page: "Page", **more: object) -> None:
         from codex_sim.commands import command_line, typed_words
-        from codex_sim.report.page import REPORT
+        from codex_sim.report import again
+        from codex_sim.report.page import REPORT, Step
 
         assert study.folder
+        if study.doubt and (bot := study.doubt.better_bot):
+            games, runs = study.first_run.games, len(study.runs)
+            command = again.with_bot(typed_words(), study, bot, games, runs)
+            page = replace(page, steps=[Step(f"Let {bot} play:", command)])
         path = replace(page, command=command_line(*typed_words())).write(study.folder / REPORT)
         if not self.json:
             print_summary(page, path)

@@ -90,7 +90,7 @@ def _steps(study: Tuning, typed: Sequence[str]) -> Iterator[Step]:
         yield Step("Check the whole of the tuned game:", check)
         yield Step("Or play it:", game_command("play", tuned, folder))
     elif verdict == NOT_JUDGED:
-        yield Step("Keep the game as it is, until a bot that plans for these cards has played.")
+        yield Step("Keep the game as it is, until a bot that can judge it has played.")
     else:
         yield Step("Keep the game as it is, or try again with other free fields.")
     bots = [doubt.better_bot for doubt in decider.doubts]

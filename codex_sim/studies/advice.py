@@ -66,7 +66,7 @@ def advice_on(
     try:
         # One sample of an account is not the position, so only a true state is solved.
         solved = Solver().shares(state) if state is position else None
-        doubt = "" if solved else judge.doubt
+        doubt = "" if solved else judge.doubt(state.players)
     except TooLarge:
         solved, doubt = None, TOO_LARGE
     if solved:

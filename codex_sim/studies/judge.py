@@ -1,6 +1,5 @@
 """Which bot plays the games out for advice, hints and reviews, and whether it may give verdicts."""
 
-import functools
 import hashlib
 import tempfile
 import threading
@@ -9,18 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from codex_sim.batch.bots import Bot, as_bot
-from codex_sim.batch.plan import code_of
+from codex_sim.batch.plan import Plan, code_of
 from codex_sim.engine.game import Game
 from codex_sim.engine.weights import MASTER
 from codex_sim.errors import unknown
 from codex_sim.studies import runner
 from codex_sim.studies.train import train
+from codex_sim.studies.trust import poor_play
 from codex_sim.ticker import Ticker
-
-_ONLY_RANDOM = (
-    "Only `random` would play the games out, and its results say little about good play. "
-    f"Repeat this without naming a bot, so that a trained `{MASTER}` judges."
-)
 
 _trained_without_folder: dict[Path, Bot] = {}  # by `weights_name`, for the life of the process
 
@@ -36,6 +31,7 @@ class Judge:
     ) -> None:
         self.game, self._folder, self._progress = game, folder, progress
         self._training, self._bot = threading.Lock(), None
+        self._doubts: dict[int, str] = {}  # by the number of players
         if named and not is_untrained_master(game, named):
             self._bot = as_bot(game.spec, named)
             allowed = [MASTER, game.spec.default_bot]
@@ -61,10 +57,20 @@ class Judge:
             self._bot.check_suits(self.game)
             return self._bot
 
-    @functools.cached_property
-    def doubt(self) -> str:
+    def doubt(self, players: int) -> str:
         """Why the bot may give no verdict, and what to run instead. Empty if it may."""
-        return _ONLY_RANDOM if self.bot.kind == "random" else ""
+        if players not in self._doubts:
+            reason = poor_play(Plan.of(self.game, (self.bot,) * players, 0), workers=None)
+            self._doubts[players] = reason and f"{reason} {self._remedy()}"
+        return self._doubts[players]
+
+    def _remedy(self) -> str:
+        if self.bot.kind != MASTER:
+            return f"Repeat this without naming a bot, so that a trained {MASTER} judges."
+        return (
+            "Train one for longer with the command train, and name it with "
+            f"--bot {MASTER}:weights=FILE."
+        )
 
     def _kept_in(self, folder: Path) -> Bot:
         path = folder / weights_name(self.game)

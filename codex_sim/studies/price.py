@@ -129,7 +129,7 @@ def pricing(game: str | Game, games: Any = None, bots: Any = None, **common: Any
         bench = _Bench(runner, base, names)
         found = bench.worths(bench.first_run)
         items = [item for topic in bench.topics for item in _items(bench, topic, found[topic.name])]
-        nudges = _nudges(given, bench.topics, base.seed)
+        nudges = {} if bench.doubt else _nudges(given, bench.topics, base.seed)
         lines = bench.lines(nudges, found)
         _search(bench, items)
         _confirm(bench, items)
@@ -143,7 +143,7 @@ def pricing(game: str | Game, games: Any = None, bots: Any = None, **common: Any
         played_with=rules,
         is_nudged=bool(nudges),
         written=written,
-        **runner.result(frame, bench.runs),
+        **runner.result(frame, bench.runs, bench.doubt),
     )
 
 
@@ -168,7 +168,7 @@ class _Bench:
             _checked_scale(runner.play(replace(base, seed=pilot_seed(base.seed)), _PILOT_GAMES))
         self.runs: dict[str, Run] = {}
         self.first_run = self.play("base", self.game, self.games, base.seed)
-        self.scale = _checked_scale(self.first_run)
+        self.scale, self.doubt = _checked_scale(self.first_run), trust.doubt_of(self.first_run)
         self.topics = [topic_named(self.first_run, name) for name in topics]
         self.copies = {t.name: worth.copies_in(self.game, _table(t)) for t in self.topics}
         self.ignored = {t.name: trust.ignored_cards(base, _table(t)) for t in self.topics}
@@ -249,7 +249,7 @@ def _items(bench: _Bench, topic: Topic, found: pd.DataFrame) -> Iterator[Item]:
     for number in bench.priced(topic):
         item = Item(topic, rows[number], bench.copies[topic.name][number], found.loc[number])
         others = found[(found["peers"] == item.before.peers) & (found.index != number)]
-        if doubt := bench.ignored[topic.name].get(number):
+        if doubt := bench.doubt or bench.ignored[topic.name].get(number):
             item.why, item.better_bot = str(doubt), doubt.better_bot
         elif others.empty:
             item.why = "Its deck has no other card to hold it against. Try leave-out or compare."
@@ -301,8 +301,10 @@ def _confirm(bench: _Bench, items: list[Item]) -> None:
             game, item.tried = changed, proposal
     if proposed := [item for item in items if item.tried]:
         found = bench.worths_with("fresh", game, bench.games, fresh_seed(bench.base.seed))
-        for item in proposed:
-            item.after = found[item.topic.name].loc[item.row.id]
+        # A bot that plays the base well may be lost with the changed cards.
+        if not trust.doubt_of(list(bench.runs.values())[-1]):
+            for item in proposed:
+                item.after = found[item.topic.name].loc[item.row.id]
 
 
 def _facts(item: Item) -> Mapping[str, Any]:

@@ -105,7 +105,7 @@ def reviewed(
                 return _exact(shares, taken)
         except TooLarge:
             return _Judged(taken, why=TOO_LARGE)
-        if doubt := judge.doubt:
+        if doubt := judge.doubt(state.players):
             return _Judged(taken, why=doubt)
         count = rollouts or player().count_in(_SECONDS / decisions)
         return _played_out(player(), state, taken, count, derive(seed, move), decisions)

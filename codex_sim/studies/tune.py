@@ -26,7 +26,7 @@ from codex_sim.errors import InputError, whole_number
 from codex_sim.files import read_json, write_json
 from codex_sim.studies import manifest, trust
 from codex_sim.studies.fields import Field, read_fields
-from codex_sim.studies.runner import Study, StudyRunner, named
+from codex_sim.studies.runner import Study, StudyRunner, first_doubt, named
 from codex_sim.studies.searching import Point, Search
 from codex_sim.studies.sizing import default_games, fresh_seed
 from codex_sim.tables.loading import load
@@ -47,7 +47,7 @@ class Hearing:
 
     runs: dict[str, Run]
     frame: pd.DataFrame  # the misses, then both sides' estimates
-    doubts: list[trust.Doubt]  # about the cards that the aim or the change concerns
+    doubts: list[trust.Doubt]  # about the bots, or the cards that the aim or the change concerns
 
     @property
     def first_run(self) -> Run:
@@ -187,7 +187,9 @@ def _hear(
     missed = misses(aim, played[BASE], played[TUNED])
     is_gain = missed["side"] == "difference"
     missed["verdict"] = pd.Series(_verdict_on(missed[is_gain].iloc[0]), missed.index[is_gain])
-    if doubt := trust.ignored_change(sides[TUNED][0], runner.game):
+    if doubt := first_doubt(runs):
+        estimates = [trust.withheld(each, doubt) for each in estimates]
+    if doubt := doubt or trust.ignored_change(sides[TUNED][0], runner.game):
         missed, doubts = trust.withheld(missed, doubt), [doubt, *doubts]
     frame = stacked([missed, *estimates]).fillna({"why": ""})
     return Hearing(runs, frame, doubts)

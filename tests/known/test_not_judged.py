@@ -16,10 +16,24 @@ from tests.support import ROOT
 NO_CHANCE = {"die": 1, "card_weight": 0, "head_start": 1}
 RIDDLE = {"cards.5.name": "Riddle"}
 
+
+def priced(frame):
+    return frame.query("metric == 'worth'")
+
+
+def tuned(frame):
+    assert not frame.attrs["change"] or set(frame["why"]) == {""}
+    return frame.dropna(subset="verdict")
+
+
 STUDIES = {
     "balance": lambda bots, **given: cs.balance("race", 400, bots, **given).verdicts("seats"),
     "compare": lambda bots, **given: cs.compare("race", {"length": 4}, 400, bots, **given),
     "sweep": lambda bots, **given: cs.sweep("race", {"length": [3, 4]}, 400, bots, **given),
+    "price": lambda bots, **given: priced(cs.price("race", 400, bots, **given)),
+    "tune": lambda bots, **given: tuned(
+        cs.tune("race", "seats", {"head_start": [0, 2]}, 100, bots, **given)
+    ),
     "leave_out": lambda bots, **given: cs.leave_out("race", 400, bots, ids=[5], **given),
 }
 

@@ -124,7 +124,7 @@ def test_random_gives_no_verdict_and_says_what_to_run():
     assert advice[["estimate", "low", "high", "gap"]].isna().all(axis=None)
     assert (frame["mistake"].any(), page.headline.endswith("not judged.")) == (False, True)
     for text in (frame["why"][0], page.findings[0].text, advice_sentence(advice)):
-        assert "Only `random`" in text
+        assert "Only random played" in text
         assert "without naming a bot" in text
 
 
