@@ -59,10 +59,14 @@ def judge_worth(worth: pd.DataFrame, printed: Collection[int]) -> pd.DataFrame:
 
 
 def is_confirmed(before: pd.Series, after: pd.Series) -> bool:
-    """Whether a changed card is surely fair; or else seems so, and is surely nearer to it."""
+    """Whether a changed card is surely fair, or else not surely unfair and surely nearer to fair.
+
+    One whose estimate lies outside the fair range must have come at least half of the way.
+    """
     if after.verdict in (FAIR, *UNFAIR) or after.n < FEWEST_GAMES:
         return bool(after.verdict == FAIR)
     furthest_now = max(abs(after.sure_low), abs(after.sure_high))
     nearest_before = min(abs(before.sure_low), abs(before.sure_high))
-    seems_fair = after.fair_low <= after.estimate <= after.fair_high
-    return bool(seems_fair and furthest_now < nearest_before)
+    if after.fair_low <= after.estimate <= after.fair_high:
+        return bool(furthest_now < nearest_before)
+    return bool(furthest_now < nearest_before / 2)

@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 
+from codex_sim.analysis.fairness import is_confirmed
 from codex_sim.engine.cards import Row
 from codex_sim.studies.price_search import PriceSearch
 
@@ -43,6 +44,25 @@ def test_it_looks_past_points_that_the_bot_does_not_bother_to_score():
 
 def test_it_steps_over_values_that_the_table_forbids():
     assert searched(lambda points: (points - 10) / 5, 30, (0, 10, 30)).proposal == {"points": 10}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reach", "verdict", "expected"),
+    [
+        (1.2, 0.1, 0.3, "fair", True),
+        (6, 1.5, 0.5, "too strong", False),
+        (6, -0.6, 0.5, "too few games", True),
+        (2, 0.3, 0.6, "too few games", True),
+        (2, 0.7, 0.6, "too few games", False),
+        (2, 0.0, 1.2, "too few games", False),  # only its estimate is fair
+    ],
+)
+def test_a_change_is_confirmed_by_intervals(before, after, reach, verdict, expected):
+    def found(worth):
+        ends = {"estimate": worth, "sure_low": worth - reach, "sure_high": worth + reach}
+        return pd.Series({**ends, "n": 500, "verdict": verdict, "fair_low": -0.5, "fair_high": 0.5})
+
+    assert is_confirmed(found(before), found(after)) is expected
 
 
 def test_it_gives_up_only_after_both_ends_of_the_table():
