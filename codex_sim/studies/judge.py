@@ -16,6 +16,7 @@ from codex_sim.studies import runner
 from codex_sim.studies.train import train
 from codex_sim.studies.trust import poor_play
 from codex_sim.ticker import Ticker
+from codex_sim.vetting.gate import vetted
 
 _trained_without_folder: dict[Path, Bot] = {}  # by `weights_name`, for the life of the process
 
@@ -29,6 +30,7 @@ class Judge:
     def __init__(
         self, game: Game, named: Any = None, folder: Path | None = None, progress: bool = False
     ) -> None:
+        vetted(game)  # that of a stored run or a saved game was never loaded
         self.game, self._folder, self._progress = game, folder, progress
         self._training, self._bot = threading.Lock(), None
         self._doubts: dict[int, str] = {}  # by the number of players

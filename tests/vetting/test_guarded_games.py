@@ -110,6 +110,11 @@ def test_no_use_of_a_game_goes_round_the_check(use):
         use(unchecked("overrun"))
 
 
+def test_advice_does_not_go_round_the_check_either():
+    with pytest.raises(cs.InputError, match="lab has a fault"):
+        cs.advise(unchecked("bid").new())
+
+
 def test_the_full_check_lists_the_fault_that_the_quick_one_stops_at(monkeypatch):
     monkeypatch.setattr(checks, "CHECKS", [checks.games_end, checks.secrets_are_dealt_again])
     faults = [fault for _, fault in checks.run_checks(unchecked("bid"))]
