@@ -14,7 +14,7 @@ from codex_sim.batch import own_files
 from codex_sim.batch.trained_rows import TrainedRows
 from codex_sim.engine import weights
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import GREEDY, SEARCH, SEARCH_ON_MASTER
+from codex_sim.engine.kernels import GREEDY, RANDOM, SEARCH, SEARCH_ON_MASTER
 from codex_sim.engine.parts import BotOptions
 from codex_sim.engine.search import MOST_ROLLOUTS
 from codex_sim.engine.spec import GameSpec
@@ -193,7 +193,7 @@ def _built_in(spec: GameSpec, text: str) -> Bot:
     if name in spec.bots and name != SEARCH:
         bot = spec.bots[name]
         return Bot(label, name, bot.settings(_options(name, bot.options, listed)))
-    if name == GREEDY:
+    if name in (RANDOM, GREEDY):
         _options(name, BotOptions, listed)
         return Bot(label, name)
     if name == MASTER:
@@ -219,7 +219,7 @@ def strongest_bot(spec: GameSpec) -> str:
 
 
 def bot_names(spec: GameSpec) -> list[str]:
-    return list(dict.fromkeys([*spec.bots, GREEDY, MASTER, SEARCH]))
+    return list(dict.fromkeys([RANDOM, *spec.bots, GREEDY, MASTER, SEARCH]))
 
 
 def _master(spec: GameSpec, label: str, path: str | None, barred: str | None = None) -> Bot:

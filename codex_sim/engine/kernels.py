@@ -10,7 +10,7 @@ import numpy as np
 
 from codex_sim.engine import details, master, network, own_fields, play, search, weights
 from codex_sim.engine.columns import GAME_NUMBER, Column, Detail, row_type
-from codex_sim.engine.parts import BotSpec
+from codex_sim.engine.parts import BotSpec, uniform_bot
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blanks, record
 from codex_sim.engine.spec import GameSpec
@@ -21,8 +21,9 @@ from codex_sim.jit.own_code import Snapshot, fingerprint, is_kernel, places_in
 SEARCH = "search"
 SEARCH_ON_MASTER = "search-master"
 MOVES, STANDINGS, LUCK = "moves", "standings", "luck"
-GREEDY = "greedy"
+RANDOM, GREEDY = "random", "greedy"
 _FOR_EVERY_GAME = {GREEDY: master.make_greedy, weights.MASTER: master.make_master}
+_FOR_EVERY_GAME[RANDOM] = lambda spec: uniform_bot(spec.legal, spec.most_actions).choose
 _FOR_EVERY_GAME[SEARCH_ON_MASTER] = functools.partial(search.make_search, on_master=True)
 
 

@@ -4,13 +4,21 @@ from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import codegen, compiler, ir, lowering, typed_passes, types
+from numba.core import codegen, compiler, config, ir, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
 
 from codex_sim.jit import guards
 
+# As in the tests. With a check at every index, Codex's `master` takes LLVM minutes as one function.
+_LEAVES_INLINING_TO_LLVM = bool(config.BOUNDSCHECK)
+
 
 class _Lowering(lowering.Lower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        if _LEAVES_INLINING_TO_LLVM:
+            self.function.attributes.discard("alwaysinline")
+
     def lower_inst(self, instruction: Any) -> None:
         if isinstance(instruction, ir.SetItem):
             self._index_without_wrapping(instruction)

@@ -16,11 +16,9 @@ from codex_sim.batch.bots import Bot, as_bot
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import GREEDY, SEARCH, SEARCH_ON_MASTER
+from codex_sim.engine.kernels import GREEDY, RANDOM, SEARCH, SEARCH_ON_MASTER
 from codex_sim.engine.topics import Key
 from codex_sim.engine.weights import MASTER
-
-RANDOM = "random"
 
 _GAMES_SEARCHED_FOR_A_CHOICE = 200
 _GAMES_COMPARED = 1000  # to see whether they repeat
