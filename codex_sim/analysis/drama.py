@@ -61,7 +61,7 @@ class _Leads:
 
 def _comeback(games: Any) -> Array:
     leads = _Leads.of(games)
-    return leads.at(games["rounds"] // 2, (leads.wins * ~leads.leads).sum(axis=1))
+    return leads.at(games["rounds"] // 2, leads.leader_wins == 0)
 
 
 def _late_leader_wins(games: Any) -> Array:
@@ -93,7 +93,7 @@ DRAMA = Topic(
     "Tension",
     keys=[],
     measures=[
-        Measure("comeback", "The winner trailed at half time", [], _comeback, table="games"),
+        Measure("comeback", "The leader at half time loses", [], _comeback, table="games"),
         Measure("lead_changes", "Changes of the lead", [], _lead_changes, "number", "games"),
         Measure(
             "late_leader_wins",

@@ -32,8 +32,8 @@ def against_one(shares: Array, leader: int, rollouts: int, comparisons: int) -> 
             "high": high,
             "n": rollouts,
             "gap": gap,
-            "gap_low": gap - reach,
-            "gap_high": gap + reach,
+            "gap_low": np.maximum(gap - reach, -1),
+            "gap_high": np.minimum(gap + reach, 1),
             "is_worse": gap < -strict_reach,
             "is_better": gap > strict_reach,
         }

@@ -1,7 +1,7 @@
 """The topics that every game has, and finding a game's topics by name."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +10,13 @@ import numpy as np
 from codex_sim.analysis.observations import evaluate
 from codex_sim.batch.run import Run
 from codex_sim.engine.cards import LARGEST_ID
+from codex_sim.engine.game import Game
 from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.records import NOTHING, Array
 from codex_sim.engine.topics import Key, Measure, Rows, Topic
 from codex_sim.errors import InputError, unknown
+
+Copies = Mapping[int, Sequence[int]]  # the ids of all copies of a card, by the first of them
 
 _LUCK_WEIGHT = 1.35  # what takes out most of the noise; any weight leaves the mean as it is
 
@@ -110,10 +113,31 @@ def family_topics(run: Run) -> Iterator[Topic]:
     """The judged win rates again, pooled over cards that differ only in colour or direction."""
     for topic in judged_topics(run):
         if topic.judged and len(topic.keys) == 1 and topic.keys[0].table:
-            rows = run.game.cards.by_id(topic.keys[0].table)
-            likenesses = {number: row.likeness for number, row in rows.items() if row.likeness}
-            if likenesses:
+            if likenesses := _families(run.game, topic.keys[0].table):
                 yield _by_family(topic, likenesses)
+
+
+def copies_in(game: Game, table: str) -> Copies:
+    """Rows that differ only in their id are one card. A new card is no copy of a printed one."""
+    added = game.cards.added.get(table, ())
+    alike: dict[tuple[bool, str], list[int]] = {}
+    for number, row in game.cards.by_id(table).items():
+        alike.setdefault((number in added, row.model_dump_json(exclude={"id"})), []).append(number)
+    return {ids[0]: ids for ids in alike.values()}
+
+
+def _families(game: Game, table: str) -> dict[int, str]:
+    """Each id's family. Where a game knows none, a card and its copies are one."""
+    rows, copies = game.cards.by_id(table), copies_in(game, table)
+    likenesses = {number: row.likeness for number, row in rows.items() if row.likeness}
+    if likenesses or len(copies) == len(rows):
+        return likenesses
+    labels = [rows[first].label for first in copies]
+    return {
+        number: label if labels.count(label) == 1 else f"{label} (no. {ids[0]})"
+        for label, ids in zip(labels, copies.values(), strict=True)
+        for number in ids
+    }
 
 
 def _by_family(topic: Topic, likenesses: Mapping[int, str]) -> Topic:
@@ -129,7 +153,7 @@ def _by_family(topic: Topic, likenesses: Mapping[int, str]) -> Topic:
         f"Families of {topic.title.lower()}",
         [Key("family", words=names)],
         [replace(measure, by=[lambda rows: index_of[evaluate(rows, measure.by[0])]])],
-        f"{topic.title} that differ only in colour or direction, taken together.",
+        f"{topic.title} that are copies, or differ only in colour or direction, taken together.",
         topic.judged,
     )
 

@@ -1,6 +1,5 @@
 """What a card is worth in points: its effect on winning, as the head start that wins as often."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from codex_sim.analysis.estimates import frames_of, measure_topics
 from codex_sim.analysis.intervals import LEVEL, t_quantile
 from codex_sim.analysis.observations import evaluate, observe
 from codex_sim.analysis.rows import ShardTables, in_threads
-from codex_sim.analysis.topics import narrowed
+from codex_sim.analysis.topics import Copies, narrowed
 from codex_sim.batch.run import Run
 from codex_sim.engine.cards import LARGEST_ID
 from codex_sim.engine.game import Game
@@ -20,7 +19,7 @@ from codex_sim.engine.records import NOTHING, Array
 from codex_sim.engine.topics import Key, Measure, Topic
 
 WORTH, PROPERTY, OFF_THE_LINE = "worth", "property_worth", "off_the_line"
-Copies = Mapping[int, Sequence[int]]  # the ids of all copies of a card, by the first of them
+
 
 _ENDS = ("estimate", "low", "high", "sure_low", "sure_high")
 _STEPS = 40  # of head start, to either side
@@ -53,15 +52,6 @@ class Scale:
 
 def deck_of(row: Any) -> str:
     return str(getattr(row, "deck", ""))
-
-
-def copies_in(game: Game, table: str) -> Copies:
-    """Rows that differ only in their id are one card. A new card is no copy of a printed one."""
-    added = game.cards.added.get(table, ())
-    alike: dict[tuple[bool, str], list[int]] = {}
-    for number, row in game.cards.by_id(table).items():
-        alike.setdefault((number in added, row.model_dump_json(exclude={"id"})), []).append(number)
-    return {ids[0]: ids for ids in alike.values()}
 
 
 def measure_worth(

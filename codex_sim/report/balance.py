@@ -108,7 +108,7 @@ def _steps(study: Balance) -> Iterator[Step]:
             "Find what each card is worth, and its fair points:",
             game_command("price", game, folder),
         )
-    if any(topic.name == SEATS.name for topic in uneven):
+    if game.spec.rules.model_fields and any(topic.name == SEATS.name for topic in uneven):
         text = "To level the seats, pick a rule from this list, and try its values with sweep:"
         yield Step(text, game_command("rules", load(game.name), None))
     needed = [games_needed(each.rows, study.run.games, study.threshold) or 0 for each in found]
@@ -124,6 +124,8 @@ def _steps(study: Balance) -> Iterator[Step]:
             "Nothing that was examined calls for a change. Try the game yourself:",
             game_command("play", game, folder),
         )
+    elif uneven and not is_priceable and not game.spec.rules.model_fields:
+        yield Step("Change what is uneven in the game's code or cards, and repeat this command.")
 
 
 def _doubts(study: Balance) -> Iterator[Doubt]:

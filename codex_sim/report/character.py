@@ -14,7 +14,7 @@ from codex_sim.studies.character import Character
 ANCHOR = "character"
 
 _SENTENCES = {
-    "comeback": "When somebody leads at half time, another player wins {} of the games.",
+    "comeback": "Whoever leads at half time goes on to lose {} of the games.",
     "lead_changes": "The lead changes {} times a game.",
     "late_leader_wins": "Whoever leads before the last round wins {}.",
 }
@@ -50,8 +50,8 @@ def _on_tension(character: Character) -> Iterator[str]:
             yield _SENTENCES[measure.metric].format(words.with_interval(row, measure.unit))
     if safe := _surely_safe_round(character):
         yield (
-            f"Where play goes on after round {safe}, the leader then or later wins "
-            f"{SAFE:.0%} or more."
+            f"A lead after round {safe} or any later one is safe: it wins at least {SAFE:.0%} of "
+            "the games that go on."
         )
 
 

@@ -109,8 +109,10 @@ def _largest_effect(study: Balance) -> Iterator[str]:
                 f"The largest effect: {name} ({topic.title.lower()}). "
                 f"{_judged_title(topic)}: {rate}."
             )
-            effects.append((max(row.low - fair, fair - row.high), text))
-    yield from (text for _, text in sorted(effects)[-1:])
+            # Of two seats, one gains what the other loses, and the stronger one is named.
+            size = round(max(row.low - fair, fair - row.high), 6)
+            effects.append((size, row.verdict == STRONG, text))
+    yield from (text for *_, text in sorted(effects)[-1:])
 
 
 def _subject(study: Balance, title: str, players: int) -> str:
@@ -132,8 +134,10 @@ def _on_topic(study: Balance, found: TopicFinding) -> Finding:
     elif near:
         sentences = [f"{near} of {len(frame)} at about {threshold} from {fair}."]
     else:
-        level = "each is" if decided == len(frame) else f"{decided} of {len(frame)} are"
-        sentences = [f"Level: {level} within {threshold} of {fair}."] if decided else []
+        level = "Level: each is"
+        if decided < len(frame):
+            level = f"{decided} of {len(frame)} {'is' if decided == 1 else 'are'} level:"
+        sentences = [f"{level} within {threshold} of {fair}."] if decided else []
     if needed := games_needed(frame, study.run.games, study.threshold):
         short = ((frame["verdict"] == UNSETTLED) & (frame["n"] > 0)).sum()
         sentences.append(

@@ -87,7 +87,10 @@ def _headline(study: Pricing, card: str) -> str:
     sentences = [f"Of {len(verdicts)} {cards}, {words.listed(counted, len(counted))}."]
     if changed := sum(item.instruction == CHANGE for item in study.items):
         sentences.append(f"Fresh deals confirm a change to {changed}.")
-    if left := [i.row.in_words for i in study.items if i.verdict in UNFAIR and not i.change]:
+    unfair = [item for item in study.items if item.verdict in UNFAIR]
+    if kept := sum(item.instruction == KEEP for item in unfair):
+        sentences.append(f"That mends {kept} more, by moving the average.")
+    if left := [item.row.in_words for item in unfair if item.instruction not in (CHANGE, KEEP)]:
         sentences.append(f"No change is confirmed for {words.listed(left)}.")
     return " ".join(sentences)
 
@@ -122,6 +125,9 @@ def _worth(found: pd.Series) -> str:
 
 
 def _instruction(item: Item) -> str:
+    if item.instruction == KEEP and item.unchanged is not None:
+        worth = words.with_interval(item.unchanged, "points", True)
+        return f"Keep it: other cards pull the average, and with their changes it is worth {worth}."
     if item.instruction == KEEP:
         return "Keep it."
     if item.instruction == REDESIGN:
@@ -136,10 +142,10 @@ def _instruction(item: Item) -> str:
         for name, new in item.change.items()
     ]
     because = f", since {item.reason}" if item.reason else ""
-    result = "fair" if item.after.verdict == FAIR else "surely nearer to fair"
+    result = ", which is fair" if item.after.verdict == FAIR else ""
     return (
         f"Change {words.listed(fields, len(fields))}{because}. On fresh deals it is then worth "
-        f"{words.with_interval(item.after, 'points', True)}, which is {result}."
+        f"{words.with_interval(item.after, 'points', True)}{result}."
     )
 
 

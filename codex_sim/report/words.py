@@ -70,4 +70,4 @@ def bots(labels: Sequence[str]) -> str:
 
 
 def ending(game: Game, reason: str) -> str:
-    return game.spec.display.endings.get(reason, f"with {plain(reason)}")
+    return game.spec.display.endings.get(reason, f"by “{plain(reason)}”")

@@ -14,7 +14,7 @@ from codex_sim.analysis import fairness, worth
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.fairness import FAIR, UNFAIR
 from codex_sim.analysis.frames import labelled, stacked
-from codex_sim.analysis.topics import judged_topics, topic_named
+from codex_sim.analysis.topics import copies_in, judged_topics, topic_named
 from codex_sim.analysis.verdicts import BORDERLINE, FEWEST_GAMES, NOT_JUDGED
 from codex_sim.analysis.worth import Line, Scale
 from codex_sim.batch.plan import Plan
@@ -58,17 +58,12 @@ class Item:
     search: PriceSearch | None = None  # if it is unfair
     tried: Change | None = None  # the proposal that met fresh deals
     after: pd.Series | None = None  # and what it was worth there
+    change: Change | None = None  # the change to print, if fresh deals confirm it
+    unchanged: pd.Series | None = None  # its worth as it is, beside the others' changes
 
     @property
     def verdict(self) -> str:
         return NOT_JUDGED if self.why else str(self.before.verdict)
-
-    @property
-    def change(self) -> Change | None:
-        """The change to print, if fresh deals confirm one."""
-        if self.after is None or not fairness.is_confirmed(self.before, self.after):
-            return None
-        return self.tried
 
     @property
     def instruction(self) -> str:
@@ -78,6 +73,8 @@ class Item:
             return KEEP
         if self.change:
             return CHANGE
+        if self.unchanged is not None and self.unchanged.verdict in (FAIR, BORDERLINE):
+            return KEEP
         return REDESIGN if self.reason else MORE_GAMES
 
     @property
@@ -87,7 +84,8 @@ class Item:
             return ""
         if self.change:
             return self.search.reason if set(self.change) != {"points"} else ""
-        if self.search.is_exhausted and (self.after is None or self.after.verdict in UNFAIR):
+        measured = (each for each in (self.after, self.unchanged) if each is not None)
+        if self.search.is_exhausted and all(each.verdict in UNFAIR for each in measured):
             return self.search.reason or "even its best points leave it unfair on fresh deals"
         return ""
 
@@ -170,7 +168,7 @@ class _Bench:
         self.first_run = self.play("base", self.game, self.games, base.seed)
         self.scale, self.doubt = _checked_scale(self.first_run), trust.doubt_of(self.first_run)
         self.topics = [topic_named(self.first_run, name) for name in topics]
-        self.copies = {t.name: worth.copies_in(self.game, _table(t)) for t in self.topics}
+        self.copies = {t.name: copies_in(self.game, _table(t)) for t in self.topics}
         self.ignored = {t.name: trust.ignored_cards(base, _table(t)) for t in self.topics}
 
     def _games(self) -> int:
@@ -255,9 +253,19 @@ def _items(bench: _Bench, topic: Topic, found: pd.DataFrame) -> Iterator[Item]:
             item.why = "Its deck has no other card to hold it against. Try leave-out or compare."
         elif item.before.n == 0 and others["n"].median() >= FEWEST_GAMES:
             item.why = "Chance never gave it to a player. Try leave-out or compare."
-        elif item.verdict in UNFAIR:
+        elif item.verdict in UNFAIR and not _is_typical(bench, topic, item, found):
             item.search = PriceSearch(item.row, item.before, bench.game.spec.cards.remedies)
         yield item
+
+
+def _is_typical(bench: _Bench, topic: Topic, item: Item, found: pd.DataFrame) -> bool:
+    """A card like the middle one of its deck is off only because others pull the average."""
+    if any(bench.game.cards.added.values()):  # new cards have no part in the average
+        return False
+    deck = found[found["peers"] == item.before.peers].dropna(subset="estimate")
+    copies = [len(bench.copies[topic.name][number]) for number in deck.index]
+    middle = deck["estimate"].repeat(copies).quantile(interpolation="lower")
+    return bool(abs(item.before.estimate - middle) < fairness.HALF_A_POINT)
 
 
 def _nudges(game: Game, topics: list[Topic], seed: int) -> Change:
@@ -293,18 +301,37 @@ def _next_change(bench: _Bench, game: Game, item: Item, search: PriceSearch) -> 
 
 
 def _confirm(bench: _Bench, items: list[Item]) -> None:
-    """All proposals together, on deals that had no part in choosing them."""
-    game = bench.game
+    """All proposals together, on deals that had no part in choosing them.
+
+    If some fail, the rest are measured again without them, so all figures are of the written set.
+    """
+    proposals = {item: item.search.proposal for item in items if item.search}
+    seed, is_first = bench.base.seed, True
+    while True:
+        game, tried = bench.game, {}
+        for item, proposal in proposals.items():
+            if proposal and (changed := bench.changed(game, item, proposal)):
+                game, tried[item] = changed, proposal
+        if not tried:
+            return
+        seed = fresh_seed(seed)
+        found = bench.worths_with("fresh", game, bench.games, seed)
+        if trust.doubt_of(list(bench.runs.values())[-1]):  # the bot is lost with these cards
+            return
+        rows = {item: found[item.topic.name].loc[item.row.id] for item in items}
+        proposals = {}
+        for item, proposal in tried.items():
+            item.tried, item.after = proposal, rows[item]
+            is_confirmed = fairness.is_confirmed(item.before, item.after)
+            if is_confirmed or (not is_first and item.after.verdict not in UNFAIR):
+                proposals[item] = proposal
+        if proposals == tried:
+            break
+        is_first = False
     for item in items:
-        proposal = item.search.proposal if item.search else {}
-        if proposal and (changed := bench.changed(game, item, proposal)):
-            game, item.tried = changed, proposal
-    if proposed := [item for item in items if item.tried]:
-        found = bench.worths_with("fresh", game, bench.games, fresh_seed(bench.base.seed))
-        # A bot that plays the base well may be lost with the changed cards.
-        if not trust.doubt_of(list(bench.runs.values())[-1]):
-            for item in proposed:
-                item.after = found[item.topic.name].loc[item.row.id]
+        item.change = tried.get(item)
+        if item.verdict in UNFAIR and not item.change:
+            item.unchanged = rows[item]
 
 
 def _facts(item: Item) -> Mapping[str, Any]:

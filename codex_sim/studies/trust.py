@@ -26,6 +26,10 @@ _NEARLY_ALL = 0.9
 _DUEL_DEALS = (100, 4000)  # the second, only if the first leaves it open
 _DUEL_LEVEL = 0.999  # so that chance rarely passes a bad bot or fails a good one
 _DUEL_SEED = 0x7E57  # no study or training deals these games by default
+_FEW_LINES = (
+    "Good play seems to have only a few lines in this game, so statistics cannot judge it. "
+    "Watch some with the command replay, or give the game a varied start."
+)
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,12 @@ class Doubt:
 
     reason: str
     better_bot: str | None
+    last_resort: str = "Let a bot of your own play, with --bots FILE.py:NAME."
 
     @property
     def remedy(self) -> str:
         if self.better_bot is None:
-            return "Let a bot of your own play, with --bots FILE.py:NAME."
+            return self.last_resort
         return f"Let a better bot play, with --bots {self.better_bot}."
 
     def __str__(self) -> str:
@@ -49,12 +54,15 @@ def doubt_of(run: Run) -> Doubt | None:
     """Why nothing in this run may be judged; None if it may."""
     if not run.shards:
         return None
+    is_repeated = False
     if run.game.kernels.code and not can_replay(run):
         reason = "The game's code has changed since these games, so their bot cannot be tested."
-    else:
-        reason = poor_play(run.plan, run.workers) or repetition(run)
+    elif not (reason := poor_play(run.plan, run.workers)):
+        is_repeated = bool(reason := repetition(run))
     if not reason or not has_choices(run.game, run.players):
         return None
+    if is_repeated:
+        return Doubt(reason, better_bot(run.plan), _FEW_LINES)
     return Doubt(reason, better_bot(run.plan))
 
 
@@ -108,10 +116,11 @@ def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
         if won["low"] > even:
             return ""
     result = f"it wins {won['estimate']:.0%} of their games, where {even:.0%} is even."
+    cause = " It may need more training, on these very cards." if bot.kind == MASTER else ""
     if opponent == RANDOM:
-        return f"The bot {bot.label} does no better than random: {result}"
+        return f"The bot {bot.label} does no better than random: {result}{cause}"
     if won["high"] < even:
-        return f"The bot {bot.label} loses to the simple bot {opponent}: {result}"
+        return f"The bot {bot.label} loses to the simple bot {opponent}: {result}{cause}"
     return ""
 
 
@@ -193,7 +202,8 @@ def doubts_of_rows(plan: Plan, keys: Sequence[Key], frame: pd.DataFrame) -> pd.S
         for table in [key.table] if key.table else plan.game.cards.tables:
             rows = plan.game.cards.by_id(table)
             for number, doubt in ignored_cards(plan, table).items():
-                doubts[number if key.table else rows[number].likeness] = doubt
+                family = rows[number].likeness or rows[number].label
+                doubts[number if key.table else family] = doubt
         if doubts and (key.table or key.words):
             found = found.where(found.notna(), frame[key.name].map(doubts))
     return found

@@ -149,9 +149,9 @@ def check_encoding(table: Table, findings: Findings) -> None:
     names = [cell for at in name_columns for cell in table.cells_at(at) if not cell.isascii()]
     others = [cell for line in table.sheet.lines for cell in line.cells if not cell.isascii()]
     if names:
-        findings.assume(Problem(file, how_it_was_read(encoding, names[0])))
+        findings.assume(Problem(file, how_it_was_read(encoding, *names)))
     elif others:
-        findings.warnings.append(Problem(file, how_it_was_read(encoding, others[0])))
+        findings.warnings.append(Problem(file, how_it_was_read(encoding, *others)))
 
 
 def _perhaps_copies(table: Table) -> str | None:

@@ -12,6 +12,7 @@ from codex_sim.errors import shown
 DASHES = ("-", "–", "—")  # how accounting formats show zero, and people show nothing
 
 _UNAMBIGUOUS = ("ascii", "utf-8", "utf-16", "utf-32")  # how the names of such encodings begin
+_MOST_SAMPLES = 5
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Marks of no width or of direction, and what XML cannot hold. Joiners stay: scripts need them.
@@ -40,11 +41,16 @@ def decode(data: bytes) -> Decoded | None:
     return Decoded(text, None if encoding.startswith(_UNAMBIGUOUS) else encoding)
 
 
-def how_it_was_read(encoding: str, sample: str) -> str:
+def how_it_was_read(encoding: str, *samples: str) -> str:
     """Shows a guessed encoding at work, since only the file's author can tell if it is right."""
+    telling, letters = [], set[str]()
+    for sample in samples:  # one guess may get some letters right and others wrong
+        if new := {letter for letter in sample if not letter.isascii()} - letters:
+            telling.append(shown(sample))
+            letters |= new
     return (
         f"the file does not name its encoding, and was read as {encoding}, which gives "
-        f"{shown(sample)}. If that is not what you wrote, save the file as UTF-8"
+        f"{listed(telling[:_MOST_SAMPLES])}. If that is not what you wrote, save the file as UTF-8"
     )
 
 

@@ -109,7 +109,7 @@ def _tension(games, standings):
     course = pd.concat([leads[["game", "lead"]], ends])
     changes = course.groupby("game")["lead"].diff().abs().div(2).groupby(course["game"]).sum()
     return {
-        ("drama", "comeback", None): mean(half, 1 - half["leader_wins"]),
+        ("drama", "comeback", None): mean(half, half["leader_wins"] == 0),
         ("drama", "late_leader_wins", None): mean(late, late["leader_wins"]),
         ("drama", "lead_changes", None): mean(led, changes[led.index]),
         **{

@@ -168,6 +168,17 @@ def test_a_set_of_equal_cards_is_fair_and_left_alone(tmp_path):
     assert study.written is None
 
 
+def test_one_broken_card_is_changed_and_those_that_it_outshines_are_kept(tmp_path):
+    game = cs.load("lots", {"lots.1.points": 9, "lots.1.bonus": 7, "lots.2.points": 9})
+    study = pricing(game, 200_000, out=tmp_path)
+    worth = study.frame.query("metric == 'worth'").set_index("lot")
+    assert set(worth["instruction"].drop([1, 2])) == {"keep it"}
+    assert "too weak" in set(worth["verdict"])
+    assert worth["fair_points"].dropna().to_dict() == {1: -4, 2: 3}
+    written = cs.load("lots", cards=study.written)
+    assert list(study.runs.values())[-1].game.cards.tables == written.cards.tables
+
+
 def test_copies_are_measured_and_changed_as_one_card(tmp_path):
     game = lots.with_new(*[{"name": "Moss", "points": 6}] * 3, {"name": "Fern", "points": 6})
     study = pricing(game, 40_000, out=tmp_path, workers=1)

@@ -91,6 +91,15 @@ def test_planted_cards_and_no_others_are_found():
     assert list(study.verdicts("seats")["verdict"]) == ["level", "level"]
 
 
+def test_copies_are_judged_together():
+    alike = {f"cards.{n}.suit": "" for n in POINTS} | {f"cards.{n}.name": "Oak" for n in (3, 4)}
+    study = balance(2000, **alike)
+    families = study.verdicts("card_families").set_index("family")["estimate"]
+    assert list(families.index) == ["Ace", "Oak", "Dud"]
+    oaks = study.run.table("players").query("2 <= card <= 4")
+    assert families["Oak"] == pytest.approx(oaks["win"].mean())
+
+
 def test_the_games_asked_for_settle_what_was_open():
     asked = re.search(r"--games (\d+)", balance_page(balance(500)).steps[-1].command)
     assert "too few games" not in set(balance(int(asked[1])).verdicts("cards")["verdict"])
@@ -109,7 +118,7 @@ def test_a_lead_that_is_never_lost():
     drama = study.character.drama.set_index("metric")["estimate"]
     assert drama["comeback"] < 0.001 and drama["lead_changes"] < 0.002
     assert said(study, "Is it tense?").endswith(
-        "Where play goes on after round 1, the leader then or later wins 90% or more."
+        "after round 1 or any later one is safe: it wins at least 90% of the games that go on."
     )
 
 
@@ -118,7 +127,7 @@ def test_a_lead_that_means_nothing():
     for row in study.character.leaders.query("n > 0").itertuples():
         assert_near(row, 0.5)
     assert math.isnan(study.character.drama.set_index("metric")["estimate"]["decided_round"])
-    assert "90% or more" not in said(study, "Is it tense?")
+    assert "is safe" not in said(study, "Is it tense?")
 
 
 @pytest.mark.parametrize("scoring", [race.AT_THE_END, race.TOGETHER])
@@ -138,7 +147,7 @@ def test_partners_lead_together():
     drawn = sum(odd * odds[gaps == -gap].sum() for gap, odd in ahead) / odds[gaps > 0].sum()
     rows = by_name(study.character.drama, "drama")
     assert_near(rows["drama", "lead_changes", None], lost)
-    assert_near(rows["drama", "comeback", None], lost + drawn / 2)
+    assert_near(rows["drama", "comeback", None], lost)
     assert_near(rows["drama", "late_leader_wins", None], 1 - lost - drawn / 2)
 
 

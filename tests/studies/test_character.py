@@ -19,7 +19,7 @@ def test_tension_is_that_of_the_replayed_games(game, players, record):
         leads = {round: scores == scores.max() for round, scores in sorted(after.items())}
         leads = {round: lead for round, lead in leads.items() if not lead.all()}
         if end.rounds // 2 in leads:
-            comebacks.append(np.dot(end.wins, ~leads[end.rounds // 2]))
+            comebacks.append(np.dot(end.wins, leads[end.rounds // 2]) == 0)
         holders, count = set(range(players)), 0
         for lead in [*leads.values(), np.array(end.wins) > 0]:
             leaders = set(np.flatnonzero(lead))
