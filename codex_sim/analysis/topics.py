@@ -112,9 +112,9 @@ def win_without_luck(players: Any) -> Array:
 def family_topics(run: Run) -> Iterator[Topic]:
     """The judged win rates again, pooled over cards that differ only in colour or direction."""
     for topic in judged_topics(run):
-        if topic.judged and len(topic.keys) == 1 and topic.keys[0].table:
-            if likenesses := _families(run.game, topic.keys[0].table):
-                yield _by_family(topic, likenesses)
+        table = topic.keys[0].table if topic.judged and len(topic.keys) == 1 else None
+        if table and (likenesses := _families(run.game, table)):
+            yield _by_family(topic, likenesses)
 
 
 def copies_in(game: Game, table: str) -> Copies:
