@@ -156,7 +156,7 @@ def test_compiled_runs_the_code_and_the_values_of_now():
 @pytest.mark.parametrize(
     ("module", "read", "unread"),
     [
-        ("environment.vector", {"environment", "learning", "engine"}, {"report", "studies"}),
+        ("environment.vector", {"environment", "engine"}, {"report", "studies"}),
         ("learning.practice", {"learning", "jit"}, {"report", "studies"}),
         ("games.codex.spec", {"games/codex", "kit"}, {"report", "studies", "games/edges"}),
     ],
