@@ -96,13 +96,13 @@ def poor_play(plan: Plan, workers: int | None) -> str:
 
 
 def _examiners(plan: Plan, bot: Bot) -> list[str]:
-    """Our own bots have shown their strength in our own games. All others must show it now."""
+    """Our own bots have shown their strength in our own games. In a user's they show it now."""
     spec, is_users_game = plan.game.spec, bool(plan.game.kernels.code)
     if bot.kind in (MASTER, SEARCH_ON_MASTER):
         is_shipped = isinstance(bot.settings["network"], str) and not is_users_game
         return [] if is_shipped else list(dict.fromkeys([RANDOM, GREEDY, *spec.bots]))
-    is_fast = bot.kind == GREEDY or bot.kind in spec.bots
-    return [RANDOM] if is_users_game and is_fast and len(plan.labels) == 1 else []
+    # Where points come late, it has nothing to go by.
+    return [RANDOM] if is_users_game and plan.labels == [GREEDY] else []
 
 
 def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:

@@ -32,7 +32,7 @@ def study(tmp_path_factory):
         source = source.replace(old, new)
     file.write_text(source)
     run_file(file)
-    yield cs.balance("odd", 3000, "random")
+    yield cs.balance("odd", 3000, "thrifty")
     del registry._registered["odd"]
 
 
@@ -59,5 +59,4 @@ def test_the_report_says_what_was_not_examined(study):
     page = balance_page(study)
     assert "Yes" not in page.headline
     assert "Only the seats were examined" in page.headline
-    assert "played at random" in page.headline
     assert "<svg" in page.html()

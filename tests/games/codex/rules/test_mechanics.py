@@ -151,7 +151,7 @@ def test_master_plans_for_a_new_objective_that_expert_ignores(objective):
 def test_the_report_says_which_cards_a_bot_does_not_plan_for():
     page = balance_page(cs.balance("codex", 200, "steady", add_cards=EXPANSION))
     texts = {finding.subject: finding.text for finding in page.findings}
-    assert texts["New secret objectives"].count("steady does not plan for it") == 3
+    assert texts["New secret objectives"].count(", not judged") == 3
     assert all(name in texts["New cards"] for name in ("Twin caps", "Swarm", "World tree"))
 
 
