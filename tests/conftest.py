@@ -39,6 +39,14 @@ def short_training(monkeypatch):
     monkeypatch.setattr("codex_sim.studies.runner.TRAINING_MINUTES", 0.01)
 
 
+@pytest.fixture(autouse=True)
+def no_earlier_plugins():
+    """Commands that run in this process would otherwise print those of other tests."""
+    from codex_sim import commands
+
+    commands.given_plugins.clear()
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright

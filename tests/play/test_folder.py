@@ -61,6 +61,13 @@ def test_files_that_are_copied_in_during_play_are_kept(serve):
     assert (json.loads(after["game-3.json"])["actions"], len(after)) == (actions, 5)
 
 
+@pytest.fixture
+def any_master_may_judge(monkeypatch):
+    """One that has trained for under a second may well fail its proof."""
+    monkeypatch.setattr("codex_sim.studies.judge.poor_play", lambda *_, **__: "")
+
+
+@pytest.mark.usefixtures("any_master_may_judge")
 def test_a_users_game_trains_one_master_for_play_hints_and_reviews(serve, monkeypatch):
     table, _ = serve("tricks")
     (weights,) = (table.folder / "weights").iterdir()
@@ -75,6 +82,7 @@ def test_a_users_game_trains_one_master_for_play_hints_and_reviews(serve, monkey
     assert list(weights.parent.iterdir()) == [weights]
 
 
+@pytest.mark.usefixtures("any_master_may_judge")
 def test_a_review_of_a_users_run_trains_its_judge_beside_it(tmp_path):
     cs.simulate("tricks", 2, "random", out=tmp_path)
     frame = cs.review(tmp_path, 1, rollouts=100)

@@ -43,9 +43,9 @@ def test_equal_objectives_are_level_and_one_more_point_comes_first(few):
 
 
 def test_a_second_bot_marks_which_tiers_hold(few):
-    found = cs.objectives(few, 6000, "steady", confirm="greedy", confirm_games=3000)
+    found = cs.objectives(few, 6000, "steady", confirm="expert", confirm_games=3000)
     effects = rows_where(found, metric="effect")
-    assert effects.groupby("bots")["n"].max().to_dict() == {"steady": 6000, "greedy": 3000}
+    assert effects.groupby("bots")["n"].max().to_dict() == {"steady": 6000, "expert": 3000}
     skill = rows_where(effects, bots="steady").set_index("objective")["skill"]
     assert skill[87] == "holds at both skill levels"
     assert "depends on skill" in set(skill)
