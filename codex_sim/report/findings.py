@@ -151,14 +151,16 @@ def _on_topic(study: Balance, found: TopicFinding) -> Finding:
     if decided:
         frame = frame[frame["verdict"] != NOT_JUDGED]
         ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
-        ends = ranked[-1], ranked[0]
-        labels = [label_for(study.run.game, topic.keys, row) for row in ends]
-        high, low = (
-            f"“{label.name}” {_rate(topic, row)}" for label, row in zip(labels, ends, strict=True)
-        )
-        sentences.append(
-            f"{_judged_title(topic)} came out highest for {high}, and lowest for {low}."
-        )
+        # Among many rough estimates, the most extreme is mostly noise, so it needs a verdict.
+        ends = {"highest": ranked[-1], "lowest": ranked[0]}
+        ends = {end: row for end, row in ends.items() if row.verdict != UNSETTLED}
+        labels = [label_for(study.run.game, topic.keys, row) for row in ends.values()]
+        named = [
+            f"{end} for “{label.name}” {_rate(topic, row)}"
+            for (end, row), label in zip(ends.items(), labels, strict=True)
+        ]
+        if named:
+            sentences.append(f"{_judged_title(topic)} came out {', and '.join(named)}.")
         sentences += _on_skill(study, topic, frame, players)
     subject = _subject(study, topic.title, players)
     return Finding(subject, " ".join(sentences), found.outcome, topic.name, labels)
@@ -182,7 +184,7 @@ def _on_skill(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -
         is_confirmed = ((flagged if len(flagged) else frame)["skill"] == HOLDS).all()
         yield (
             f"The games of {weaker} "
-            f"{'confirm this' if is_confirmed else 'neither confirm nor refute all of this'}."
+            f"{'confirm' if is_confirmed else 'refute none of'} these verdicts."
         )
         return
     own = next(level for level in study.levels if level.run.players == players)
