@@ -306,12 +306,12 @@ def test_a_run_of_older_logic_is_analysed_but_not_extended_or_replayed(folder, m
 
 
 def test_an_unreadable_shard_is_named(tmp_path):
-    cs.simulate("edges", 10, out=tmp_path, workers=1)
+    cs.simulate("edges", 10, "steady", out=tmp_path, workers=1)
     (shard,) = (tmp_path / "players").iterdir()
     shard.unlink()
     shard.mkdir()
     with pytest.raises(cs.InputError, match=f"Cannot read .*{shard.name}"):
-        cs.simulate("edges", 20, out=tmp_path)
+        cs.simulate("edges", 20, "steady", out=tmp_path)
 
 
 def test_fastparquet_reads_what_we_wrote(tmp_path):

@@ -13,7 +13,7 @@ from codex_sim.report.replay import replay_page
 
 
 def test_the_replay_page_steps_by_buttons_and_keys(game, open_page, tmp_path):
-    run = cs.simulate(game, 3, seed=1, players=3)
+    run = cs.simulate(game, 3, game.spec.default_bot, seed=1, players=3)
     states = run.replay(2)
     page = open_page(replay_page(run, 2).write(tmp_path / "game.html"), 390)
 
@@ -41,7 +41,7 @@ def test_the_replay_page_steps_by_buttons_and_keys(game, open_page, tmp_path):
 
 def test_each_step_tells_every_change_of_points_gold_and_gems(game):
     for players in game.spec.players:
-        run = cs.simulate(game, 1, seed=players, players=players)
+        run = cs.simulate(game, 1, game.spec.default_bot, seed=players, players=players)
         states = run.replay(0)
         for before, action, after in zip(states, run.actions(0), states[1:], strict=False):
             text = story.step_in_words(before, action, after).replace(
@@ -65,7 +65,7 @@ def test_each_step_tells_every_change_of_points_gold_and_gems(game):
 
 
 def test_what_a_seat_is_shown_and_told_owes_nothing_to_hidden_cards(game):
-    run = cs.simulate(game, 1, seed=1, players=3)
+    run = cs.simulate(game, 1, game.spec.default_bot, seed=1, players=3)
     for number, state in enumerate(run.replay(0)[:-1:7]):
         for seat in range(3):
             assert state.resampled(number, seat).seen_by(seat) == state.seen_by(seat)

@@ -55,7 +55,7 @@ def test_a_study_of_the_first_release_opens_takes_more_games_and_loses_nothing(t
 
 
 def test_a_lead_over_peers_is_levelled_among_its_peers():
-    run = cs.simulate("gnomes", 60, record="finds", workers=1)
+    run = cs.simulate("gnomes", 60, "steady", record="finds", workers=1)
     aim, leads = Aim.of(run.game, "items"), cs.analysis.topic(run, "items")
     expected = rows_where(leads, metric="lead_found")["estimate"].fillna(0)
     assert aim.gaps([aim.sums_of(run)]) == pytest.approx(expected.to_numpy())

@@ -67,7 +67,7 @@ def test_a_forced_objective_goes_to_one_random_player_and_the_rest_of_the_deal_s
     assert (games["common_1"] == before).equals(before != 91)
     assert players["hand_1"].equals(base.table("players")["hand_1"])
     with pytest.raises(cs.InputError, match="no objective 5"):
-        cs.simulate("codex", 1, rules={"forced_objective": 5})
+        cs.simulate("codex", 1, "random", rules={"forced_objective": 5})
 
 
 def objectives_of(state, seat):

@@ -108,7 +108,7 @@ def test_only_its_owner_sees_a_cards_id_and_back():
 
 
 def test_resampling_deals_the_backs_of_others_cards_again():
-    state = cs.simulate("edges", 1, workers=1).replay(0)[-2]
+    state = cs.simulate("edges", 1, "steady", workers=1).replay(0)[-2]
     other = 1 - state.player
 
     def backs(seed):
