@@ -1,6 +1,7 @@
 """How kernels are compiled."""
 
 import functools
+import gc
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -24,6 +25,7 @@ IS_PATCHED = numba.version_info.short in TESTED_NUMBAS and not os.getenv("CODEX_
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # our kernels never divide by zero
 _GUARDED_OPTIONS = guards.FOR_FUNCTIONS
+_HELPER = {"forceinline": True, "no_cfunc_wrapper": True}  # nothing calls it by its address
 if IS_PATCHED:
     from codex_sim.jit import patches
 
@@ -52,7 +54,7 @@ def _register(function: Callable[..., Any], is_guarded: bool) -> None:
         return function if guards.is_compiling_guarded() == is_guarded else None
 
     options = _GUARDED_OPTIONS if is_guarded else _OPTIONS
-    overload(function, jit_options={**options, "forceinline": True}, strict=False)(if_it_fits)
+    overload(function, jit_options=options | _HELPER, strict=False)(if_it_fits)
 
 
 def prepare_guards() -> None:
@@ -67,7 +69,7 @@ def in_machine_words(plain: Callable[..., Any]) -> Callable[[Function], Function
 
     def register(function: Function) -> Function:
         typed = functools.wraps(function)(lambda *_types: function)
-        overload(plain, jit_options={"forceinline": True})(typed)
+        overload(plain, jit_options=_HELPER)(typed)
         return function
 
     return register
@@ -107,12 +109,17 @@ class Compiled:
         if is_guarded:
             prepare_guards()
         options = _GUARDED_OPTIONS if is_guarded else _OPTIONS
+        was_collecting = gc.isenabled()
+        gc.disable()  # or Python sifts Numba's millions of objects again and again
         try:
             self.pointer, call = cache.compile_cached(entry, signature, nogil=True, **options)
         except (OSError, MemoryError):
             raise
         except Exception as error:  # Numba lets errors of many kinds through
             raise CompileError(explained("a kernel", error)) from error
+        finally:
+            if was_collecting:
+                gc.enable()
         self.call = reporting(call if returns_action else lambda *given: call(given), is_guarded)
 
     @property
