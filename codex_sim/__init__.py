@@ -11,10 +11,11 @@ from codex_sim.errors import IllegalMove, InputError
 if TYPE_CHECKING:
     from codex_sim import analysis
     from codex_sim.batch.run import open_run
-    from codex_sim.batch.simulate import simulate
     from codex_sim.engine.registry import register
     from codex_sim.environment.turns import env
     from codex_sim.environment.vector import vector_env
+    from codex_sim.learning.train import train
+    from codex_sim.reports.writing import report
     from codex_sim.studies.advice import advise
     from codex_sim.studies.library import (
         balance,
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
         tune,
     )
     from codex_sim.studies.review import review
-    from codex_sim.studies.train import train
+    from codex_sim.studies.simulate import simulate
     from codex_sim.tables.loading import load
 
 __version__ = "0.1.0"
@@ -46,6 +47,7 @@ __all__ = [
     "open_run",
     "price",
     "register",
+    "report",
     "review",
     "simulate",
     "sweep",
@@ -57,14 +59,15 @@ __all__ = [
 
 _HOMES = {
     "advise": "studies.advice",
-    "train": "studies.train",
+    "train": "learning.train",
+    "report": "reports.writing",
     "review": "studies.review",
     "env": "environment.turns",
     "vector_env": "environment.vector",
     "load": "tables.loading",
     "open_run": "batch.run",
     "register": "engine.registry",
-    "simulate": "batch.simulate",
+    "simulate": "studies.simulate",
 }
 _STUDIES = ("balance", "compare", "leave_out", "objectives", "price", "sweep", "tournament", "tune")
 _HOMES |= dict.fromkeys(_STUDIES, "studies.library")

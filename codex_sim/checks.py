@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from codex_sim.batch.bots import as_bot
-from codex_sim.batch.simulate import simulate
+from codex_sim.engine.bots import ladder
 from codex_sim.engine.game import Game, State
-from codex_sim.engine.kernels import GREEDY, MOVES
+from codex_sim.engine.kernels import MOVES
 from codex_sim.engine.random import STREAM, restart
 from codex_sim.engine.records import blank
-from codex_sim.engine.weights import MASTER
 from codex_sim.errors import IllegalMove, InputError, summary
 from codex_sim.jit.remedies import CompileError
-from codex_sim.report.balance import balance_page
+from codex_sim.reports.balance import balance_page
 from codex_sim.studies.balance import balance_study
+from codex_sim.studies.simulate import simulate
 from codex_sim.vetting import contract, secrets
 from codex_sim.vetting.gate import waived
 from codex_sim.vetting.samples import play_sample, require, sample_games
@@ -173,8 +173,8 @@ def bots_play_fair(game: Game) -> None:
     """Every bot takes legal actions, and none reads hidden cards"""
     contract.check_bots(sample_games(game))
     states = positions(game)
-    trained = [MASTER] * bool(game.spec.learning.weights)
-    for bot in dict.fromkeys([*game.spec.bots, GREEDY, *trained, "search:rollouts=30"]):
+    ready = [k.name for k in ladder(game.spec) if game.spec.learning.weights or not k.has_network]
+    for bot in [*ready, "search:rollouts=30"]:
         for state in states:
             require(decision(state, bot) in state.legal_codes(), f"{bot} plays illegally", state)
         peeked = peeks(lambda state, bot=bot: decision(state, bot), states)  # type: ignore[misc]

@@ -12,7 +12,7 @@ import codex_sim as cs
 from codex_sim.games import codex
 from codex_sim.games.codex.pictures import faces
 from codex_sim.kit import svg
-from codex_sim.report import words
+from codex_sim.reports import words
 
 ROOT = Path(__file__).resolve().parents[1]
 RUNS, PICTURES = Path("runs/findings"), ROOT / "docs/pictures"

@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def short_training(monkeypatch):
-    monkeypatch.setattr("codex_sim.studies.runner.TRAINING_MINUTES", 0.01)
+    monkeypatch.setattr("codex_sim.learning.train.TRAINING_MINUTES", 0.01)
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import codex_sim as cs
-from codex_sim.report.balance import balance_page
+from codex_sim.reports.balance import balance_page
 from codex_sim.studies.balance import balance_of
 from tests.support import SAMPLES, assert_same_tables
 

@@ -31,7 +31,7 @@ __all__ = [
 
 def topic(run: Run, name: str) -> pd.DataFrame:
     """Any section of a game's balance report, by name: "seats", "drama" and so on."""
-    if name in (DRAMA.name, LEADERS) and name not in (t.name for t in run.game.spec.output.topics):
+    if name in (DRAMA.name, LEADERS):
         return measure_drama(run)[name]
     return measure_topics(run, [topic_named(run, name)])[name]
 

@@ -51,6 +51,14 @@ class Aim:
     def measure(self) -> Measure:
         return self.topic.measures[0]
 
+    @classmethod
+    def from_words(cls, game: Game, words: str) -> "Aim":
+        """The aim that prints as these."""
+        texts = [topic.name for topic in judged_only([SEATS, *game.spec.output.topics])]
+        if not words.startswith("level"):
+            texts = [f"{each.metric}={words.rpartition(' ')[2]}" for each in OVERALL.measures]
+        return next(aim for text in texts if str(aim := cls.of(game, text)) == words)
+
     def __str__(self) -> str:
         if self.target is None:
             return f"level {self.topic.title.lower()}"

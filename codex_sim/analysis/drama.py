@@ -15,7 +15,7 @@ from codex_sim.analysis.rows import Traced
 from codex_sim.analysis.verdicts import FEWEST_GAMES
 from codex_sim.batch.plan import code_of
 from codex_sim.batch.run import Run
-from codex_sim.engine.kernels import MOVES, STANDINGS
+from codex_sim.engine.kernels import STANDINGS
 from codex_sim.engine.records import Array
 from codex_sim.engine.topics import Key, Measure, Topic
 from codex_sim.errors import InputError
@@ -125,17 +125,16 @@ def _leaders_topic(last: int) -> Topic:
 def can_replay(run: Run) -> bool:
     """Whether today's code is known to be that which played it."""
     plan = run.plan
-    return plan.logic_version == run.game.spec.logic_version and plan.code in (
-        code_of(run.game, run.players, plan.has_python),
-        *[None] * (not run.game.kernels.code),
-    )
+    code = code_of(run.game, run.players, plan.has_python)
+    return (plan.logic_version, plan.code) == (run.game.spec.logic_version, code)
 
 
 def with_standings(*runs: Run) -> list[Run]:
     """As many of their first games as replay in a few seconds."""
     if not all(map(can_replay, runs)):
         raise InputError("The game's code has changed since this run, so it cannot be replayed.")
-    slow = (run.plan.microseconds for run in runs if not {MOVES, STANDINGS} & set(run.tables))
+    unstored = (r for r in runs if not r.table_of_actions and STANDINGS not in r.tables)
+    slow = (run.plan.microseconds for run in unstored)
     games = min(MOST_GAMES, max(1, int(BUDGET_MICROSECONDS / max(slow, default=1))))
     return [Traced(run, STANDINGS, games) for run in runs]
 

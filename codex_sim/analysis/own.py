@@ -19,7 +19,7 @@ from codex_sim.errors import InputError, summary, unknown
 
 Source = Callable[[Run], pd.Series]  # for a part of a run, a value for each row of `players`
 
-OWN = "own"  # the topic of users' metrics
+OWN, OWN_TITLE = "own", "Your metrics"  # the topic of users' metrics
 _MOST_GROUPS = 1_000_000
 _TIDY_COLUMNS = ("metric", "estimate", "low", "high", "n")
 _one_at_a_time = threading.RLock()  # a user's function need not be safe for threads
@@ -54,7 +54,7 @@ def estimate(run: Run, values: Any, by: Any = None) -> pd.DataFrame:
 def own_topic(run: Run, metrics: Mapping[str, Any]) -> Topic:
     """For metrics that are measured on several runs, and so are columns or functions."""
     measures = [_measure(run, name, values, []) for name, values in metrics.items()]
-    return Topic(OWN, "Your metrics", [], measures)
+    return Topic(OWN, OWN_TITLE, [], measures)
 
 
 def _measure(run: Run, name: str, values: Any, by: list[Any]) -> Measure:

@@ -14,7 +14,6 @@ from codex_sim.batch.run import Run
 from codex_sim.batch.shards import ShardJob, compile_kernels
 from codex_sim.batch.threads import worker_count
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import MOVES
 from codex_sim.engine.records import NOTHING, Array
 from codex_sim.errors import unknown
 
@@ -61,7 +60,7 @@ class Traced(Part):
             for at in range(0, len(part), _REPLAYED)
         ]
         self.plan = replace(run.plan, details=tuple({*run.plan.details, table}))
-        compile_kernels(replace(self.plan, bots=() if MOVES in run.tables else run.plan.bots))
+        compile_kernels(replace(self.plan, bots=() if run.table_of_actions else run.plan.bots))
 
     def read(self, shard: range, table: str, columns: Sequence[str] | None = None) -> pa.Table:
         if table in self.whole.tables:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import compile_kernels
+from codex_sim.engine.bots import MASTER
 from codex_sim.engine.registry import kernels_of
 
 
@@ -25,6 +26,6 @@ def compiling_ahead(plan: Plan) -> Iterator[None]:
 
 if __name__ == "__main__":
     kernels = kernels_of(sys.argv[1])
-    _ = kernels.masters_chooser
+    kernels.chooser(MASTER.name)
     for table in sys.argv[2:]:
         kernels.trace(table)

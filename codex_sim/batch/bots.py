@@ -7,85 +7,53 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
 from codex_sim import tables
 from codex_sim.batch import own_files
 from codex_sim.batch.trained_rows import TrainedRows
-from codex_sim.engine import weights
+from codex_sim.engine.bots import (
+    MASTER,
+    SEARCH,
+    USERS_FUNCTION,
+    USERS_OBJECT,
+    BotKind,
+    kinds_of,
+    ladder,
+)
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import GREEDY, RANDOM, SEARCH, SEARCH_ON_MASTER
 from codex_sim.engine.parts import BotOptions
-from codex_sim.engine.search import MOST_ROLLOUTS
 from codex_sim.engine.spec import GameSpec
-from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError, summary, unknown, whole_number
-from codex_sim.files import as_path
 from codex_sim.jit import Compiled
 from codex_sim.jit.own_code import Snapshot, fingerprint
-
-PYTHON, NUMBA = "python", "numba"  # the kinds of users' bots
-
-_DECISIONS_SEARCHED = 30  # by one seat in one game, roughly
-_PYTHON_MICROSECONDS = 30_000
-_NUMBA_MICROSECONDS = 20
 
 
 class BotError(InputError):
     """A user's bot raised an error or chose an illegal action."""
 
 
-class MasterOptions(BotOptions):
-    weights: str | None = None
-    barred: str | None = None
-
-
-class SearchOptions(BotOptions):
-    bot: str | None = None
-    weights: str | None = None
-    rollouts: int | None = Field(None, ge=1, le=MOST_ROLLOUTS)
-
-
 @dataclass(frozen=True)
 class Bot:
     label: str  # as tables and reports show it
-    kind: str  # a built-in bot's name, or PYTHON or NUMBA
+    kind: BotKind
     settings: Mapping[str, Any] = field(default_factory=dict)  # the fields of its record
     fingerprint: str = ""  # of a user's source and weights
     own: Any = field(default=None, compare=False)
     maker: type | None = field(default=None, compare=False)  # the class, if the user gave that
     trained_rows: TrainedRows | None = field(default=None, compare=False)  # of its weights file
 
-    @property
-    def is_own(self) -> bool:
-        return self.kind in (PYTHON, NUMBA)
-
     def check_suits(self, game: Game) -> None:
         if self.trained_rows:
             self.trained_rows.check(game)
 
     def chooser(self, game: Game) -> Compiled:
-        if self.kind == NUMBA:
+        if self.kind.is_own:
             return game.kernels.own_chooser(self.own, self.fingerprint)
-        return game.kernels.chooser(self.kind)
+        return game.kernels.chooser(self.kind.name)
 
     def microseconds(self, spec: GameSpec, players: int) -> float:
-        """Roughly how long one seat takes for one game."""
-        if self.is_own:
-            return _PYTHON_MICROSECONDS if self.kind == PYTHON else _NUMBA_MICROSECONDS
-        if self.kind in spec.bots:
-            return spec.bots[self.kind].microseconds
-        if self.kind == SEARCH_ON_MASTER:
-            return float(
-                self.settings["rollouts"]
-                * self.settings["horizon"]
-                * players
-                * spec.learning.microseconds
-            )
-        if self.kind != SEARCH:
-            return spec.learning.microseconds
-        half_a_game = spec.bots[spec.default_bot].microseconds * players / 2
-        return float(self.settings["rollouts"] * _DECISIONS_SEARCHED * half_a_game)
+        return self.kind.microseconds(spec, self.settings, players)
 
 
 def split_bots(text: str) -> list[str]:
@@ -99,17 +67,17 @@ def split_bots(text: str) -> list[str]:
     return bots
 
 
-def as_bots(spec: GameSpec, bots: Any) -> list[Bot]:
-    """One bot, several, or their text, each checked. By default, the game's strongest fast one."""
+def listed_bots(bots: Any) -> list[Any]:
+    """From one bot, several, or their text."""
     if isinstance(bots, str):
-        bots = split_bots(bots)
-    elif bots is None:
-        bots = [spec.default_bot]
-    elif hasattr(bots, "choose") or not isinstance(bots, Iterable):
-        bots = [bots]
-    resolved = [as_bot(spec, bot) for bot in bots]
+        return list(split_bots(bots))
+    return [bots] if hasattr(bots, "choose") or not isinstance(bots, Iterable) else list(bots)
+
+
+def as_bots(spec: GameSpec, bots: Any) -> list[Bot]:
+    resolved = [as_bot(spec, bot) for bot in listed_bots(bots)]
     if not resolved:
-        raise InputError(f"Name at least one bot, such as {spec.default_bot!r}.")
+        raise InputError(f"Name at least one bot, such as {MASTER.name!r}.")
     return _told_apart(resolved)
 
 
@@ -137,10 +105,10 @@ def as_bot(spec: GameSpec, bot: Any) -> Bot:
     name = label or str(getattr(bot, "__name__", type(bot).__name__))
     if hasattr(bot, "choose"):
         maker, own = (bot, _made(bot)) if inspect.isclass(bot) else (None, bot)
-        return Bot(name, PYTHON, {}, fingerprint([own, files]), own, maker)
+        return Bot(name, USERS_OBJECT, {}, fingerprint([own, files]), own, maker)
     if spec.scorer and inspect.isfunction(getattr(bot, "py_func", bot)):
         version = fingerprint([bot, files])
-        return Bot(name, NUMBA, {}, version, Snapshot(version).function(bot))
+        return Bot(name, USERS_FUNCTION, {}, version, Snapshot(version).function(bot))
     raise InputError(
         f"{name} is not a bot. A bot is a name, or a class or object with a method "
         "choose(view, actions, rng)."
@@ -164,7 +132,7 @@ def seated(bots: Iterable[Bot]) -> tuple[Bot, ...]:
     for bot in bots:
         if bot.maker:
             bot = replace(bot, own=_made(bot.maker))
-        elif bot.kind == PYTHON and bot.own is not None and any(bot.own is b.own for b in made):
+        elif bot.kind.is_python and bot.own is not None and any(bot.own is b.own for b in made):
             bot = replace(bot, own=_copied(bot))
         made.append(bot)
     return tuple(made)
@@ -189,51 +157,15 @@ def _built_in(spec: GameSpec, text: str) -> Bot:
     name = name.lower()
     if name not in bot_names(spec):
         raise unknown("bot", name, bot_names(spec))
-    label = f"{name}:{listed}" if listed else name
-    if name in spec.bots and name != SEARCH:
-        bot = spec.bots[name]
-        return Bot(label, name, bot.settings(_options(name, bot.options, listed)))
-    if name in (RANDOM, GREEDY):
-        _options(name, BotOptions, listed)
-        return Bot(label, name)
-    if name == MASTER:
-        options = _options(name, MasterOptions, listed)
-        return _master(spec, label, options.weights, options.barred)
-    options = _options(name, SearchOptions, listed)
-    if options.bot == MASTER or options.weights:
-        depth = {
-            "rollouts": options.rollouts or spec.learning.rollouts,
-            "horizon": spec.learning.horizon,
-        }
-        master = _master(spec, label, options.weights)
-        return replace(master, kind=SEARCH_ON_MASTER, settings={**master.settings, **depth})
-    if options.bot not in (None, spec.default_bot):
-        raise unknown("bot to search on", options.bot, [spec.default_bot, MASTER])
-    rollouts = options.rollouts or spec.search.rollouts
-    return Bot(label, name, {**_built_in(spec, spec.default_bot).settings, "rollouts": rollouts})
-
-
-def strongest_bot(spec: GameSpec) -> str:
-    """Among the fast ones that are ready to play."""
-    return MASTER if spec.learning.weights else spec.default_bot
+    kind = kinds_of(spec)[name]
+    options = _options(name, kind.options(spec), listed)
+    kind, settings = kind.configured(spec, options)
+    rows = TrainedRows.of(spec, options.weights) if kind.has_network else None
+    return Bot(f"{name}:{listed}" if listed else name, kind, settings, trained_rows=rows)
 
 
 def bot_names(spec: GameSpec) -> list[str]:
-    return list(dict.fromkeys([RANDOM, *spec.bots, GREEDY, MASTER, SEARCH]))
-
-
-def _master(spec: GameSpec, label: str, path: str | None, barred: str | None = None) -> Bot:
-    restrictions = list(spec.learning.restrictions)
-    if barred and barred not in restrictions:
-        raise unknown(f"thing to bar {MASTER} from", barred, restrictions)
-    if path:
-        file = as_path(path)
-        stored = weights.read(spec, file)
-        network = stored["network"]
-    else:
-        file, stored, network = weights.shipped(spec)
-    settings = {"network": network, "barred": restrictions.index(barred) + 1 if barred else 0}
-    return Bot(label, MASTER, settings, trained_rows=TrainedRows.of(file, stored))
+    return [kind.name for kind in (*ladder(spec), SEARCH)]
 
 
 def _options(bot: str, model: type[BotOptions], listed: str) -> Any:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Self
 
-from codex_sim.batch.bots import PYTHON
 from codex_sim.batch.plan import Plan, code_of
 from codex_sim.batch.shards import Shard, ShardJob, split
 from codex_sim.errors import InputError, optional
@@ -103,7 +102,7 @@ def _pack(plan: Plan) -> bytes:
     try:
         bots = pickled_with_code([bot.own for bot in plan.bots])
     except (TypeError, pickle.PicklingError) as error:
-        labels = ", ".join(dict.fromkeys(bot.label for bot in plan.bots if bot.is_own))
+        labels = ", ".join(dict.fromkeys(bot.label for bot in plan.bots if bot.kind.is_own))
         raise InputError(f"The bot {labels} cannot be sent to a cluster: {error}.") from None
     return pickle.dumps((plan, bots))
 
@@ -132,5 +131,5 @@ def _play(packed: bytes, numbers: range) -> Shard | None:
     plan = _shared_plan(packed)
     # Each shard gets its own copy of a Python bot, which need not be safe for threads.
     pairs = zip(plan.bots, _unpack(packed).bots if plan.has_python else plan.bots, strict=True)
-    bots = tuple(copy if bot.kind == PYTHON else bot for bot, copy in pairs)
+    bots = tuple(copy if bot.kind.is_python else bot for bot, copy in pairs)
     return ShardJob(replace(plan, bots=bots), numbers).run()

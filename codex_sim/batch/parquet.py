@@ -8,9 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from codex_sim.batch.plan import Plan
-from codex_sim.engine.columns import Column
+from codex_sim.engine.columns import GAME_NUMBER, Column
+from codex_sim.engine.kernels import ACTIONS
 from codex_sim.engine.records import Array
 from codex_sim.errors import InputError
+
+ACTION_COLUMNS = [GAME_NUMBER, Column("action")]
 
 _ROWS_IN_CACHE = 4096
 
@@ -62,7 +65,7 @@ def _packed(columns: Sequence[Array]) -> list[Array]:
 
 def _columns(plan: Plan, table: str, rows: Array) -> Iterator[tuple[str, Column, Array]]:
     setup = plan.game.setup(plan.players)
-    for column in plan.game.kernels.columns[table]:
+    for column in ACTION_COLUMNS if table == ACTIONS else plan.game.kernels.columns[table]:
         for index, name in enumerate(column.shown_as(setup)):
             yield name, column, rows[column.name][:, index] if column.repeats else rows[column.name]
         if table == "players" and column.name == "seat":

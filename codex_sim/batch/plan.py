@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from codex_sim.batch.bots import PYTHON, Bot, seated
+from codex_sim.batch import older_files
+from codex_sim.batch.bots import Bot, seated
+from codex_sim.engine.bots import BotKind, kinds_of
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import MOVES
+from codex_sim.engine.kernels import ACTIONS, MOVES
 from codex_sim.engine.random import LARGEST_SEED
 from codex_sim.engine.registry import kernels_of
 from codex_sim.errors import unknown, whole_number
@@ -22,9 +24,8 @@ class Plan:
     seed: int
     details: tuple[str, ...]  # the tables recorded beyond ALWAYS_RECORDED
     logic_version: int
-    # A hash of a user's game, or "" for a built-in one. A run with None was stored before there
-    # were such hashes, and those of its bots cannot be compared with today's.
-    code: str | None
+    code: str  # a hash of a user's game, or "" for a built-in one
+    stores_actions: bool  # beside its tables, so that its games replay without its bots
 
     @classmethod
     def of(cls, game: Game, bots: tuple[Bot, ...], seed: Any, record: Any = ()) -> "Plan":
@@ -35,11 +36,13 @@ class Plan:
         details = {str(name).strip().lower() for name in wanted} - {"", *ALWAYS_RECORDED}
         if strange := details - game.kernels.details.keys():
             raise unknown("table to record", min(strange), game.kernels.details)
-        if any(bot.is_own for bot in bots):
+        if any(bot.kind.is_own for bot in bots):
             details.add(MOVES)  # a user's bot may not repeat itself, so replay needs its actions
         seed = whole_number("The seed", seed, 0, LARGEST_SEED)
-        code = code_of(game, len(bots), any(bot.kind == PYTHON for bot in bots))
-        return cls(game, seated(bots), seed, tuple(sorted(details)), game.spec.logic_version, code)
+        code = code_of(game, len(bots), any(bot.kind.is_python for bot in bots))
+        stores_actions = MOVES not in details and any(b.kind.may_improve(game.spec) for b in bots)
+        version = game.spec.logic_version
+        return cls(game, seated(bots), seed, tuple(sorted(details)), version, code, stores_actions)
 
     @property
     def players(self) -> int:
@@ -52,11 +55,16 @@ class Plan:
 
     @property
     def has_python(self) -> bool:
-        return any(bot.kind == PYTHON for bot in self.bots)
+        return any(bot.kind.is_python for bot in self.bots)
 
     @property
     def tables(self) -> tuple[str, ...]:
         return ALWAYS_RECORDED + self.details
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """What each shard has a file for."""
+        return (*self.tables, ACTIONS) if self.stores_actions else self.tables
 
     @property
     def microseconds(self) -> float:
@@ -70,10 +78,11 @@ class Plan:
             "seed": self.seed,
             "record": list(self.details),
             "code": self.code,
+            "stores_actions": self.stores_actions,
             "bots": [
                 {
                     "label": bot.label,
-                    "kind": bot.kind,
+                    "kind": bot.kind.name,
                     "fingerprint": bot.fingerprint,
                     "settings": dict(bot.settings),
                 }
@@ -85,14 +94,17 @@ class Plan:
     @classmethod
     def from_json(cls, stored: dict[str, Any], like: Game | None = None) -> "Plan":
         """`like` gives the game's code, if it has that name: a user's may not be registered."""
-        name = stored["game"]
+        stored, name = older_files.plan_entries(stored), stored["game"]
         game = Game.from_json(
             like.kernels if like and like.name == name else kernels_of(name), stored
         )
-        bots = tuple(Bot(**bot) for bot in stored["bots"])
+        # A user may since have taken a bot out of their game, and its runs still open.
+        kinds = {bot["kind"]: BotKind(bot["kind"]) for bot in stored["bots"]} | kinds_of(game.spec)
+        bots = tuple(Bot(**bot | {"kind": kinds[bot["kind"]]}) for bot in stored["bots"])
         seed = whole_number("The seed", stored["seed"], 0, LARGEST_SEED)
         details = tuple(map(str, stored["record"]))
-        return cls(game, bots, seed, details, stored["logic_version"], stored.get("code"))
+        version, code = stored["logic_version"], stored["code"]
+        return cls(game, bots, seed, details, version, code, bool(stored["stores_actions"]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the users' bots themselves, which a run that has been played does not need."""
@@ -107,15 +119,10 @@ class Plan:
         for name in new:
             if new[name] != old[name]:
                 yield f"{name} is {old[name]} there and {new[name]} here"
-        is_hashed = stored.code is not None
-        if (
-            is_hashed
-            and self.code != stored.code
-            and (new, self.game.cards) == (old, stored.game.cards)
-        ):
+        if self.code != stored.code and (new, self.game.cards) == (old, stored.game.cards):
             yield f"the code of the game {self.game.name} differs"
         for bot, other in zip(self.bots, stored.bots, strict=False):
-            if bot.label == other.label and bot != other and (is_hashed or not bot.is_own):
+            if bot.label == other.label and bot != other:
                 yield f"the source or weights of the bot {bot.label} differ"
                 break
         for table, rows in self.game.cards.tables.items():
@@ -139,5 +146,5 @@ def code_of(game: Game, players: int, has_python: bool = False) -> str:
     if not game.kernels.code:
         named = game.spec.cards.code_of
         return named(game.setup(players), game.cards) if named else ""
-    shown = [game.spec.view, game.spec.describe] * has_python
+    shown = [game.spec.view, game.spec.describe] if has_python else []
     return fingerprint([game.kernels.code, game.setup(players).tobytes(), shown])

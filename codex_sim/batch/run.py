@@ -15,7 +15,7 @@ from codex_sim.batch import parquet, store
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import ShardJob
 from codex_sim.engine.game import Game, State
-from codex_sim.engine.kernels import MOVES
+from codex_sim.engine.kernels import ACTIONS, MOVES
 from codex_sim.engine.records import Array, Int
 from codex_sim.errors import IllegalMove, InputError, unknown, whole_number
 from codex_sim.files import PathLike, as_path
@@ -32,6 +32,7 @@ class Run:
     """What `cs.simulate` and `cs.open_run` return: `table(name)` reads it, `replay(n)` a game."""
 
     workers: int | None = None  # the threads that replay and analyse it; None is every core
+    keeps_notes = False  # in its folder, while a study that plays it looks into it
 
     def __init__(self, plan: Plan, planned: int, kept: store.Store, folder: Path | None) -> None:
         self.plan, self.planned, self.store, self.folder = plan, planned, kept, folder
@@ -140,11 +141,16 @@ class Run:
             )
         return [int(action) for action in self.actions_of(range(game, game + 1))]
 
+    @property
+    def table_of_actions(self) -> str | None:
+        """The stored table that its games replay from; None if its bots must play them again."""
+        return next((table for table in (MOVES, ACTIONS) if table in self.plan.files), None)
+
     def actions_of(self, games: range) -> Array:
         """Those of some games of one shard, one after another."""
         shard = self._shard_of(games.start)
-        if MOVES in self.tables:
-            moves = self.read(shard, MOVES, ["game", "action"])
+        if table := self.table_of_actions:
+            moves = self.read(shard, table, ["game", "action"])
             first, stop = np.searchsorted(moves["game"].to_numpy(), [games.start, games.stop])
             return np.array(moves["action"].to_numpy()[first:stop], Int)
         self.store.read(shard, "games")  # its checksum shows that this plan played it

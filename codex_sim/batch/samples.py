@@ -15,11 +15,11 @@ from codex_sim.engine.records import Array
 _PILOT_MICROSECONDS = 1_000_000
 
 
-def wins(plan: Plan, deals: int, workers: int | None = None, salt: int = 0) -> Array:
+def wins(plan: Plan, deals: int, workers: int | None = None) -> Array:
     """Each seat's win share, with a row for each of the first deals."""
-    plan, workers = replace(plan, details=()), worker_count(workers)
+    plan, workers = replace(plan, details=(), stores_actions=False), worker_count(workers)
     compile_kernels(plan)
-    jobs = [ShardJob(plan, games, salt) for games in split(plan, [range(deals)], workers)]
+    jobs = [ShardJob(plan, games) for games in split(plan, [range(deals)], workers)]
     with ThreadPoolExecutor(workers) as pool:
         try:
             shares = [players["win"] for _, players, _ in pool.map(ShardJob.results, jobs)]

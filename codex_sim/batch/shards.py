@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from codex_sim.batch import parquet
-from codex_sim.batch.bots import PYTHON, Bot, BotError, as_bot
+from codex_sim.batch.bots import Bot, BotError, as_bot
 from codex_sim.batch.own_files import FAILURES
 from codex_sim.batch.plan import Plan
+from codex_sim.engine.bots import MASTER
+from codex_sim.engine.columns import row_type
 from codex_sim.engine.game import State
-from codex_sim.engine.kernels import LUCK
+from codex_sim.engine.kernels import ACTIONS, LUCK
 from codex_sim.engine.play import JOB
 from codex_sim.engine.random import STREAM, bot_key, game_key, restart
 from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blank, blanks
-from codex_sim.engine.weights import MASTER
 from codex_sim.errors import IllegalMove, summary
 from codex_sim.jit.faults import KernelError
 
@@ -39,7 +40,8 @@ def split(plan: Plan, missing: list[range], workers: int) -> Iterator[range]:
     rows = {"games": 1, "players": plan.players}
     rows |= {name: kernels.details[name].most_rows(setup) for name in plan.details}
     size = sum(count * kernels.rows[name].itemsize for name, count in rows.items())
-    size += bool(plan.details) * plan.game.spec.most_decisions(setup) * Int().itemsize
+    if plan.details or plan.stores_actions:
+        size += plan.game.spec.most_decisions(setup) * Int().itemsize
     most = min(most, max(1, _MOST_BYTES // size))
     for gap in missing:
         count = -(-len(gap) // (most * workers)) * workers  # the workers then finish together
@@ -51,14 +53,14 @@ def split(plan: Plan, missing: list[range], workers: int) -> Iterator[range]:
 class ShardJob:
     """One shard being played. Another thread may read `played` and call `cancel`."""
 
-    def __init__(self, plan: Plan, games: range, salt: int = 0) -> None:
+    def __init__(self, plan: Plan, games: range) -> None:
         self.plan, self.games, self.kernels = plan, games, plan.game.kernels
         self.setup = plan.game.setup(plan.players)
         self._state = blank(plan.game.spec.state)
         self._bots = self.kernels.new_bots([bot.settings for bot in plan.bots], plan.players)
         self._streams = blanks(STREAM, plan.players)
         self._job = self._new_job()
-        self._job.salt = salt
+        self._lengths = np.empty(len(games), Int)  # the decisions of each
 
     @property
     def played(self) -> int:
@@ -74,11 +76,15 @@ class ShardJob:
             return None
         details = {name: list(self.trace(name, actions)) for name in self.plan.details}
         tables = {"games": [games], "players": [players], **details}
+        if self.plan.stores_actions:
+            rows = parquet.empty(len(actions), row_type(parquet.ACTION_COLUMNS))
+            rows["game"], rows["action"] = np.repeat(games["game"], self._lengths), actions
+            tables[ACTIONS] = [rows]
         files = {name: parquet.encode(self.plan, name, pieces) for name, pieces in tables.items()}
         return Shard(self.games, files)
 
     def results(self) -> tuple[Array, Array, Array]:
-        """The rows of `games` and `players`, and the actions if the plan records any detail."""
+        """The rows of `games` and `players`, and the actions if the plan has use for them."""
         seats, rows = self.plan.players, self.kernels.rows
         make = np.zeros if self.kernels.code else parquet.empty  # a user may leave a column unset
         games = make(len(self.games), rows["games"])
@@ -102,9 +108,10 @@ class ShardJob:
                 *(self.setup, self._state, self._job),
                 tuple((choosers * MOST_PLAYERS)[:MOST_PLAYERS]),
                 *(self._bots, self._streams, games, players, actions),
+                self._lengths[self.played :],
             )
         except Exception as error:
-            if self.kernels.code or not self.plan.bots[self._state.player].is_own:
+            if self.kernels.code or not self.plan.bots[self._state.player].kind.is_own:
                 raise
             cause = str(error) if isinstance(error, KernelError) else summary(error)
             bot = self.plan.bots[self._state.player]
@@ -121,7 +128,7 @@ class ShardJob:
         actions = []
         while not state.is_over and not self._bots[0]["cancelled"]:
             seat = state.player
-            if (bot := plan.bots[seat]).kind == PYTHON:
+            if (bot := plan.bots[seat]).kind.is_python:
                 actions.append(ask_python(bot, state, generators[seat], self._where()))
             else:
                 choose = bot.chooser(plan.game).call
@@ -131,6 +138,7 @@ class ShardJob:
             self.kernels.apply(self.setup, state.record, actions[-1])
         if state.is_over:
             self.kernels.record(self.setup, state.record, number, plan.players, games, players)
+            self._lengths[self.played] = len(actions)
             self._job.next_game += 1
         return np.array(actions, Int)
 
@@ -140,7 +148,7 @@ class ShardJob:
     def trace(self, table: str, actions: Array) -> Iterator[Array]:
         """The rows of a detail table, from the actions of all these games."""
         job, most = self._new_job(), self.kernels.details[table].most_rows(self.setup)
-        settings = as_bot(self.plan.game.spec, MASTER).settings if table == LUCK else {}
+        settings = as_bot(self.plan.game.spec, MASTER.name).settings if table == LUCK else {}
         judge = self.kernels.new_bots([settings], self.plan.players)[0]
         while job.next_game < job.stop_game:
             rows = np.zeros(_ROOM + most, self.kernels.rows[table])
@@ -153,7 +161,7 @@ class ShardJob:
         job = blank(JOB)
         job.seed, job.players = self.plan.seed, self.plan.players
         job.next_game, job.stop_game = self.games.start, self.games.stop
-        job.keeps_actions = bool(self.plan.details)
+        job.keeps_actions = bool(self.plan.details) or self.plan.stores_actions
         job.most_decisions = self.plan.game.spec.most_decisions(self.setup)
         return job
 
@@ -178,7 +186,7 @@ def compile_kernels(plan: Plan) -> None:
     """Compile on the caller's thread, where Ctrl-C is heard and before any clock starts."""
     kernels = plan.game.kernels
     for bot in plan.bots:
-        if bot.kind != PYTHON:
+        if not bot.kind.is_python:
             bot.chooser(plan.game)
     if not plan.has_python:
         _ = kernels.play

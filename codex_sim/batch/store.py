@@ -73,7 +73,7 @@ class FolderStore:
     def __init__(self, folder: Path, plan: Plan, settings: dict[str, Any]) -> None:
         self.folder, self.plan, self._settings = folder, plan, settings
         self._files: dict[range, list[_File]] = {}
-        for table in plan.tables:
+        for table in plan.files:
             for path in sorted((folder / table).glob("[!._]*")):  # as Parquet readers do
                 match = _SHARD_NAME.fullmatch(path.name)
                 if match and (games := range(int(match[1]), int(match[2]) + 1)):
@@ -105,7 +105,8 @@ class FolderStore:
 
     def add(self, shard: Shard) -> None:
         contents = {}
-        for table, data in shard.files.items():
+        for table in self.plan.files:
+            data = shard.files[table]
             path = self.folder / table / _name(shard.games, data, self._settings_sum)
             contents[_File(shard.games, table, path)] = data
         # Not synced, which would slow a fast run: what a power cut spoils is found and replayed.
@@ -147,7 +148,7 @@ class FolderStore:
                 stop = shard.stop
         usable = {file for file in intact if file.games in wanted}
         self._set_aside([file for file in files if file not in usable])
-        for table in ("", *self.plan.tables):
+        for table in ("", *self.plan.files):
             remove_drafts(self.folder / table)
         self.write_manifest(games, finished=not gaps(self.shards(), games))
 
@@ -162,7 +163,7 @@ class FolderStore:
         found: dict[range, list[str]] = {}
         for file in files:
             found.setdefault(file.games, []).append(file.table)
-        tables = sorted(self.plan.tables)
+        tables = sorted(self.plan.files)
         whole = (games for games in found if sorted(found[games]) == tables)
         return sorted(whole, key=lambda games: games.start)
 

@@ -4,16 +4,17 @@ The facts that it reads in the built-in games say what a card does, and never wh
 """
 
 import hashlib
-import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from codex_sim.batch import older_files
+from codex_sim.engine import weights
 from codex_sim.engine.cards import CardSet, Row
 from codex_sim.engine.game import Game
+from codex_sim.engine.spec import GameSpec
 from codex_sim.errors import InputError
-from codex_sim.tables.loading import load
+from codex_sim.files import as_path
 
 Rows = Mapping[str, list[tuple[int, str]]]  # for each table, each row's id and what card it is
 
@@ -25,7 +26,10 @@ class TrainedRows:
     digest: str
 
     @classmethod
-    def of(cls, path: Path, stored: Mapping[str, Any]) -> "TrainedRows":
+    def of(cls, spec: GameSpec, file: str | None) -> "TrainedRows":
+        """Without a file, of the weights that ship."""
+        path = as_path(file) if file else weights.shipped(spec).path
+        stored = weights.read(spec, path) if file else weights.shipped(spec).stored
         return cls(path, stored.get("rows"), stored.get("trained_on", {}).get("rules_and_cards"))
 
     def check(self, game: Game) -> None:
@@ -33,7 +37,9 @@ class TrainedRows:
         if not game.kernels.code or not game.cards.tables:
             return
         remedy = "Train it again on these cards, or let search play, which needs no training."
-        trained = self._rows_by_digest(game) if self.rows is None else self.rows
+        trained = self.rows
+        if trained is None and (cards := older_files.cards_trained_on(game, self.digest)):
+            trained = rows_of(cards)
         if trained is None:
             raise InputError(
                 f"{self.path.name} was trained on other cards, and does not say in which order "
@@ -46,15 +52,6 @@ class TrainedRows:
                     f"starting with {game.cards[table][index].label}, so master would take one "
                     f"card for another. {remedy}"
                 )
-
-    def _rows_by_digest(self, game: Game) -> Rows | None:
-        printed = load(game, cards=game.spec.cards.data).cards
-        for rules, cards in itertools.product(
-            (game.rules, game.spec.rules()), (game.cards, printed)
-        ):
-            if replace(game, rules=rules, cards=cards).digest() == self.digest:
-                return rows_of(cards)
-        return None
 
 
 def rows_of(cards: CardSet) -> Rows:

@@ -74,7 +74,7 @@ def show(
     setting: Setting, out: Annotated[Path | None, Option(help="The page to write.")] = None
 ) -> None:
     """Draw a set as a page."""
-    from codex_sim.report.cards import cards_page
+    from codex_sim.reports.cards import cards_page
 
     game = setting.load()
     print(cards_page(game).write(out or Path(f"{game.name}-cards.html")))

@@ -91,17 +91,23 @@ class Playing:
 
     def _folder(self, command: str, game: "Game", more: object) -> Path:
         """Named for the settings, so that the same command finds its run and goes on."""
-        from codex_sim.batch.bots import as_bots
+        from codex_sim.batch.bots import as_bots, split_bots
         from codex_sim.batch.plan import code_of
+        from codex_sim.learning.train import is_plain_master
 
-        bots = [(b.label, b.settings, b.fingerprint) for b in as_bots(game.spec, self.bots)]
-        settings = (game.rules, game.cards, game.spec.logic_version, bots, self.bots is None)
-        text = repr((settings, self.players, self.seed, more))
-        unhashed, folder = (
-            RUNS_FOLDER / f"{game.name}-{command}-{hashlib.sha256(each.encode()).hexdigest()[:6]}"
-            for each in (text, text + code_of(game, game.spec.players[0]))
+        # A `master` that is yet to be trained has no weights to go by.
+        names, spec = split_bots(self.bots or ""), game.spec
+        ready = [name for name in names if spec.learning.weights or not is_plain_master(name)]
+        bots = [
+            (b.label, b.settings, b.fingerprint) for b in as_bots(spec, ready or spec.default_bot)
+        ]
+        settings = (game.rules, game.cards, spec.logic_version, bots, self.bots is None)
+        text = repr((settings, self.players, self.seed, more)) + code_of(game, spec.players[0])
+        if ready != names:
+            text += repr(names)
+        return (
+            RUNS_FOLDER / f"{game.name}-{command}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
         )
-        return unhashed if unhashed.exists() else folder  # an older run of a user's game
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from codex_sim.engine.game import Game
-    from codex_sim.report.page import Page
+    from codex_sim.reports.page import Page
 
 _WIDEST = 100
 
@@ -47,14 +47,13 @@ def print_summary(page: "Page", path: Path | None) -> None:
         print("\n".join(_lines(paragraph, width)))
     print()
     for finding in page.findings:
-        text = f"{finding.subject}{':' * (not finding.subject.endswith('?'))} {finding.text}"
+        subject = finding.subject if finding.subject.endswith("?") else f"{finding.subject}:"
+        text = f"{subject} {finding.text}"
         print("\n  ".join(_lines(f"- {text}", width - 2)))
     for step in page.steps:
-        print(
-            "\n" + "\n".join(_lines(f"Next: {step.text}", width)),
-            *[f"  {step.command}"] * bool(step.command),
-            sep="\n",
-        )
+        print("", *_lines(f"Next: {step.text}", width), sep="\n")
+        if step.command:
+            print(f"  {step.command}")
     if path:
         print(f"\nReport: {path}")
 

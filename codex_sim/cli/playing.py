@@ -36,17 +36,12 @@ def play(
     import threading
     import webbrowser
 
-    from codex_sim.batch.bots import split_bots
     from codex_sim.play.server import server_for
     from codex_sim.play.table import Table
-    from codex_sim.studies.judge import is_untrained_master
 
-    game, names = setting.load(), split_bots(bots or "")
-    # A `master` that is yet to be trained has no weights to name the folder by.
-    ready = [name for name in names if not is_untrained_master(game, name)]
-    more = names if ready != names else []
-    playing = Playing(bots=",".join(ready) or None, players=str(players), seed=seed, out=out)
-    folder = playing.arguments("play", game, *more)["out"]
+    game = setting.load()
+    playing = Playing(bots=bots, players=str(players), seed=seed, out=out)
+    folder = playing.arguments("play", game)["out"]
     with Table(game, bots, players, seed, folder, progress=True).opened() as table:
         server = server_for(table, port)
         address = f"http://127.0.0.1:{server.port}/"
@@ -68,15 +63,13 @@ def review(
     json: Json = False,
 ) -> None:
     """Find the mistakes of one game, and follow each player's chance of winning."""
-    from codex_sim.report.review import review_page
+    from codex_sim.progress import progress_of
+    from codex_sim.reports.review import review_page
     from codex_sim.studies.review import game_and_judge, reviewed
-    from codex_sim.ticker import Ticker
 
     saved, judge = game_and_judge(source, number, bot, progress=True)
-    ticker = Ticker()
-    frame = reviewed(
-        saved, judge, rollouts, seed, lambda done: ticker.tell(f"Review: {done:.0%} done")
-    )
+    with progress_of("Review") as show:
+        frame = reviewed(saved, judge, rollouts, seed, lambda done: show(done, f"{done:.0%} done"))
     page = review_page(saved, frame)
     beside = (
         source / f"review-{saved.number}.html" if source.is_dir() else source.with_suffix(".html")
@@ -101,7 +94,7 @@ def advise(
     json: Json = False,
 ) -> None:
     """Rank the actions in your own position by how often they win."""
-    from codex_sim.report.advice import (
+    from codex_sim.reports.advice import (
         HEADS,
         advice_rows,
         advice_sentence,
@@ -136,10 +129,7 @@ def advise(
 def train(
     setting: Setting,
     out: Annotated[Path, Option(help="The weights file to write.")] = Path("weights.json"),
-    bot: Annotated[
-        str | None,
-        Option(metavar="NAME", help="master; or expert, Codex's default without --minutes."),
-    ] = None,
+    bot: Annotated[str, Option(metavar="NAME", help="The only one that learns.")] = "master",
     minutes: Annotated[
         str | None,
         Option(metavar="N", help="Train master so long, from its shipped weights if it has any."),
@@ -148,14 +138,13 @@ def train(
     workers: Annotated[int | None, Option(help="Threads. Default: all cores.")] = None,
     seed: Seed = "0",
 ) -> None:
-    """Train a bot by self-play, for any game, cards and rules. Repeat the command to resume."""
+    """Train master by self-play, for any game, cards and rules. Repeat the command to resume."""
     from codex_sim.commands import quoted
-    from codex_sim.studies import train as study
+    from codex_sim.learning import train as study
 
     game = setting.load()
     trained = study.train(
         game, out, seed, True, bot=bot, minutes=minutes, players=players, workers=workers
     )
-    if trained.startswith("master"):
-        print(*study.learning_curve(game, as_path(out)), sep="\n")
+    print(*study.learning_curve(game, as_path(out)), sep="\n")
     print(f"Play with it: --bots {quoted(trained)}")

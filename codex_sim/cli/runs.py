@@ -18,9 +18,11 @@ from codex_sim.cli.options import (
 )
 from codex_sim.cli.output import announce, print_aside, print_json, print_summary, print_table
 from codex_sim.errors import whole_number
+from codex_sim.files import as_path
 
 if TYPE_CHECKING:
     from codex_sim.studies.balance import Balance
+    from codex_sim.studies.played import Study
 
 
 def balance(
@@ -36,13 +38,13 @@ def balance(
     from codex_sim.studies import balance as study
 
     game = setting.load()
-    arguments = playing.arguments("balance", game, record, *["retrain"] * retrain)
+    arguments = playing.arguments("balance", game, record, *(["retrain"] if retrain else []))
     arguments |= {"precision": precision, "threshold": threshold, "record": record}
-    _show(study.balance_study(game, first_look=_show_first, retrain=retrain, **arguments), json)
+    show(study.balance_study(game, first_look=_show_first, retrain=retrain, **arguments), json)
 
 
 def _show_first(study: "Balance") -> None:
-    from codex_sim.report.findings import headline
+    from codex_sim.reports.findings import headline
 
     basis = f"A first look, from {study.run.games:,} games of the weaker bot {study.run.bots[0]}."
     print_aside(f"{basis} The report may differ.", study.run.game.notice, headline(study))
@@ -50,10 +52,10 @@ def _show_first(study: "Balance") -> None:
 
 def simulate(setting: Setting, playing: Playing, record: Record = "", json: Json = False) -> None:
     """Play games to a folder of Parquet files. Repeat the command to resume or extend it."""
-    from codex_sim.batch import simulate as batch
+    from codex_sim.studies import simulate as one_run
 
     game = setting.load()
-    run = batch.simulate(game, record=record, **playing.arguments("run", game, record))
+    run = one_run.simulate(game, record=record, **playing.arguments("run", game, record))
     if json:
         facts = {"game": game.name, "games": run.games, "bots": run.bots, "seed": run.seed}
         print_json({**facts, "folder": run.folder, "tables": run.tables, "notice": game.notice})
@@ -63,13 +65,19 @@ def simulate(setting: Setting, playing: Playing, record: Record = "", json: Json
     print(f"{run.games:,} games of {' v '.join(run.bots)} are in {run.folder}")
 
 
-def report(run: RunFolder, threshold: Threshold = "2%", json: Json = False) -> None:
-    """Write the balance report of a run that has been played."""
-    from codex_sim.studies.balance import balance_of
+def report(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="That of a run, or of a study.")],
+    threshold: Annotated[
+        str | None, Option(metavar="SHARE", help="The difference in win rate that matters.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Write the report of a run or a study that has been played."""
+    from codex_sim.studies.opening import open_study
 
-    study = balance_of(run, threshold)
-    announce(study.run.game)
-    _show(study, json)
+    study = open_study(as_path(folder), threshold)
+    announce(study.game)
+    show(study, json)
 
 
 def replay(
@@ -80,7 +88,7 @@ def replay(
     ] = None,
 ) -> None:
     """Write a page that steps through one game of a run."""
-    from codex_sim.report.replay import replay_page
+    from codex_sim.reports.replay import replay_page
     from codex_sim.studies.manifest import open_single_run
 
     opened = open_single_run(run)
@@ -95,7 +103,7 @@ def rules(game: GameName, json: Json = False) -> None:
     from codex_sim import tables
     from codex_sim.batch.bots import bot_names
     from codex_sim.engine.registry import kernels_of
-    from codex_sim.report.page import assignments
+    from codex_sim.reports.page import assignments
 
     spec = kernels_of(game).spec
     defaults, bots = spec.rules().model_dump(mode="json"), bot_names(spec)
@@ -135,26 +143,16 @@ def check(setting: Setting) -> None:
     raise Exit(bool(failed))
 
 
-def _show(study: "Balance", json: bool) -> None:
-    from codex_sim.report.balance import balance_page
-    from codex_sim.report.page import REPORT
+def show(study: "Balance | Study", json: bool) -> None:
+    """Write its report, and print the summary or the results."""
+    from codex_sim.reports.page import REPORT
+    from codex_sim.reports.writing import page_of
 
-    assert study.run.folder
-    page = balance_page(study)
-    path = page.write(study.run.folder / REPORT)
-    if not json:
+    assert study.folder
+    page = page_of(study)
+    path = page.write(study.folder / REPORT)
+    if json:
+        said = {"notices": page.notices, "headline": page.headline}
+        print_json({"folder": study.folder, "report": path, **said, **study.results()})
+    else:
         print_summary(page, path)
-        return
-    print_json(
-        {
-            "folder": study.run.folder,
-            "report": path,
-            "notices": page.notices,
-            "headline": page.headline,
-            "verdicts": {
-                t.name: study.verdicts(t.name) for t in study.topics if study.can_judge(t)
-            },
-            "estimates": {topic.name: study.estimates(topic.name) for topic in study.topics},
-            "character": study.character and vars(study.character),
-        }
-    )

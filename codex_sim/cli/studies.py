@@ -1,18 +1,17 @@
 """The commands that answer a question with several runs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from codex_sim.cli.options import Json, Playing, Precision, Record, Retrain, Setting, Threshold
-from codex_sim.cli.output import print_json, print_summary
+from codex_sim.cli.runs import show
+from codex_sim.commands import typed_words
 
 if TYPE_CHECKING:
     from codex_sim.engine.game import Game
-    from codex_sim.report.page import Page
-    from codex_sim.studies.runner import Study
 
 _FIELD_HELP = "end_score=15:30:5, or objectives.91.points=2,3,4. A * stands for every id."
 
@@ -29,26 +28,9 @@ class Studying:
 
     def arguments(self, playing: Playing, study: str, game: "Game", *more: object) -> Any:
         own = {name: value for name, value in vars(self).items() if name != "json"}
-        more += ("retrain",) * (self.retrain and study != "compare")
-        return playing.arguments(study, game, self.record, *more) | own
-
-    def show(self, study: "Study", page: "Page", **more: object) -> None:
-        from codex_sim.commands import command_line, typed_words
-        from codex_sim.report import again
-        from codex_sim.report.page import REPORT, Step
-
-        assert study.folder
-        if study.doubt and (bot := study.doubt.better_bot):
-            games, runs = study.first_run.games, len(study.runs)
-            command = again.with_bot(typed_words(), study, bot, games, runs)
-            page = replace(page, steps=[Step(f"Let {bot} play:", command)])
-        path = replace(page, command=command_line(*typed_words())).write(study.folder / REPORT)
-        if not self.json:
-            print_summary(page, path)
-            return
-        where = {"folder": study.folder, "report": path}
-        said = {"notices": page.notices, "headline": page.headline}
-        print_json({**where, **said, **more, "estimates": study.frame})
+        if self.retrain and study != "compare":
+            more += ("retrain",)
+        return playing.arguments(study, game, self.record, *more) | own | {"typed": typed_words()}
 
 
 @dataclass(frozen=True)
@@ -85,26 +67,23 @@ def objectives(
     confirm_games: Annotated[str | None, Option(metavar="N", help="The deals it plays.")] = None,
 ) -> None:
     """Force each objective on a player on the same deals, and write a tier list."""
-    from codex_sim.report.objectives import objectives_page
     from codex_sim.studies.objectives import objectives_study
 
     game = setting.load()
     arguments = studying.arguments(playing, "objectives", game)
     study = objectives_study(game, confirm=confirm, confirm_games=confirm_games, **arguments)
-    studying.show(study, objectives_page(study))
+    show(study, studying.json)
 
 
 def price(setting: Setting, playing: Playing, studying: Studying) -> None:
     """Measure what each card is worth in points, and find and confirm its fair points."""
-    from codex_sim.commands import typed_words
-    from codex_sim.report.price import price_page
     from codex_sim.studies.price import pricing
 
     game = setting.load()
     study = pricing(
         game, **studying.arguments(playing, "price", game, playing.games, studying.precision)
     )
-    studying.show(study, price_page(study, typed_words()), cards=study.written)
+    show(study, studying.json)
 
 
 def compare(
@@ -121,7 +100,6 @@ def compare(
 
     --rules, --set, --cards and --add-cards make the base. The --change flags go on top of it.
     """
-    from codex_sim.report.compare import compare_page
     from codex_sim.studies.compare import comparison
 
     game = setting.load()
@@ -130,7 +108,7 @@ def compare(
         playing, "compare", game, changed.rules, changed.cards, studying.retrain
     )
     study = comparison(game, changed, metrics=metrics, **arguments)
-    studying.show(study, compare_page(study))
+    show(study, studying.json)
 
 
 def _metric(text: str) -> tuple[str, Any]:
@@ -147,12 +125,11 @@ def sweep(
     vary: Annotated[list[str] | None, Option(metavar="NAME=VALUES", help=_FIELD_HELP)] = None,
 ) -> None:
     """Play a grid of rule parameters or card fields, and draw the metrics as curves."""
-    from codex_sim.report.sweep import sweep_page
     from codex_sim.studies.sweep import grid_study
 
     game = setting.load()
     study = grid_study(game, vary, **studying.arguments(playing, "sweep", game, vary))
-    studying.show(study, sweep_page(study))
+    show(study, studying.json)
 
 
 def tune(
@@ -171,15 +148,12 @@ def tune(
     ] = "2%",
 ) -> None:
     """Search for the few changes that best meet an aim, and confirm them on fresh deals."""
-    from codex_sim.commands import typed_words
-    from codex_sim.report.tune import tune_page
     from codex_sim.studies.tune import tuning
 
     game, search = setting.load(), (aim, free, trials, penalty, playing.games, studying.precision)
     arguments = studying.arguments(playing, "tune", game, search)
     study = tuning(game, aim, free, trials=trials, penalty=penalty, **arguments)
-    page = tune_page(study, typed_words())
-    studying.show(study, page, change=study.frame.attrs["change"], files=study.written)
+    show(study, studying.json)
 
 
 def leave_out(
@@ -192,20 +166,18 @@ def leave_out(
     ids: Annotated[str | None, Option(metavar="ID,ID", help="Default: all of the table.")] = None,
 ) -> None:
     """Play without each card in turn, and report what that does to the game."""
-    from codex_sim.report.leave_out import leave_out_page
     from codex_sim.studies.leave_out import leave_out_study
 
     game = setting.load()
     arguments = studying.arguments(playing, "leave-out", game, table)
     study = leave_out_study(game, table=table, ids=ids, **arguments)
-    studying.show(study, leave_out_page(study))
+    show(study, studying.json)
 
 
 def tournament(setting: Setting, playing: Playing, studying: Studying) -> None:
     """Play each deal with the bots in every seat order, and rate them."""
-    from codex_sim.report.tournament import tournament_page
     from codex_sim.studies.tournament import tournament_study
 
     game = setting.load()
     study = tournament_study(game, **studying.arguments(playing, "tournament", game))
-    studying.show(study, tournament_page(study))
+    show(study, studying.json)

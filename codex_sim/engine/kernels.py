@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine import details, master, network, own_fields, play, search, weights
+from codex_sim.engine import details, network, own_fields, play, search, weights
+from codex_sim.engine.bots import MASTER, kinds_of
 from codex_sim.engine.columns import GAME_NUMBER, Column, Detail, row_type
-from codex_sim.engine.parts import BotSpec, uniform_bot
+from codex_sim.engine.parts import BotSpec
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blanks, record
 from codex_sim.engine.spec import GameSpec
@@ -18,13 +19,8 @@ from codex_sim.jit import Compiled, array_of, function_of, tuple_of
 from codex_sim.jit.cache import sources_of
 from codex_sim.jit.own_code import Snapshot, fingerprint, is_kernel, places_in
 
-SEARCH = "search"
-SEARCH_ON_MASTER = "search-master"
 MOVES, STANDINGS, LUCK = "moves", "standings", "luck"
-RANDOM, GREEDY = "random", "greedy"
-_FOR_EVERY_GAME = {GREEDY: master.make_greedy, weights.MASTER: master.make_master}
-_FOR_EVERY_GAME[RANDOM] = lambda spec: uniform_bot(spec.legal, spec.most_actions).choose
-_FOR_EVERY_GAME[SEARCH_ON_MASTER] = functools.partial(search.make_search, on_master=True)
+ACTIONS = "actions"  # of `moves`, only the columns that a replay needs
 
 
 class Kernels:
@@ -41,8 +37,7 @@ class Kernels:
         move = [*map(Column, ("move", "round", "seat", "action")), *output.move_columns]
         moves = Detail(move, details.make_write_move(spec), spec.most_decisions)
         self._engines_details = _engines_details(spec)
-        self.details = {MOVES: moves, **output.details}
-        self.details |= {n: d for n, d in self._engines_details.items() if n not in self.details}
+        self.details = {MOVES: moves, **output.details, **self._engines_details}
         game = [Column("rounds"), Column("end_reason", spec.end_reasons), *output.game_columns]
         player = [Column("seat"), Column("score"), Column("win", dtype=np.float64), Column("rank")]
         tables = {"games": game, "players": [*player, *output.player_columns]}
@@ -80,7 +75,9 @@ class Kernels:
     @functools.cached_property
     def play(self) -> Callable[..., int]:
         choosers = tuple_of(function_of(*self.chooser_arguments), MOST_PLAYERS)
-        arrays = map(array_of, (self.bot, STREAM, self.rows["games"], self.rows["players"], Int))
+        arrays = map(
+            array_of, (self.bot, STREAM, self.rows["games"], self.rows["players"], Int, Int)
+        )
         return self.step("play", play.make_play(self.spec), play.JOB, choosers, *arrays)
 
     @functools.cached_property
@@ -96,20 +93,14 @@ class Kernels:
     def trace(self, table: str) -> Callable[..., tuple[int, int]]:
         detail = self.details[table]
         write = (
-            detail.write
-            if detail is self._engines_details.get(table)
-            else details.without_bot(detail.write)
+            detail.write if table in self._engines_details else details.without_bot(detail.write)
         )
         arguments = (self.bot, play.JOB, array_of(Int), array_of(self.rows[table]), np.int64)
         return self.step(f"trace_{table}", details.make_trace(self.spec, write), *arguments)
 
     def chooser(self, bot: str) -> Compiled:
         """A built-in bot's kernel. Bots compile apart, so a run waits only for its own."""
-        if bot == SEARCH:
-            return self._once(SEARCH, lambda: search.make_search(self.spec))
-        if bot not in self.spec.bots:
-            return self._once(bot, lambda: _FOR_EVERY_GAME[bot](self.spec))
-        return self._once(f"choose_{bot}", lambda: self.spec.bots[bot].choose)
+        return self._once(f"choose_{bot}", lambda: kinds_of(self.spec)[bot].chooser(self.spec))
 
     def own_chooser(self, function: Any, version: str) -> Compiled:
         """The kernel around a user's function that scores a move."""
@@ -131,13 +122,9 @@ class Kernels:
     def teach(self, bot: Record, arrays: Mapping[str, Array]) -> None:
         """Make a `bot` record that of a `master` with these weights."""
         weights.install(bot["mind"], arrays)
-        bot["mind"]["chooser"] = self.masters_chooser.address
+        bot["mind"]["chooser"] = self.chooser(MASTER.name).address
         for name, value in self.spec.learning.settings.items():
             bot[name] = value
-
-    @property
-    def masters_chooser(self) -> Compiled:
-        return self._once(weights.MASTER, lambda: master.make_master(self.spec))
 
     def step(self, name: str, function: Callable[..., Any], *more: Any) -> Callable[..., Any]:
         """A kernel that takes a setup, a state and then arguments of these types."""

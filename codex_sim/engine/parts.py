@@ -37,6 +37,7 @@ class BotSpec:
     # From the options to the values of the game's `bot_fields`, as plain data, which a run stores.
     settings: Callable[[Any], Mapping[str, Any]] = lambda _options: {}
     microseconds: float = 5  # roughly, for one seat of one game; it only sizes shards and runs
+    is_learned: bool = False  # runs then store its moves, and replay after it has improved
 
 
 def uniform_bot(legal: Callable[..., int], most_actions: int, microseconds: float = 5) -> BotSpec:

@@ -19,7 +19,6 @@ JOB = record(
     next_game=np.int64,  # read by the progress bar while the kernel runs
     stop_game=np.int64,
     most_decisions=np.int64,
-    salt=np.int64,  # gives the bots other random numbers on the same deals
 )
 
 WHOLE_WIN = 12  # a win in parts, so that one to four winners share it exactly
@@ -170,6 +169,7 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
         games: Array,
         players: Array,
         actions: Array,
+        lengths: Array,
     ) -> int:
         """Play from `job.next_game` on, into the first rows. Returns how many actions it kept.
 
@@ -180,7 +180,7 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
             key = game_key(job.seed, job.next_game)
             start(setup, state, key)
             for seat in range(seats):
-                restart(streams[seat], bot_key(key ^ job.salt, seat))
+                restart(streams[seat], bot_key(key, seat))
             decisions = 0
             while state.player != NOBODY:
                 if decisions == job.most_decisions:
@@ -197,6 +197,7 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
             kept += decisions * job.keeps_actions
 
             index = job.next_game - first_game
+            lengths[index] = decisions
             record_result(
                 setup, state, job.next_game, seats, games[index:], players[index * seats :]
             )

@@ -7,7 +7,16 @@ import pickle
 from pathlib import Path
 
 from codex_sim.commands import plugin_files
-from codex_sim.engine.kernels import Kernels, built_in_kernels, own_kernels
+from codex_sim.engine.bots import RESERVED
+from codex_sim.engine.kernels import (
+    ACTIONS,
+    LUCK,
+    MOVES,
+    STANDINGS,
+    Kernels,
+    built_in_kernels,
+    own_kernels,
+)
 from codex_sim.engine.spec import GameSpec
 from codex_sim.errors import InputError, unknown
 from codex_sim.jit.own_code import pickled_with_code
@@ -16,6 +25,9 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 # Each is a folder with a `spec.SPEC`, which is imported only when the game is asked for.
 BUILT_IN = sorted(spec.parent.name for spec in _PACKAGE.glob("games/*/spec.py"))
+
+_TABLES_OF_EVERY_GAME = ("games", "players", ACTIONS, MOVES, STANDINGS, LUCK)
+_TOPICS_OF_EVERY_GAME = ("seats", "overall", "length", "scores", "end_reasons", "drama", "leaders")
 
 _registered: dict[str, GameSpec] = {}
 
@@ -27,6 +39,14 @@ def register(spec: GameSpec) -> None:
     """
     if spec.name in BUILT_IN:
         raise InputError(f"{spec.name!r} is a built-in game. Give yours another name.")
+    own = {
+        "bot": (spec.bots, [kind.name for kind in RESERVED]),
+        "table": (spec.output.details, _TABLES_OF_EVERY_GAME),
+        "topic": ([topic.name for topic in spec.output.topics], _TOPICS_OF_EVERY_GAME),
+    }
+    for what, (given, taken) in own.items():
+        for name in set(given) & set(taken):
+            raise InputError(f"Every game has a {what} named {name!r}. Give yours another name.")
     _registered[spec.name] = spec
     plugin_files[spec.name] = inspect.stack(0)[1].frame.f_globals.get("__file__")
 

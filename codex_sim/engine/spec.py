@@ -67,8 +67,8 @@ class GameSpec:
     players: range = range(2, MOST_PLAYERS + 1)
     rules: type[Rules] = Rules
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    bots: Mapping[str, BotSpec] = field(default_factory=dict)  # weakest first; by default `random`
-    default_bot: str = ""  # plays when none is named, and in rollouts; by default the last
+    bots: Mapping[str, BotSpec] = field(default_factory=dict)  # weakest first
+    default_bot: str = ""  # plays the rollouts of `search`; by default the last
     bot_fields: Mapping[str, Any] = field(default_factory=dict)  # of the `bot` record
     cards: Cards = field(default_factory=Cards)
     output: Output = field(default_factory=Output)
@@ -79,8 +79,6 @@ class GameSpec:
     encoding: Encoding | None = None
     scorer: Callable[[Any], Any] | None = None  # from a user's function of a move to a chooser
     read_position: Callable[[Any, Any], Any] | None = None  # (game, path) -> a position to advise
-    # (game, seed, progress) -> the default bot's weights, as JSON; progress takes the share done.
-    train: Callable[[Any, int, Callable[[float], None]], dict[str, Any]] | None = None
 
     def __post_init__(self) -> None:
         bots = self.bots or {"random": uniform_bot(self.legal, self.most_actions)}
@@ -90,11 +88,6 @@ class GameSpec:
             raise unknown("default_bot", self.default_bot, bots)
         if not self.players or not 2 <= self.players[0] <= self.players[-1] <= MOST_PLAYERS:
             raise InputError(f"players must be a range within 2 to {MOST_PLAYERS}.")
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in _FLAT:
-            raise AttributeError(f"A GameSpec has no field {name!r}.")
-        return getattr(getattr(self, _FLAT[name]), name)
 
 
 GameSpec.__init__ = _taking_flat_keywords(GameSpec.__init__)  # type: ignore[method-assign]

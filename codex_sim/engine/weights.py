@@ -19,7 +19,7 @@ from codex_sim.engine.spec import GameSpec
 from codex_sim.errors import InputError
 from codex_sim.files import read_json
 
-MASTER = "master"
+MASTER = "master"  # as a file says whose it is
 _LARGEST_FILE = 20_000_000
 _STORED_AS = {"first": "<i2", "second": "<i2", "biases": "<i2", "outputs": "<i2", "inputs": "u1"}
 

@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from codex_sim.batch.bots import PYTHON, Bot, as_bot
+from codex_sim.batch.bots import Bot, as_bot
 from codex_sim.engine.game import Game
 from codex_sim.errors import InputError
+from codex_sim.learning.train import is_plain_master, master_of
 
 
 def fast_bot(game: Game, opponent: Any) -> Bot:
-    bot = as_bot(game.spec, opponent)
+    is_master = opponent is None or is_plain_master(opponent)
+    bot = master_of(game) if is_master else as_bot(game.spec, opponent)
     bot.check_suits(game)
-    if bot.kind == PYTHON:
+    if bot.kind.is_python:
         raise InputError(
             f"An opponent plays inside the kernels, which the Python bot {bot.label} cannot."
         )

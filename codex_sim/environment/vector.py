@@ -117,7 +117,7 @@ class GameVectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[name-defined]
         most = min(MOST_ENVS, _MOST_BYTES // spec.state.itemsize)
         self.game, self.num_envs = game, whole_number("The number of environments", envs, 1, most)
         self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
-        self._opponent = bot = fast_bot(game, spec.default_bot if opponent is None else opponent)
+        self._opponent = bot = fast_bot(game, opponent)
         self._job, observer, slots = blank(_JOB), Observer(game, players), Slots.of(game, players)
         self._job.players, self._job.numbered = players, slots.numbered
         self._job.most_decisions = spec.most_decisions(game.setup(players))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from codex_sim.engine import network
+from codex_sim.engine.bots import MASTER
 from codex_sim.engine.kernels import Kernels
 from codex_sim.engine.play import WHOLE_WIN, lead_of, make_start, win_parts
 from codex_sim.engine.random import STREAM, derive, restart
@@ -101,7 +102,7 @@ class Practice:
     """Compiles when made. `play` may run on many threads at once."""
 
     def __init__(self, kernels: Kernels) -> None:
-        self.kernels, self.choose = kernels, kernels.masters_chooser.pointer
+        self.kernels, self.choose = kernels, kernels.chooser(MASTER.name).pointer
         arguments = TASK, function_of(*kernels.chooser_arguments), kernels.bot, STREAM
         self._practise = kernels.step(
             "practise", make_practise(kernels.spec), *arguments, array_of(LESSON), array_of(Int)

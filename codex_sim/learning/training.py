@@ -20,9 +20,9 @@ from codex_sim.batch.samples import duel
 from codex_sim.batch.threads import worker_count
 from codex_sim.batch.trained_rows import rows_of
 from codex_sim.engine import weights
+from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game
 from codex_sim.engine.random import derive
-from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 from codex_sim.files import write_files
 from codex_sim.learning.fitting import Learner, groups_of, untrained
@@ -102,7 +102,11 @@ class Course:
                 self._stretch(learner, practice, tables, pool, show)
                 self._save(learner)
         spec, packed = self.game.spec, weights.packed(learner.arrays())
-        head: dict[str, Any] = {"bot": MASTER, "game": spec.name, "layout": weights.layout_of(spec)}
+        head: dict[str, Any] = {
+            "bot": MASTER.name,
+            "game": spec.name,
+            "layout": weights.layout_of(spec),
+        }
         head |= {"trained_on": self.origin, "rows": rows_of(self.game.cards)}
         return head | {"curve": self.progress.curve, "network": packed}
 
@@ -197,7 +201,7 @@ class Course:
     def _win_share(self, learner: Learner, games: int) -> float:
         """Against the default bot, in each seat in turn, on the same deals at every point."""
         spec, players = self.game.spec, self.players[0]
-        master = Bot(MASTER, MASTER, {"network": weights.packed(learner.arrays())})
+        master = Bot(MASTER.name, MASTER, {"network": weights.packed(learner.arrays())})
         plan = Plan.of(self.game, (as_bot(spec, spec.default_bot),) * players, self.seed)
         return round(float(duel(plan, master, -(-games // players), workers=1).mean()), 4)
 

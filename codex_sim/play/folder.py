@@ -18,10 +18,10 @@ class GameFolder:
         self._content = b""  # as we last read or wrote it
 
     @contextmanager
-    def claimed(self, *other_files: Path) -> Iterator[None]:
-        """The folder is ours if it is empty, or holds a saved game or one of these files."""
+    def claimed(self) -> Iterator[None]:
+        """The folder is ours if it is empty, or holds a saved game."""
         games = [file.name for _, file in self._numbered()]
-        with store.claimed(self.path, *games, *map(str, other_files)):
+        with store.claimed(self.path, *games):
             yield
 
     def resume(self) -> SavedGame | None:

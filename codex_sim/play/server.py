@@ -15,7 +15,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from codex_sim.errors import InputError
 from codex_sim.play.showing import advice_of, panels_of
 from codex_sim.play.table import StalePage, Table
-from codex_sim.report.page import render
+from codex_sim.reports.page import render
 from codex_sim.studies.advice import InventedBoard, advice_on
 from codex_sim.tables.documents import LARGEST_FILE, read_document
 from codex_sim.tables.files import FORMAT

@@ -8,8 +8,8 @@ import pandas as pd
 
 from codex_sim.batch.saved import PERSON, SavedGame
 from codex_sim.engine.game import State
-from codex_sim.report import advice, seeing, story
-from codex_sim.report.page import render
+from codex_sim.reports import advice, seeing, story
+from codex_sim.reports.page import render
 
 MOST_ADVISED = 5  # actions
 

@@ -10,19 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.batch.bots import PYTHON, Bot, BotError, as_bots, bot_names, seated, split_bots
+from codex_sim.batch.bots import Bot, BotError, as_bots, bot_names, seated, split_bots
 from codex_sim.batch.saved import PERSON, SavedGame
 from codex_sim.batch.shards import ask_python
+from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game, State
 from codex_sim.engine.random import LARGEST_SEED, STREAM, bot_key, game_key
 from codex_sim.engine.records import Record, blank
-from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError, unknown, whole_number
+from codex_sim.learning.train import is_plain_master
 from codex_sim.play.folder import GameFolder
 from codex_sim.play.showing import MOST_ADVISED, advice_of, game_as_seen, own_moves
-from codex_sim.report.review import review_page
+from codex_sim.reports.review import review_page
 from codex_sim.studies.advice import advice_on
-from codex_sim.studies.judge import Judge, is_full_master, is_untrained_master, weights_name
+from codex_sim.studies.judge import Judge, is_full_master
 from codex_sim.studies.review import reviewed
 
 _HINT_SECONDS = 1.5
@@ -40,7 +41,7 @@ class Table:
         self, game: Game, bots: Any, players: Any, seed: Any, folder: Path, progress: bool = False
     ) -> None:
         spec, self.game, self.folder, self.lock = game.spec, game, folder, threading.Lock()
-        names = (split_bots(bots) if isinstance(bots, str) else bots) or [MASTER]
+        names = (split_bots(bots) if isinstance(bots, str) else bots) or [MASTER.name]
         players = whole_number(
             "The number of players", players or len(names) + 1, 2, spec.players[-1]
         )
@@ -50,16 +51,16 @@ class Table:
         self._seed = whole_number("The seed", seed, 0, LARGEST_SEED)
 
         # Plain `master` is left out of these, since it may have to be trained.
-        usual = as_bots(spec, [name for name in bot_names(spec) if name != MASTER])
-        named = [name for name in names if not is_untrained_master(game, name)]
+        usual = as_bots(spec, [name for name in bot_names(spec) if name != MASTER.name])
+        named = [name for name in names if not is_plain_master(name)]
         rivals = as_bots(spec, named) if named else []
         self._bots = {bot.label: bot for bot in (*usual, *rivals)}
         self._labels = list(dict.fromkeys([*bot_names(spec), *self._bots]))
         ready = (bot.label for bot in rivals)
-        labels = [MASTER if is_untrained_master(game, name) else next(ready) for name in names]
+        labels = [MASTER.name if is_plain_master(name) else next(ready) for name in names]
         self._rivals = (labels * players)[: players - 1]
 
-        self._master = Judge(game, None, folder, progress)
+        self._master = Judge(game, None, progress)
         own_master = next(filter(is_full_master, rivals), None)
         self.judge = Judge(game, own_master) if own_master else self._master
         self._files = GameFolder(folder)
@@ -69,12 +70,12 @@ class Table:
 
     @contextmanager
     def opened(self) -> Iterator["Table"]:
-        with self._files.claimed(weights_name(self.game)):
+        with self._files.claimed():
             if saved := self._files.resume():
                 self._check_settings(saved)
             else:
                 saved = SavedGame(self.game, (PERSON, *self._rivals), self._seed, 0)
-                self._files.save(saved)  # so that the folder is known as ours if a training stops
+                self._files.save(saved)
             self.saved = replace(saved, game=self.game)
             self._keep(self.saved)
             yield self
@@ -114,7 +115,7 @@ class Table:
         stream = blank(STREAM)
         stream.key = bot_key(game_key(saved.seed, saved.number), state.player)
         stream.drawn = len(saved.actions) * _NUMBERS_A_MOVE
-        if bot.kind != PYTHON:
+        if not bot.kind.is_python:
             return int(bot.chooser(self.game).call(state.setup, state.record, record, stream))
         generator = np.random.default_rng([int(stream.key) % 2**64, len(saved.actions)])
         try:

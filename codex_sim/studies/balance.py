@@ -15,25 +15,28 @@ from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.topics import SEATS, fair_value, family_topics, judged_topics, topics_of
 from codex_sim.analysis.verdicts import Outcome
+from codex_sim.batch import older_files
 from codex_sim.batch.ahead import compiling_ahead
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run, open_run
 from codex_sim.batch.shards import compile_kernels
 from codex_sim.batch.store import MANIFEST
+from codex_sim.engine.bots import MASTER, ladder
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import GREEDY
 from codex_sim.engine.topics import Topic
-from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
-from codex_sim.files import PathLike
+from codex_sim.files import PathLike, write_files
+from codex_sim.learning.train import weights_in_cache
 from codex_sim.studies import manifest, trust
 from codex_sim.studies.character import Character
-from codex_sim.studies.runner import Runs, StudyRunner
-from codex_sim.studies.sizing import Size
+from codex_sim.studies.options import Count
+from codex_sim.studies.own_cards import keep_cards
+from codex_sim.studies.played import Runs
+from codex_sim.studies.runner import StudyRunner
 
 _SECONDS = 80  # of play by default, which leaves time for the rest within two minutes
 _FIRST_GAMES, _FIRST_MICROSECONDS = 100_000, 2_000_000
-_AIMLESS = ("random", GREEDY)  # their games would confirm nothing
+_AIMLESS = 2  # the ladder begins with `random` and `greedy`, whose games would confirm nothing
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,22 @@ class Balance:
     def runs(self) -> list[Run]:
         """Every run: one for each player count and level of skill."""
         return [level.run for level in (*self.levels, *self.weaker)]
+
+    @property
+    def game(self) -> Game:
+        return self.run.game
+
+    @property
+    def folder(self) -> Path | None:
+        return self.run.folder
+
+    def results(self) -> dict[str, object]:
+        """What `--json` prints."""
+        return {
+            "verdicts": {t.name: self.verdicts(t.name) for t in self.topics if self.can_judge(t)},
+            "estimates": {topic.name: self.estimates(topic.name) for topic in self.topics},
+            "character": self.character and vars(self.character),
+        }
 
     @functools.cached_property
     def topics(self) -> list[Topic]:
@@ -168,35 +187,53 @@ class Balance:
 
 def balance_study(
     game: str | Game,
-    games: Any = None,
+    games: Count = None,
     bots: Any = None,
-    first_look: Callable[[Balance], None] | None = None,
-    **common: Any,
+    *,
+    first_look: Callable[[Balance], None] | None = None,  # gets a quick study by a weaker bot
+    **options: Any,
 ) -> Balance:
-    """`first_look` is given a quick study by the weakest bot, if the real one will take long."""
-    runner = StudyRunner("balance", game, games, **common)
-    spec = runner.game.spec
-    runner.also_record(*spec.output.balance_records)
-    learns = bots is None and not spec.learning.weights and not runner.is_without_master
+    """Is the game balanced? `balance("codex", 10_000).verdicts("objectives")` gives a table.
+
+    With no `bots`, the strongest fast bot plays, and weaker ones check its findings. `players` is
+    a count or several. `threshold` is the difference in win rate that matters. `precision`, in
+    place of `games`, is how far a judged win rate's interval may reach. `retrain` first lets
+    `master` practise these rules and cards for a minute. The rest is as for `simulate`.
+    """
+    runner = StudyRunner("balance", game, games, **options)
+    runner.record += runner.game.spec.output.balance_records
 
     def win_rates(runs: Runs) -> pd.DataFrame:
         found = (measure_topics(run, judged_topics(run)) for run in runs.values())
         return stacked(frame for frames in found for frame in frames.values())
 
-    base, weaker = runner.plans(bots)[0], _weaker_plans(runner) if bots is None else {}
-    with runner.opened(base, {}, is_a_run=True):
-        first, *others = runner.plans(runner.trained(base, MASTER, label="") if learns else bots)
-        main = {"": first} | {f"{manifest.FURTHER_RUNS}/{p.players}-players": p for p in others}
-        is_timed = runner.size == Size(None, None) and MASTER in {bot.kind for bot in first.bots}
-        if is_timed and not first.has_python and runner.is_local:
-            if first_look and weaker:
+    first, *others = runner.plans(bots)
+    main = {"": first} | {f"{manifest.FURTHER_RUNS}/{p.players}-players": p for p in others}
+    weaker = _weaker_plans(runner, first) if bots is None else {}
+    with runner.opened(first, {}, is_a_run=True):
+        has_master = any(bot.kind == MASTER for bot in first.bots)
+        if runner.is_timed and has_master and not first.has_python:
+            is_new = not (runner.out and manifest.holds_results(runner.out))
+            if first_look and weaker and is_new:
                 _look_first(runner, first, list(weaker.values()), first_look)
-            games = runner.timed_games(_SECONDS, main | weaker)
+            count = runner.timed_games(_SECONDS, main | weaker)
         else:
-            games = runner.games(main, win_rates)
-        runs = runner.play_all(main | weaker, games)
-    levels = [[Level.of(runs[name]) for name in names] for names in (main, weaker)]
-    return Balance(levels[0], levels[1], runner.threshold)
+            count = runner.games(main, win_rates)
+        runs = runner.play_all(main | weaker, count)
+        levels = [[Level.of(runs[name]) for name in names] for names in (main, weaker)]
+        study = Balance(levels[0], levels[1], runner.threshold)
+        if runner.out:
+            _keep_for_the_report(study, runner.out, is_default=bots is None)
+    return study
+
+
+def _keep_for_the_report(study: Balance, folder: Path, is_default: bool) -> None:
+    game, copy = study.run.game, folder / "weights" / f"{MASTER.name}.json"
+    keep_cards(game, folder)
+    if is_default and game.kernels.code and not copy.exists() and weights_in_cache(game).exists():
+        write_files({copy: weights_in_cache(game).read_bytes()})
+    if not study.levels[0].doubt:
+        _ = study.character  # which goes into the run's notes
 
 
 def _look_first(
@@ -210,18 +247,20 @@ def _look_first(
             compile_kernels(plan)
 
 
-def _weaker_plans(runner: StudyRunner) -> dict[str, Plan]:
-    """The two rungs below `master`, by their folders. A study without it has one."""
-    spec = runner.game.spec
-    ladder = list(spec.bots)[: list(spec.bots).index(spec.default_bot) + 1]
-    if runner.is_without_master:
-        rungs = dict.fromkeys(ladder[-2:-1], "weaker")
-    else:
-        rungs = {bot: bot for bot in ladder[-2:] if bot not in _AIMLESS}
+def _weaker_plans(runner: StudyRunner, main: Plan) -> dict[str, Plan]:
+    """The two rungs below its bot, by their folders."""
+    kinds, top = ladder(main.game.spec), main.bots[0].kind
+    if len(main.labels) > 1 or top not in kinds:
+        return {}
+    rungs = kinds[_AIMLESS : kinds.index(top)][-2:]
+    names = {
+        f"{manifest.FURTHER_RUNS}/{plan.players}-players-{kind.name}": plan
+        for kind in rungs
+        for plan in runner.plans(kind.name)
+    }
     return {
-        f"{manifest.FURTHER_RUNS}/{plan.players}-players-{name}": plan
-        for bot, name in rungs.items()
-        for plan in runner.plans(bot)
+        older_files.weaker_folder(runner.out, name, plan.labels): plan
+        for name, plan in names.items()
     }
 
 

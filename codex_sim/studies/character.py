@@ -12,8 +12,8 @@ from codex_sim.batch import samples
 from codex_sim.batch.bots import Bot, as_bot
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
-from codex_sim.engine.kernels import GREEDY
-from codex_sim.engine.weights import MASTER
+from codex_sim.engine.bots import ladder
+from codex_sim.studies.notes import as_note, noted
 
 BEATS = "beats"
 
@@ -32,23 +32,23 @@ class Character:
     @classmethod
     def of(cls, run: Run) -> "Character | None":
         """None if the run cannot be replayed."""
-        if not run.is_finished or not drama.can_replay(run):
-            return None
-        tension = drama.measure_drama(run)
-        rungs = pd.DataFrame(_rungs(run), columns=_COLUMNS)
-        return cls(rungs, tension[drama.DRAMA.name], tension[drama.LEADERS])
+        note = run.is_finished and noted(run, "character", lambda: _measured(run))
+        return cls(**{name: pd.DataFrame(note[name]) for name in note}) if note else None
+
+
+def _measured(run: Run) -> dict[str, object]:
+    if not drama.can_replay(run):
+        return {}
+    frames = {"frame": pd.DataFrame(_rungs(run), columns=_COLUMNS), **drama.measure_drama(run)}
+    return {name: as_note(frame) for name, frame in frames.items()}
 
 
 def _ladder(plan: Plan) -> list[Bot]:
     """The game's fast bots, up to the one that took every seat."""
-    spec, top = plan.game.spec, plan.bots[0]
-    names = list(spec.bots)
-    if len(plan.labels) > 1 or top.kind not in (*names, GREEDY, MASTER):
+    kinds, top = ladder(plan.game.spec), plan.bots[0]
+    if len(plan.labels) > 1 or top.kind not in kinds:
         return []
-    if GREEDY not in names:
-        names.insert(names[0] == "random", GREEDY)
-    below = names[: names.index(top.kind)] if top.kind in names else names
-    return [*(as_bot(spec, name) for name in below), top]
+    return [*(as_bot(plan.game.spec, kind.name) for kind in kinds[: kinds.index(top.kind)]), top]
 
 
 def _rungs(run: Run) -> Iterator[dict[str, object]]:

@@ -1,27 +1,32 @@
 """What would a change do? A base against changed rules or cards, on the same deals."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from codex_sim.analysis.differences import comparable_topics, differences
-from codex_sim.analysis.drama import DRAMA, with_standings
+from codex_sim.analysis.drama import DRAMA, can_replay, with_standings
 from codex_sim.analysis.frames import labelled, rows_where, stacked
-from codex_sim.analysis.own import own_topic
+from codex_sim.analysis.own import OWN, OWN_TITLE, own_topic
 from codex_sim.analysis.topics import judged_only
 from codex_sim.analysis.verdicts import FEWEST_GAMES, judge_differences
 from codex_sim.batch.plan import Plan
+from codex_sim.batch.run import Run
+from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game
-from codex_sim.engine.topics import Topic
-from codex_sim.engine.weights import MASTER
+from codex_sim.engine.topics import Measure, Topic
 from codex_sim.errors import InputError
 from codex_sim.studies import trust
 from codex_sim.studies.character import Character
-from codex_sim.studies.runner import Runs, Study, StudyRunner, first_doubt, named, run_name
+from codex_sim.studies.notes import as_note, noted
+from codex_sim.studies.options import Count
+from codex_sim.studies.own_cards import keep_cards
+from codex_sim.studies.played import Played, Runs, Study, first_doubt, named, run_name
+from codex_sim.studies.runner import StudyRunner, in_place_of_master
 from codex_sim.tables import as_written
 from codex_sim.tables.loading import load
 
@@ -39,17 +44,24 @@ class Comparison(Study):
 def comparison(
     game: str | Game,
     change: Any = None,
-    games: int | float | None = None,
+    games: Count = None,
     bots: Any = None,
     *,
     change_cards: Any = None,
     change_add_cards: Any = None,
     metrics: Mapping[str, Any] | None = None,
-    retrain: bool = False,
-    **common: Any,
+    **options: Any,
 ) -> Comparison:
-    runner = StudyRunner("compare", game, games, **common)
-    runner.also_record(*runner.game.spec.output.balance_records)
+    """Each metric's difference, changed minus base, with a paired interval and a verdict.
+
+    `rules`, `cards` and `add_cards` make the base. On top of it, `change` (rules and card
+    fields, or a loaded game), `change_cards` and `change_add_cards` make the changed side.
+    `metrics` maps names to columns or functions, as `analysis.estimate` takes them. `retrain`
+    first fits `master` to each side. The other keywords are those of `balance`.
+    """
+    retrain = options.pop("retrain", False)
+    runner = StudyRunner("compare", game, games, **options)
+    runner.record += runner.game.spec.output.balance_records
     start, settings = (change, None) if isinstance(change, Game) else (runner.game, change)
     if isinstance(settings, Mapping):
         settings = as_written(settings)
@@ -61,73 +73,82 @@ def comparison(
         isinstance(values, str) or callable(values) for values in metrics.values()
     ):
         raise InputError("metrics must map names to columns, or to functions of a run.")
+    bots = MASTER.name if retrain and bots is None else bots
     bases = runner.plans(bots)
-    plans = named(bases, BASE) | named(runner.plans(bots, changed), CHANGED)
-    counts = [plan.players for plan in bases]
-    if retrain:
-        _learner(bases[0])
+    sides = {BASE: bases, CHANGED: runner.plans(bots, changed)}
     if metrics:  # a fault in one shows before the long runs
         own_topic(runner.play(bases[0], FEWEST_GAMES), metrics)
 
-    def measured(runs: Runs, players: int, topics: list[Topic]) -> pd.DataFrame:
-        base, other = (runs[run_name(players, side)] for side in SIDES)
-        found = [differences(base, other, [topic for topic in topics if topic is not DRAMA])]
-        if DRAMA in topics:
-            first, second = with_standings(base, other)
-            found.append(differences(first, second, [DRAMA]))
-        return labelled(stacked(found), players=players)
-
     def win_rates(runs: Runs) -> pd.DataFrame:
         topics = judged_only(comparable_topics(next(iter(runs.values()))))
-        return stacked(measured(runs, players, topics) for players in counts)
+        return stacked(differences(*_sides(runs, plan.players), topics) for plan in bases)
 
     with runner.opened(bases[0], {"retraining": bool(retrain)}):
-        if retrain:
-            plans = {
-                name: _retrained(runner, plan, Path(name).name) for name, plan in plans.items()
-            }
+        plans: dict[str, Plan] = {}
+        for side, each in sides.items():
+            if retrain:
+                bot = runner.retrained(each[0], side)
+                each = [in_place_of_master(plan, bot) for plan in each]
+            plans |= named(each, side)
         runs = runner.play_all(plans, runner.games(plans, win_rates))
-        first = runs[run_name(counts[0], BASE)]
-        topics = [
-            *([own_topic(first, metrics)] if metrics else []),
-            *comparable_topics(first),
-            DRAMA,
-        ]
-        judged = (judge_differences(measured(runs, n, topics), runner.threshold) for n in counts)
-        frame = stacked(_ranked(each, topics) for each in judged)
-        sides = {side: runs[run_name(counts[0], side)] for side in SIDES}
-        doubt = first_doubt(runs) or trust.ignored_change(sides[CHANGED].plan, runner.game)
-        has_report = runner.out is not None and doubt is None
-        characters = {side: Character.of(run) for side, run in sides.items() if has_report}
+        return comparison_of(runner.played(runs), metrics)
+
+
+def comparison_of(played: Played, metrics: Mapping[str, Any] | None = None) -> Comparison:
+    """Without `metrics`, it shows those that the study was last asked for."""
+    first = dict(zip(SIDES, _sides(played.runs, played.player_counts[0]), strict=True))
+    topics, changed = comparable_topics(first[BASE]), first[CHANGED].game
+    frames, own = [], []
+    for players in played.player_counts:
+        base, other = _sides(played.runs, players)
+        rows = pd.DataFrame(
+            noted(other, "metrics", partial(_own_rows, base, other, metrics), metrics is not None)
+        )
+        if len(rows):
+            own = [Topic(OWN, OWN_TITLE, [], [_named(row) for row in rows.itertuples()])]
+        tension = pd.DataFrame(noted(other, "tension", partial(_tension, base, other)))
+        found = stacked(filter(len, [rows, differences(base, other, topics), tension]))
+        judged = judge_differences(labelled(found, players=players), played.threshold)
+        frames.append(_ranked(judged, topics))
+    frame = stacked(frames)
     for topic in topics:
         rows = rows_where(frame, topic=topic.name)
-        ignored = trust.doubts_of_rows(first.plan, topic.keys, rows)
+        ignored = trust.doubts_of_rows(first[BASE].plan, topic.keys, rows)
         frame = trust.withheld(frame, ignored.reindex(frame.index))
         for key in (key for key in topic.keys if key.table):
-            old, new = (side.cards.by_id(str(key.table)).keys() for side in (runner.game, changed))
+            old, new = (side.cards.by_id(str(key.table)).keys() for side in (played.game, changed))
             is_lone = (frame["topic"] == topic.name) & frame[key.name].isin(old ^ new)
             frame.loc[is_lone, "verdict"] = ONE_SIDE
+    doubt = first_doubt(played.runs) or trust.ignored_change(first[CHANGED].plan, played.game)
+    has_report = played.folder is not None and doubt is None
+    characters = {side: Character.of(run) for side, run in first.items() if has_report}
+    keep_cards(changed, played.folder and played.folder / CHANGED)
     return Comparison(
         changed=changed,
-        topics=topics,
+        topics=[*own, *topics, DRAMA],
         characters={side: found for side, found in characters.items() if found},
-        **runner.result(frame, runs, doubt),
+        **played.found(frame, doubt),
     )
 
 
-def _learner(plan: Plan) -> str:
-    """The kind of bot that is retrained."""
-    spec, kinds = plan.game.spec, {bot.kind for bot in plan.bots}
-    for kind in (MASTER, *[spec.default_bot] * (spec.train is not None)):
-        if kind in kinds:
-            return kind
-    learners = f"{MASTER} or {spec.default_bot}" if spec.train else MASTER
-    raise InputError(f"Only {learners} is retrained, and it does not play here.")
+def _sides(runs: Runs, players: int) -> tuple[Run, Run]:
+    return runs[run_name(players, BASE)], runs[run_name(players, CHANGED)]
 
 
-def _retrained(runner: StudyRunner, plan: Plan, side: str) -> Plan:
-    bot = runner.trained(plan, side, _learner(plan))
-    return replace(plan, bots=tuple(bot if old.kind == bot.kind else old for old in plan.bots))
+def _tension(base: Run, other: Run) -> dict[str, list[Any]]:
+    if not (can_replay(base) and can_replay(other)):
+        return {}
+    first, second = with_standings(base, other)
+    return as_note(differences(first, second, [DRAMA]))
+
+
+def _own_rows(base: Run, other: Run, metrics: Mapping[str, Any] | None) -> dict[str, list[Any]]:
+    return as_note(differences(base, other, [own_topic(base, metrics)])) if metrics else {}
+
+
+def _named(row: Any) -> Measure:
+    """Only to show a row by, since the function that measured it is not stored."""
+    return Measure(row.metric, row.metric, [], None, row.unit)
 
 
 def _ranked(frame: pd.DataFrame, topics: list[Topic]) -> pd.DataFrame:

@@ -63,7 +63,7 @@ def read_fields(game: Game, given: Any, flag: str) -> list[Field]:
         if ".*." not in str(pattern):
             load(game, tables.as_written({pattern: listed[0]}))  # refuses an id that may move
         for key in _expanded(game, str(pattern).strip()):
-            field = _field(game, key, listed)
+            field = field_of(game, key, listed)
             if fields.setdefault(field.key, field) is not field:
                 raise InputError(f"{field.key} is given twice. Keep one.")
     return list(fields.values())
@@ -99,7 +99,7 @@ def _expanded(game: Game, pattern: str) -> Iterator[str]:
         yield pattern
 
 
-def _field(game: Game, key: str, values: list[Any]) -> Field:
+def field_of(game: Game, key: str, values: list[Any]) -> Field:
     found = [changes(game, load(game, {key: value})) for value in values]
     keys = {name for each in found for name in each}
     if not keys:

@@ -14,10 +14,13 @@ from codex_sim.engine.cards import LARGEST_ID, CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Key
 from codex_sim.errors import InputError, unknown, whole_number
-from codex_sim.studies.runner import Runs, Study, StudyRunner, first_doubt, named, run_name
+from codex_sim.studies.options import Count
+from codex_sim.studies.played import Played, Study, first_doubt, named, run_name
+from codex_sim.studies.runner import StudyRunner
 from codex_sim.studies.trust import doubts_of_rows, withheld
 from codex_sim.tables.loading import load
 
+_WITHOUT = "without-"
 TOPICS = [OVERALL, narrowed(SEATS, SEATS.judged)]
 
 
@@ -28,22 +31,27 @@ class LeaveOut(Study):
 
 def leave_out_study(
     game: str | Game,
-    games: int | float | None = None,
+    games: Count = None,
     bots: Any = None,
     *,
     table: str | None = None,
     ids: int | str | Iterable[int] | None = None,
-    **common: Any,
+    **options: Any,
 ) -> LeaveOut:
-    runner = StudyRunner("leave-out", game, games, **common)
+    """How length, scores and the seats' win rates differ without each card: without minus with.
+
+    `table` is by default the game's first, and `ids` all of its cards. The other keywords are
+    those of `balance`.
+    """
+    runner = StudyRunner("leave-out", game, games, **options)
     cards = runner.game.cards
     if not cards.tables:
         raise InputError(f"{runner.game.name} has no cards to leave out.")
     table = next(iter(cards.tables)) if table is None else table
     if table not in cards.tables:
         raise unknown("table", table, cards.tables)
-    key, names = Key(table.removesuffix("s"), table), cards.names(table)
-    chosen, bases = _chosen(key, names, ids), runner.plans(bots)
+    key = _key(table)
+    chosen, bases = _chosen(key, cards.names(table), ids), runner.plans(bots)
     plans = named(bases, "base")
     for card in chosen:
         rest = {**cards.tables, table: tuple(row for row in cards[table] if row.id != card)}
@@ -51,24 +59,35 @@ def leave_out_study(
             without = runner.plans(bots, load(runner.game, cards=CardSet(rest, cards.added)))
         except InputError as error:
             raise InputError(f"Cannot leave out {key.name} {card}. {error}") from None
-        plans |= named(without, f"without-{card}")
-
-    def measured(runs: Runs) -> pd.DataFrame:
-        frames = []
-        for players in (plan.players for plan in bases):
-            base, each = runs[run_name(players, "base")], []
-            for card in chosen:
-                found = differences(base, runs[run_name(players, f"without-{card}")], TOPICS)
-                each.append(labelled(found, players=players, **{key.name: card}, name=names[card]))
-            frames.append(judge_differences(stacked(each), runner.threshold))
-        return stacked(frames)
-
+        plans |= named(without, f"{_WITHOUT}{card}")
     with runner.opened(bases[0], {"the table": table}):
-        count = runner.games(plans, lambda pilot: rows_where(measured(pilot), metric=SEATS.judged))
-        runs = runner.play_all(plans, count)
-        frame = measured(runs)
-        frame = withheld(frame, doubts_of_rows(bases[0], [key], frame))
-        return LeaveOut(key=key, **runner.result(frame, runs, first_doubt(runs)))
+        count = runner.games(
+            plans, lambda pilot: rows_where(_measured(runner.played(pilot)), metric=SEATS.judged)
+        )
+        return leave_out_of(runner.played(runner.play_all(plans, count)))
+
+
+def leave_out_of(played: Played) -> LeaveOut:
+    key, frame = _key(played.settings["the table"]), _measured(played)
+    frame = withheld(frame, doubts_of_rows(played.first_run.plan, [key], frame))
+    return LeaveOut(key=key, **played.found(frame, first_doubt(played.runs)))
+
+
+def _key(table: str) -> Key:
+    return Key(table.removesuffix("s"), table)
+
+
+def _measured(played: Played) -> pd.DataFrame:
+    key, frames = _key(played.settings["the table"]), []
+    names = played.game.cards.names(str(key.table))
+    for players in played.player_counts:
+        base, each = played.run(players, "base"), []
+        for card, name in names.items():
+            if without := played.runs.get(run_name(players, f"{_WITHOUT}{card}")):
+                found = differences(base, without, TOPICS)
+                each.append(labelled(found, players=players, **{key.name: card}, name=name))
+        frames.append(judge_differences(stacked(each), played.threshold))
+    return stacked(frames)
 
 
 def _chosen(key: Key, names: dict[int, str], ids: Any) -> list[int]:

@@ -12,13 +12,16 @@ from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.forced import EFFECT, forced_topics, measure_forced
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
 from codex_sim.analysis.verdicts import LEVELLED, STRONG, WEAK
-from codex_sim.batch.bots import Bot, as_bot, as_bots
+from codex_sim.batch.bots import Bot, as_bots
 from codex_sim.batch.plan import Plan
+from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.studies import trust
-from codex_sim.studies.runner import Runs, Study, StudyRunner, first_doubt, named, run_name
+from codex_sim.studies.options import Count
+from codex_sim.studies.played import Played, Runs, Study, first_doubt, named
+from codex_sim.studies.runner import RETRAINED, StudyRunner
 from codex_sim.studies.sizing import Size, default_games
 from codex_sim.tables.loading import load
 
@@ -37,14 +40,20 @@ class Objectives(Study):
 
 def objectives_study(
     game: str | Game,
-    games: int | float | None = None,
+    games: Count = None,
     bots: Any = None,
     *,
     confirm: Any = None,
-    confirm_games: int | float | str | None = None,
-    **common: Any,
+    confirm_games: Count = None,
+    **options: Any,
 ) -> Objectives:
-    runner = StudyRunner("objectives", game, games, **common)
+    """Each objective's `effect` on the win rate of a player who must keep it, its tier, and more.
+
+    `games` counts deals, each played once for each objective and once with a free choice. Each
+    of `bots` plays its own experiment, in every seat. `confirm` is a stronger bot, which plays
+    the first `confirm_games` deals again. The other keywords are those of `balance`.
+    """
+    runner = StudyRunner("objectives", game, games, **options)
     topic, spec = _studied(runner.game), runner.game.spec
     if not topic.forcing:
         if confirm is not None or confirm_games is not None:
@@ -52,13 +61,15 @@ def objectives_study(
                 f"In {spec.name} all players share the objectives, so there are no "
                 f"tiers to confirm."
             )
-        return _shared(runner, topic, bots)
-    main = list(
-        {
-            bot.label: bot for bot in as_bots(spec, runner.default_bot if bots is None else bots)
-        }.values()
-    )
-    second = None if confirm is None else as_bot(spec, confirm)
+        plans = named(runner.plans(bots), _FREE)
+        with runner.opened(next(iter(plans.values())), {}):
+            leading = topic.measures[0].metric
+            count = runner.games(
+                plans, lambda runs: rows_where(_shared(topic, runs), metric=leading)
+            )
+            return objectives_of(runner.played(runner.play_all(plans, count)))
+    main = list({bot.label: bot for bot in as_bots(spec, runner.bots(bots))}.values())
+    second = None if confirm is None else as_bots(spec, runner.bots([confirm]))[0]
     if second in main:
         raise InputError(f"{confirm} plays the experiment already. Confirm it with another bot.")
     if second is None and confirm_games is not None:
@@ -66,35 +77,50 @@ def objectives_study(
     plans = {name: plan for bot in main for name, plan in _plans(runner, topic, bot).items()}
     again = _plans(runner, topic, second) if second else {}
     asked = Size.of(confirm_games, None).count
-    counts = [plan.players for plan in runner.plans(main[0])]
 
-    def measured(runs: Runs, some: list[Bot]) -> list[pd.DataFrame]:
-        return [_measured(runner, topic, runs, n, bot) for n in counts for bot in some]
+    def effects(pilot: Runs) -> pd.DataFrame:
+        played = runner.played(pilot)
+        frames = (_measured(played, topic, free) for free in _free_runs(played))
+        return rows_where(stacked(frames), metric=EFFECT)
 
     with runner.opened(next(iter(plans.values())), {"the bots": [bot.label for bot in main]}):
-        count = runner.games(
-            plans, lambda runs: rows_where(stacked(measured(runs, main)), metric=EFFECT)
-        )
+        count = runner.games(plans, effects)
         runs = runner.play_all(plans, count)
-        frames = measured(runs, main)
-        # Of several bots, one that plays poorly loses only its own verdicts.
-        frees = [runs[run_name(n, _folder(bot, _FREE))] for n in counts for bot in main]
-        doubts = [trust.doubt_of(run) for run in frees]
-        frames = list(map(_withheld, frames, doubts))
-        if second:
+        if again:
             fewer = min(count, max(default_games(list(again.values())), _FEWEST_TO_CONFIRM))
             runs |= runner.play_all(again, asked or fewer)
-            checks = {
-                n: _withheld(frame, trust.doubt_of(runs[run_name(n, _folder(second, _FREE))]))
-                for n, frame in zip(counts, measured(runs, [second]), strict=True)
-            }
-            frames = [
-                *(_confirmed(f, checks[f["players"].iloc[0]]) for f in frames),
-                *checks.values(),
-            ]
-    label = second.label if second else None
-    doubt = doubts[0] if all(doubts) else None
-    return Objectives(topic=topic, confirm=label, **runner.result(stacked(frames), runs, doubt))
+        return objectives_of(runner.played(runs))
+
+
+def objectives_of(played: Played) -> Objectives:
+    topic = _studied(played.game)
+    if not topic.forcing:
+        found = played.found(_shared(topic, played.runs), first_doubt(played.runs))
+        return Objectives(topic=topic, confirm=None, **found)
+    main, checks, doubts, confirm = [], {}, [], None
+    for name in _free_runs(played):
+        free = played.runs[name]
+        doubt = trust.doubt_of(free)  # of several bots, a poor one loses only its own verdicts
+        frame = _withheld(_measured(played, topic, name), doubt)
+        if _label(free) in played.settings["the bots"]:
+            main.append(frame)
+            doubts.append(doubt)
+        else:
+            checks[free.players], confirm = frame, _label(free)
+    if checks:
+        main = [_confirmed(frame, checks[frame["players"].iloc[0]]) for frame in main]
+    found = played.found(stacked([*main, *checks.values()]), doubts[0] if all(doubts) else None)
+    return Objectives(topic=topic, confirm=confirm, **found)
+
+
+def _free_runs(played: Played) -> list[str]:
+    """The name of one for each experiment, by the number of players."""
+    names = (name for name in played.runs if name.endswith(_FREE))
+    return sorted(names, key=lambda name: played.runs[name].players)
+
+
+def _label(run: Run) -> str:
+    return run.bots[0].removesuffix(RETRAINED)
 
 
 def _withheld(frame: pd.DataFrame, doubt: trust.Doubt | pd.Series | None) -> pd.DataFrame:
@@ -102,27 +128,16 @@ def _withheld(frame: pd.DataFrame, doubt: trust.Doubt | pd.Series | None) -> pd.
     return frame.assign(tier=frame["tier"].where(frame["why"] == ""))
 
 
-def _shared(runner: StudyRunner, topic: Topic, bots: Any) -> Objectives:
+def _shared(topic: Topic, runs: Runs) -> pd.DataFrame:
     """What all players have cannot be forced on one, so one run shows what each decides."""
-    plans = named(runner.plans(bots), _FREE)
-
-    def measured(runs: Runs) -> pd.DataFrame:
-        return stacked(
-            labelled(
-                with_topics(measure_topics(run, [topic])),
-                players=run.players,
-                bots=",".join(run.plan.labels),
-            )
-            for run in runs.values()
+    return stacked(
+        labelled(
+            with_topics(measure_topics(run, [topic])),
+            players=run.players,
+            bots=",".join(run.plan.labels),
         )
-
-    with runner.opened(next(iter(plans.values())), {}):
-        count = runner.games(
-            plans, lambda runs: rows_where(measured(runs), metric=topic.measures[0].metric)
-        )
-        runs = runner.play_all(plans, count)
-        result = runner.result(measured(runs), runs, first_doubt(runs))
-    return Objectives(topic=topic, confirm=None, **result)
+        for run in runs.values()
+    )
 
 
 def _studied(game: Game) -> Topic:
@@ -145,7 +160,8 @@ def _studied(game: Game) -> Topic:
 def _folder(bot: Bot, card: int | str) -> str:
     """A bot's label may hold a path or options, so only its kind and a hash name the folder."""
     digest = hashlib.sha256(bot.label.encode()).hexdigest()[:6]
-    return f"{bot.kind if bot.label == bot.kind else f'{bot.kind}-{digest}'}/{card}"
+    kind = bot.kind.name
+    return f"{kind}/{card}" if bot.label == kind else f"{kind}-{digest}/{card}"
 
 
 def _ids(game: Game, topic: Topic) -> list[int]:
@@ -161,20 +177,19 @@ def _plans(runner: StudyRunner, topic: Topic, bot: Bot) -> dict[str, Plan]:
     return plans
 
 
-def _measured(
-    runner: StudyRunner, topic: Topic, runs: Runs, players: int, bot: Bot
-) -> pd.DataFrame:
-    by_card = {n: runs[run_name(players, _folder(bot, n))] for n in _ids(runner.game, topic)}
-    free = runs[run_name(players, _folder(bot, _FREE))]
+def _measured(played: Played, topic: Topic, name: str) -> pd.DataFrame:
+    """The experiment whose free run has this name."""
+    free, folder = played.runs[name], name.removesuffix(_FREE)
+    by_card = {n: played.runs[f"{folder}{n}"] for n in _ids(played.game, topic)}
     forced = measure_forced(topic, by_card)
     is_lead = forced["metric"].isin([EFFECT, "keep_gain", "synergy"])
     for _, leads in forced[is_lead].groupby(["topic", "metric"]):
-        forced.loc[leads.index, "verdict"] = verdicts.judge(leads, 0, runner.threshold)["verdict"]
-    forced["tier"] = _tiers(rows_where(forced, metric=EFFECT), runner.threshold)
+        forced.loc[leads.index, "verdict"] = verdicts.judge(leads, 0, played.threshold)["verdict"]
+    forced["tier"] = _tiers(rows_where(forced, metric=EFFECT), played.threshold)
     frame = stacked([forced, with_topics(measure_topics(free, [topic]))])
     keys = {key.name: key for each in forced_topics(topic) for key in each.keys if key.table}
     frame = _withheld(frame, trust.doubts_of_rows(free.plan, list(keys.values()), frame))
-    return labelled(frame, players=players, bots=bot.label)
+    return labelled(frame, players=free.players, bots=_label(free))
 
 
 def tier_by_estimate(effects: pd.DataFrame, threshold: float) -> pd.Series:

@@ -1,6 +1,6 @@
 """What is each card worth, and what would make it fair? Proposals are tried, then confirmed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from codex_sim import tables
 from codex_sim.analysis import fairness, worth
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.fairness import FAIR, UNFAIR
@@ -19,15 +18,17 @@ from codex_sim.analysis.verdicts import BORDERLINE, FEWEST_GAMES, NOT_JUDGED
 from codex_sim.analysis.worth import Line, Scale
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
-from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.kernels import MOVES
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.studies import trust
+from codex_sim.studies.options import Count
+from codex_sim.studies.own_cards import own_cards, write_cards
+from codex_sim.studies.played import Played, Runs, Study, named, run_name
 from codex_sim.studies.price_search import Change, PriceSearch
-from codex_sim.studies.runner import Runs, Study, StudyRunner, named
-from codex_sim.studies.sizing import Size, fresh_seed, pilot_seed
+from codex_sim.studies.runner import StudyRunner
+from codex_sim.studies.sizing import fresh_seed, pilot_seed
 from codex_sim.tables.loading import load
 
 KEEP, CHANGE, REDESIGN = "keep it", "change it", "redesign it"  # a card's one instruction
@@ -43,6 +44,7 @@ _SECONDS = 180
 _PILOT_GAMES = 2000
 
 Worths = dict[str, pd.DataFrame]  # by topic
+Play = Callable[[str, Game, int, int], Run | None]  # from a name, cards, games and a seed
 
 
 @dataclass(eq=False)
@@ -110,39 +112,81 @@ class Pricing(Study):
     is_nudged: bool  # whether the properties were measured on randomly changed cards
     written: Path | None
 
+    def results(self) -> dict[str, object]:
+        return {"cards": self.written, **super().results()}
 
-def pricing(game: str | Game, games: Any = None, bots: Any = None, **common: Any) -> Pricing:
-    runner = StudyRunner("price", game, games, **common)
-    given, spec = runner.game, runner.game.spec
-    rules = {k: v for t in spec.output.topics if t.forcing for k, v in t.forcing.no_choice.items()}
+
+def pricing(game: str | Game, games: Count = None, bots: Any = None, **options: Any) -> Pricing:
+    """Each card's `worth` in points above its deck's average, and the `fair_points` to print.
+
+    With `add_cards`, only those are priced. Copies share one row. Each card has one `verdict` and
+    one `instruction`. `change` holds what to print, and `reason` why points alone do not do. The
+    metric `property_worth` prices corners, symbols and the like. The keywords are those of
+    `balance`.
+    """
+    runner = StudyRunner("price", game, games, **options)
+    given, output = runner.game, runner.game.spec.output
     if len(runner.player_counts) > 1:
         raise InputError("Prices are for one number of players. Name one.")
-    if not (names := [topic.name for topic in spec.output.topics if is_priced(given, topic)]):
+    if not any(is_priced(given, topic) for topic in output.topics):
         raise InputError(
             f"{given.name} has no topic that judges cards with points, so none can be priced."
         )
-    runner.also_record(*spec.output.balance_records, *[MOVES] * bool(spec.output.move_columns))
-    (base,) = runner.plans(bots, load(given, rules))
+    runner.record += [*output.balance_records, *([MOVES] if output.move_columns else [])]
+    (base,) = runner.plans(bots, load(given, _without_choice(given)))
+    runs: dict[str, Run] = {}
+
+    def play(name: str, game: Game, games: int, seed: int) -> Run:
+        plan = Plan.of(game, base.bots, seed, base.details)
+        runs.update(runner.play_all(named([plan], name), games))
+        return runs[run_name(base.players, name)]
+
     with runner.opened(base, {}):
-        bench = _Bench(runner, base, names)
-        found = bench.worths(bench.first_run)
-        items = [item for topic in bench.topics for item in _items(bench, topic, found[topic.name])]
-        nudges = {} if bench.doubt else _nudges(given, bench.topics, base.seed)
-        lines = bench.lines(nudges, found)
-        _search(bench, items)
-        _confirm(bench, items)
-        written = _write(runner, [item for item in items if item.change])
-    parts = (_frames(given, t, found[t.name], lines[t.name], items) for t in bench.topics)
+        count = _games(runner, base)
+        if count > _PILOT_GAMES:  # so that a refusal comes at once
+            _checked_scale(runner.play(replace(base, seed=pilot_seed(base.seed)), _PILOT_GAMES))
+        play("base", base.game, count, base.seed)
+        return pricing_of(runner.played(runs), play)
+
+
+def pricing_of(played: Played, play: Play | None = None) -> Pricing:
+    """Without `play`, the search is followed again through the stored runs, as far as they go."""
+    players = played.first_run.players
+    bench = _Bench(played, play or (lambda name, *_: played.runs.get(run_name(players, name))))
+    found = bench.worths(bench.first_run)
+    items = [item for topic in bench.topics for item in _items(bench, topic, found[topic.name])]
+    nudges = {} if bench.doubt else _nudges(played.game, bench.topics, bench.base.seed)
+    lines = bench.lines(nudges, found)
+    _search(bench, items)
+    _confirm(bench, items)
+    parts = (_frames(played.game, t, found[t.name], lines[t.name], items) for t in bench.topics)
     frame = stacked(part for each in parts for part in each).fillna({"why": ""})
     return Pricing(
         items=items,
         topics=bench.topics,
         a_point=bench.scale.a_point,
-        played_with=rules,
+        played_with=_without_choice(played.game),
         is_nudged=bool(nudges),
-        written=written,
-        **runner.result(frame, bench.runs, bench.doubt),
+        written=_write(played, [item for item in items if item.change]),
+        **played.found(frame, bench.doubt),
     )
+
+
+def _without_choice(game: Game) -> Change:
+    """The rules under which no card can be declined."""
+    forcings = [topic.forcing for topic in game.spec.output.topics if topic.forcing]
+    return {rule: value for each in forcings for rule, value in each.no_choice.items()}
+
+
+def _games(runner: StudyRunner, base: Plan) -> int:
+    def win_rates(some: Runs) -> pd.DataFrame:
+        (run,) = some.values()
+        return stacked(measure_topics(run, judged_topics(run)).values())
+
+    first = named([base], "base")
+    if runner.is_timed and not base.has_python:
+        return _LARGER * runner.timed_games(_SECONDS, first, _USUAL_TRIALS + 1 + 2 * _LARGER)
+    return runner.games(first, win_rates)
 
 
 def is_priced(game: Game, topic: Topic) -> bool:
@@ -156,36 +200,21 @@ def _table(topic: Topic) -> str:
 
 
 class _Bench:
-    """Plays the base, and then the base with changed cards, and measures all on one scale."""
+    """Measures the base, and then the base with changed cards, all on one scale."""
 
-    def __init__(self, runner: StudyRunner, base: Plan, topics: list[str]) -> None:
-        self.runner, self.base, self.game = runner, base, base.game
-        self.games = self._games()
+    def __init__(self, played: Played, play: Play) -> None:
+        self.play, self.first_run = play, played.first_run
+        self.base, self.game, self.games = (
+            self.first_run.plan,
+            self.first_run.game,
+            self.first_run.games,
+        )
         self.trial_games = -(-self.games // _LARGER)
-        if self.games > _PILOT_GAMES:  # so that a refusal comes at once
-            _checked_scale(runner.play(replace(base, seed=pilot_seed(base.seed)), _PILOT_GAMES))
-        self.runs: dict[str, Run] = {}
-        self.first_run = self.play("base", self.game, self.games, base.seed)
         self.scale, self.doubt = _checked_scale(self.first_run), trust.doubt_of(self.first_run)
-        self.topics = [topic_named(self.first_run, name) for name in topics]
+        priced = (topic for topic in self.game.spec.output.topics if is_priced(self.game, topic))
+        self.topics = [topic_named(self.first_run, topic.name) for topic in priced]
         self.copies = {t.name: copies_in(self.game, _table(t)) for t in self.topics}
-        self.ignored = {t.name: trust.ignored_cards(base, _table(t)) for t in self.topics}
-
-    def _games(self) -> int:
-        def win_rates(some: Runs) -> pd.DataFrame:
-            (run,) = some.values()
-            return stacked(measure_topics(run, judged_topics(run)).values())
-
-        runner, first = self.runner, named([self.base], "base")
-        if runner.size == Size(None, None) and runner.is_local and not self.base.has_python:
-            return _LARGER * runner.timed_games(_SECONDS, first, _USUAL_TRIALS + 1 + 2 * _LARGER)
-        return runner.games(first, win_rates)
-
-    def play(self, name: str, game: Game, games: int, seed: int) -> Run:
-        plan = Plan.of(game, self.base.bots, seed, self.base.details)
-        played = self.runner.play_all(named([plan], name), games)
-        self.runs.update(played)
-        return next(iter(played.values()))
+        self.ignored = {t.name: trust.ignored_cards(self.base, _table(t)) for t in self.topics}
 
     def priced(self, topic: Topic) -> list[int]:
         """An expansion's cards, if there is one; or else all cards."""
@@ -204,15 +233,16 @@ class _Bench:
             found[topic.name] = fairness.judge_worth(measured, printed)
         return found
 
-    def worths_with(self, name: str, game: Game, games: int, seed: int) -> Worths:
-        """The run is named for its cards, since more games may lead the search to others."""
-        return self.worths(self.play(f"{name}-{game.digest()[:6]}", game, games, seed))
+    def run_with(self, name: str, game: Game, games: int, seed: int) -> Run | None:
+        """It is named for its cards, since more games may lead the search to others."""
+        return self.play(f"{name}-{game.digest()[:6]}", game, games, seed)
 
     def lines(self, nudges: Change, found: Worths) -> dict[str, Line | None]:
         """The worth of each property, from the cards that the bot plans for."""
         run = self.first_run
-        if nudges:
-            run = self.play("nudged", load(self.game, nudges), self.trial_games, self.base.seed)
+        same = self.trial_games, self.base.seed
+        if nudges and (nudged := self.play("nudged", load(self.game, nudges), *same)):
+            run = nudged
             found = {t.name: worth.measure_worth(run, t, self.scale) for t in self.topics}
         lines = {}
         for topic in self.topics:
@@ -289,9 +319,10 @@ def _search(bench: _Bench, items: list[Item]) -> None:
                 tries[item] = change
             if wanted := tries.get(item, search.proposal):
                 game = bench.changed(game, item, wanted) or game
-        if not tries:
+        run = tries and bench.run_with(f"trial-{trial}", game, bench.trial_games, bench.base.seed)
+        if not run:
             return
-        found = bench.worths_with(f"trial-{trial}", game, bench.trial_games, bench.base.seed)
+        found = bench.worths(run)
         for item, change in tries.items():
             searches[item].record(change, found[item.topic.name].loc[item.row.id])
 
@@ -315,9 +346,10 @@ def _confirm(bench: _Bench, items: list[Item]) -> None:
         if not tried:
             return
         seed = fresh_seed(seed)
-        found = bench.worths_with("fresh", game, bench.games, seed)
-        if trust.doubt_of(list(bench.runs.values())[-1]):  # the bot is lost with these cards
+        run = bench.run_with("fresh", game, bench.games, seed)
+        if run is None or trust.doubt_of(run):  # the bot may be lost with these cards
             return
+        found = bench.worths(run)
         rows = {item: found[item.topic.name].loc[item.row.id] for item in items}
         proposals = {}
         for item, proposal in tried.items():
@@ -368,19 +400,12 @@ def _frames(
         yield labelled(part.astype(whole), topic=topic.name)
 
 
-def _write(runner: StudyRunner, items: list[Item]) -> Path | None:
+def _write(played: Played, items: list[Item]) -> Path | None:
     """An expansion's cards alone, for --add-cards; or else the whole set."""
-    if runner.out is None or not items:
+    if played.folder is None or not items:
         return None
     settings = {k: v for item in items for k, v in item.settings(item.change or {}).items()}
-    priced = load(runner.game, settings)
-    cards, given = priced.cards, priced.spec.cards
-    if any(cards.added.values()):
-        kept = {
-            t: tuple(r for r in cards[t] if r.id in ids) for t, ids in cards.added.items() if ids
-        }
-        cards = CardSet(kept)
-    shapes = [shape for shape in given.card_tables if shape.name in cards.tables]
-    folder = runner.out / f"{CARDS_FOLDER}-{priced.digest()[:6]}"
-    tables.write_cards(shapes, cards, folder, like=given.data)
+    priced = load(played.game, settings)
+    folder = played.folder / f"{CARDS_FOLDER}-{priced.digest()[:6]}"
+    write_cards(priced, own_cards(priced).get("add-cards", priced.cards), folder)
     return folder

@@ -62,12 +62,11 @@ def review(
 def game_and_judge(
     run: Run | PathLike, n: Any, bot: Any, progress: bool = False
 ) -> tuple[SavedGame, Judge]:
-    """A judge that has to be trained keeps its weights beside the game."""
     if not isinstance(run, Run):
         path = as_path(run)
         if not path.is_dir():
             saved = SavedGame.read(path)
-            return saved, Judge(saved.game, bot, path.parent, progress)
+            return saved, Judge(saved.game, bot, progress)
         run = open_single_run(path)
     if n is None:
         raise InputError("Give the number of the run's game to review, from 0.")
@@ -76,7 +75,7 @@ def game_and_judge(
     saved = SavedGame(run.game, tuple(run.bots), run.seed, number).after(*run.actions(number))
     if not bot and not run.game.spec.learning.weights:
         bot = next(filter(is_full_master, run.plan.bots), None)
-    return saved, Judge(run.game, bot, run.folder, progress)
+    return saved, Judge(run.game, bot, progress)
 
 
 def reviewed(

@@ -1,10 +1,10 @@
 """What every study does: size its runs, claim its folder, play them and say how far it is."""
 
-import functools
+import json
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,124 +12,76 @@ import pandas as pd
 
 from codex_sim.analysis import verdicts
 from codex_sim.batch import store
-from codex_sim.batch.bots import Bot, as_bot, line_up, seated, strongest_bot
+from codex_sim.batch.bots import Bot, line_up, seated
 from codex_sim.batch.plan import Plan
+from codex_sim.batch.playing import bots_to_resume, executor_for, play, stored_games
 from codex_sim.batch.run import Run
-from codex_sim.batch.simulate import executor_for, play, stored_games
 from codex_sim.batch.threads import worker_count
+from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import LUCK, SEARCH_ON_MASTER
-from codex_sim.engine.weights import MASTER
+from codex_sim.engine.kernels import LUCK
 from codex_sim.errors import InputError
-from codex_sim.files import PathLike, as_path, write_json
+from codex_sim.files import as_path, write_json
+from codex_sim.learning.train import briefly_trained, with_master
+from codex_sim.progress import SECONDS_BETWEEN_LINES, Ticker
 from codex_sim.studies import manifest
+from codex_sim.studies.options import Count, Options
+from codex_sim.studies.played import Played, Runs
 from codex_sim.studies.sizing import Size, games_in, pilot_seed, player_counts
-from codex_sim.studies.train import train
-from codex_sim.studies.trust import Doubt, doubt_of, withheld
 from codex_sim.tables.loading import load
-from codex_sim.ticker import SECONDS_BETWEEN_LINES, Ticker
 
-Runs = Mapping[str, Run]  # by the name of each run's folder
-
-TRAINING_MINUTES = 1.0  # of a `master` that a study trains for itself
 RETRAINED = " (retrained)"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Study:
-    """A study's result, with what its report needs."""
-
-    frame: pd.DataFrame
-    game: Game
-    runs: Runs
-    folder: Path | None
-    threshold: float
-    doubt: Doubt | None  # why nothing in it is judged
-
-    @property
-    def first_run(self) -> Run:
-        return next(iter(self.runs.values()))
-
-
 class StudyRunner:
-    """The keywords that all studies take, and the playing of their runs."""
-
     def __init__(
-        self,
-        study: str,
-        game: str | Game,
-        games: Any,
-        *,
-        players: Any = None,
-        precision: float | str | None = None,
-        threshold: float | str = verdicts.THRESHOLD,
-        seed: int = 0,
-        out: PathLike | None = None,
-        rules: Any = None,
-        cards: Any = None,
-        add_cards: Any = None,
-        record: Any = (),
-        workers: int | None = None,
-        scheduler: Any = None,
-        progress: bool = False,
-        retrain: bool = False,
+        self, study: str, game: str | Game, games: Count, typed: Sequence[str] = (), **given: Any
     ) -> None:
-        self.study, self.game = study, load(game, rules, cards, add_cards)
-        self.size, self.player_counts = Size.of(games, precision), player_counts(players)
-        self.threshold = verdicts.as_share("threshold", threshold)
-        self.out = None if out is None else as_path(out)
-        self.seed, self.record, self.progress = seed, record, progress
-        self.workers, self._scheduler = worker_count(workers), scheduler
-        self._ticker, self._retrain = Ticker(), retrain
-
-    @functools.cached_property
-    def is_without_master(self) -> bool:
-        """Whether the folder holds a study that other bots played, and so must finish."""
-        kinds = manifest.stored_bots(self.out, self.study) if self.out else []
-        return bool(kinds) and MASTER not in kinds
-
-    @property
-    def is_local(self) -> bool:
-        return self._scheduler is None
+        """`given` are the fields of Options, and `typed` the words of the command, if any."""
+        self.options = options = Options(**given)
+        self.study, self.game = study, load(game, options.rules, options.cards, options.add_cards)
+        self.size = Size.of(games, options.precision)
+        self.player_counts = player_counts(options.players)
+        self.threshold = verdicts.as_share("threshold", options.threshold)
+        self.out = None if options.out is None else as_path(options.out)
+        self.workers, self._scheduler = worker_count(options.workers), options.scheduler
+        record = options.record or ()
+        self.record = record.split(",") if isinstance(record, str) else list(record)
+        self._typed, self._ticker = list(typed), Ticker()
+        self._retrained: Bot | None = None
 
     @property
-    def default_bot(self) -> str:
-        spec = self.game.spec
-        return spec.default_bot if self.is_without_master else strongest_bot(spec)
+    def is_timed(self) -> bool:
+        """Whether this machine's speed may decide the number of games."""
+        return self.size == Size(None, None) and self._scheduler is None
 
-    def trained(self, plan: Plan, name: str, kind: str = MASTER, label: str = RETRAINED) -> Bot:
-        """A bot for the plan's game, whose weights lie in the folder. It is trained only once."""
-        with tempfile.TemporaryDirectory() as spare:
-            path = (self.folder or Path(spare)) / "weights" / f"{name}.json"
-            length: dict[str, Any] = {"minutes": TRAINING_MINUTES, "workers": self.workers}
-            given = length if kind == MASTER else {}
-            bot = as_bot(plan.game.spec, train(plan.game, path, plan.seed, self.progress, **given))
-        return replace(bot, label=kind + label)  # no path, so that the folder may move
-
-    def _fitted(self, plan: Plan) -> Plan:
-        """With `retrain`, the shipped `master` gives way to one that has practised the base."""
-        if not self._retrain or MASTER not in plan.labels:
-            return plan
-        self._retrained.check_suits(plan.game)
-        bots = (self._retrained if bot.label == MASTER else bot for bot in plan.bots)
-        return replace(plan, bots=tuple(bots))
-
-    def also_record(self, *tables: str) -> None:
-        asked = self.record.split(",") if isinstance(self.record, str) else self.record or ()
-        self.record = [*asked, *tables]
+    def bots(self, named: Any) -> Any:
+        """If none is named: those of the games in the folder, or else `master`."""
+        if named is None and self.out and not self.options.retrain:
+            named = bots_to_resume(manifest.first_plan(self.out, self.game), self.game)
+        return with_master(self.game, named, self.options.progress, self.workers)
 
     def plans(self, bots: Any, game: Game | None = None) -> list[Plan]:
         """One for each player count."""
-        game = game or self.game
-        bots = self.default_bot if bots is None else bots
-        line_ups = (line_up(game.spec, bots, players) for players in self.player_counts)
-        return [self._plan(game, seated) for seated in line_ups]
+        game, ready = game or self.game, self.bots(bots)
+        return [self._plan(game, line_up(game.spec, ready, n)) for n in self.player_counts]
 
     def _plan(self, game: Game, bots: tuple[Bot, ...]) -> Plan:
-        plan = Plan.of(game, bots, self.seed, self.record)
-        if game.spec.learning.luck and {bot.kind for bot in bots} & {MASTER, SEARCH_ON_MASTER}:
-            return Plan.of(game, bots, self.seed, [*plan.details, LUCK])
-        return plan
+        knows_luck = game.spec.learning.luck and any(bot.kind.has_network for bot in bots)
+        record = [*self.record, LUCK] if knows_luck else self.record
+        return Plan.of(game, bots, self.options.seed, record)
+
+    def retrained(self, plan: Plan, name: str) -> Bot:
+        """A `master` that has practised the plan's game, once, into the study's folder."""
+        if MASTER.name not in plan.labels:
+            raise InputError(f"Only {MASTER.name} is retrained, and it does not play here.")
+        with tempfile.TemporaryDirectory() as spare:
+            path = (self.folder or Path(spare)) / "weights" / f"{name}.json"
+            bot = briefly_trained(plan.game, path, plan.seed, self.options.progress, self.workers)
+        return replace(bot, label=MASTER.name + RETRAINED)
+
+    def _fitted(self, plan: Plan) -> Plan:
+        return plan if self._retrained is None else in_place_of_master(plan, self._retrained)
 
     @contextmanager
     def opened(
@@ -139,8 +91,6 @@ class StudyRunner:
 
         A study that `is_a_run` keeps its first run in the folder itself, or all in memory.
         """
-        if self._retrain and MASTER not in base.labels:
-            raise InputError(f"Only {MASTER} is retrained, and it does not play here.")
         with ExitStack() as stack:
             if self._scheduler is not None:
                 cluster = executor_for(base, self.workers, self._scheduler)
@@ -150,15 +100,24 @@ class StudyRunner:
                 counts = [n or base.players for n in self.player_counts]
                 settings = {"the player counts": counts, **settings}
                 self.folder = self.out or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            self._settings = json.loads(json.dumps({"the study": self.study, **settings}))
             if self.folder:
-                manifests = [manifest.NAME, *[store.MANIFEST] * is_a_run]
-                stack.enter_context(store.claimed(self.folder, *manifests))
-                self._manifest = manifest.checked(self.folder, self.study, base, settings)
+                names = [manifest.NAME, store.MANIFEST] if is_a_run else [manifest.NAME]
+                stack.enter_context(store.claimed(self.folder, *names))
+                self._manifest = manifest.checked(self.folder, base, self._settings)
+                asked = {"threshold": self.threshold, "typed": self._typed}
+                self._manifest |= {**asked, "game": self.game.to_json(), "finished": False}
                 if not manifest.holds_results(self.folder):  # else its runs are yet to be checked
-                    write_json(self.folder / manifest.NAME, self._manifest)
-            if self._retrain:
-                self._retrained = self.trained(base, "base")
+                    self._write_manifest()
+            if self.options.retrain:
+                self._retrained = self.retrained(base, "base")
             yield
+            if self.folder:
+                self._manifest["finished"] = True
+                self._write_manifest()
+
+    def _write_manifest(self) -> None:
+        write_json(self.folder / manifest.NAME, self._manifest)
 
     def games(self, plans: Mapping[str, Plan], precise: Callable[[Runs], pd.DataFrame]) -> int:
         """For each run. `precise` gives the estimates that the precision is about."""
@@ -180,12 +139,11 @@ class StudyRunner:
 
     def play_all(self, plans: Mapping[str, Plan], games: int) -> dict[str, Run]:
         """A run of other settings is refused before any of its fellows is played or extended."""
-        plans = {name: self._fitted(plan) for name, plan in plans.items()}
         if self.folder:
             for name, plan in plans.items():
-                stored_games(self.folder / name, plan, "study")
+                stored_games(self.folder / name, self._fitted(plan), "study")
             self._manifest["runs"] += list(plans)
-            write_json(self.folder / manifest.NAME, self._manifest)
+            self._write_manifest()
         runs = {}
         for number, (name, plan) in enumerate(plans.items(), 1):
             runs[name] = self.play(plan, games, self.folder and self.folder / name)
@@ -200,35 +158,25 @@ class StudyRunner:
             executor = stack.enter_context(executor_for(plan, self.workers, self._scheduler))
             if folder and folder != self.folder:
                 stack.enter_context(store.claimed(folder, store.MANIFEST))
-            run = play(executor, games, folder, self.progress and is_long)
-        run.workers = self.workers
+            run = play(executor, games, folder, self.options.progress and is_long)
+        run.workers, run.keeps_notes = self.workers, True
         return run
 
     def tell(self, text: str, always: bool = False) -> None:
-        if self.progress:
+        if self.options.progress:
             self._ticker.tell(f"{self.study}: {text}", always)
 
-    def result(self, frame: pd.DataFrame, runs: Runs, doubt: Doubt | None = None) -> dict[str, Any]:
-        """The fields of a Study. With a doubt, its frame has no verdicts."""
-        settled = {"game": self.game, "folder": self.out, "threshold": self.threshold}
-        frame = withheld(frame, doubt)
-        frame.attrs["notice"] = self.game.notice
-        return {"frame": frame, "runs": runs, "doubt": doubt, **settled}
+    def played(self, runs: Runs) -> Played:
+        return Played(
+            game=self.game,
+            settings=self._settings,
+            runs=runs,
+            folder=self.out,
+            threshold=self.threshold,
+            typed=self._typed,
+        )
 
 
-def first_doubt(runs: Runs) -> Doubt | None:
-    """For a study whose answer rests on all its runs. Their folders must still be there."""
-    for name, run in runs.items():
-        if doubt := doubt_of(run):
-            is_first = run is next(iter(runs.values()))
-            return doubt if is_first else replace(doubt, reason=f"{doubt.reason} (Run {name}.)")
-    return None
-
-
-def named(plans: list[Plan], name: str) -> dict[str, Plan]:
-    """By the folders of their runs."""
-    return {run_name(plan.players, name): plan for plan in plans}
-
-
-def run_name(players: int, name: str) -> str:
-    return f"{players}-players/{name}"
+def in_place_of_master(plan: Plan, bot: Bot) -> Plan:
+    bot.check_suits(plan.game)
+    return replace(plan, bots=tuple(bot if old.label == MASTER.name else old for old in plan.bots))

@@ -9,15 +9,18 @@ from typing import Any
 import pandas as pd
 
 from codex_sim.analysis.estimates import measure_topics
-from codex_sim.analysis.frames import labelled, stacked, with_topics
-from codex_sim.analysis.topics import judged_topics, topics_of
+from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
+from codex_sim.analysis.topics import SEATS, judged_topics, topics_of
+from codex_sim.analysis.verdicts import judge
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
-from codex_sim.studies.fields import MOST_VALUES, Field, as_text, read_fields
-from codex_sim.studies.runner import Runs, Study, StudyRunner, first_doubt, named
+from codex_sim.studies.fields import MOST_VALUES, Field, as_text, field_of, read_fields
+from codex_sim.studies.options import Count
+from codex_sim.studies.played import Played, Runs, Study, first_doubt, named
+from codex_sim.studies.runner import StudyRunner
 from codex_sim.studies.trust import ignored_change
 from codex_sim.tables.loading import load
 
@@ -31,12 +34,17 @@ class Sweep(Study):
 def grid_study(
     game: str | Game,
     vary: Any = None,
-    games: int | float | None = None,
+    games: Count = None,
     bots: Any = None,
-    **common: Any,
+    **options: Any,
 ) -> Sweep:
-    runner = StudyRunner("sweep", game, games, **common)
-    runner.also_record(*runner.game.spec.output.balance_records)
+    """The estimates at each combination of values, all on the same deals.
+
+    `vary` is like `{"end_score": range(15, 31, 5)}` or `["objectives.91.points=2,3,4"]`.
+    The other keywords are those of `balance`.
+    """
+    runner = StudyRunner("sweep", game, games, **options)
+    runner.record += runner.game.spec.output.balance_records
     fields = read_fields(runner.game, vary, "--vary")
     if (size := math.prod(len(field.values) for field in fields)) > MOST_VALUES:
         raise InputError(
@@ -44,30 +52,44 @@ def grid_study(
             "Vary fewer values, or let tune search them."
         )
     plans: dict[str, Plan] = {}
-    points: dict[str, dict[str, Any]] = {}
-    for number, values in enumerate(itertools.product(*(field.values for field in fields)), 1):
-        point = {field.key: value for field, value in zip(fields, values, strict=True)}
-        here = named(runner.plans(bots, load(runner.game, point)), f"point-{number}")
-        plans |= here
-        points |= {name: {f.key: _label(f, point[f.key]) for f in fields} for name in here}
+    for name, point in _points(fields).items():
+        plans |= named(runner.plans(bots, load(runner.game, point)), name)
+    grid = [(field.key, field.values) for field in fields]
+    with runner.opened(next(iter(plans.values())), {"the grid": grid}):
+        count = runner.games(plans, lambda pilot: _measured(fields, pilot, judged_topics))
+        return sweep_of(runner.played(runner.play_all(plans, count)))
 
-    def measured(runs: Runs, topics: Callable[[Run], list[Topic]]) -> pd.DataFrame:
-        frames = {name: with_topics(measure_topics(run, topics(run))) for name, run in runs.items()}
-        return stacked(
-            labelled(frames[name], **points[name], players=run.players)
-            for name, run in runs.items()
-        )
 
-    grid = {field.key: field.values for field in fields}
-    with runner.opened(next(iter(plans.values())), {"the grid": list(grid.items())}):
-        runs = runner.play_all(
-            plans, runner.games(plans, lambda some: measured(some, judged_topics))
-        )
-        frame = measured(runs, _swept_topics)
-        ignored = (ignored_change(run.plan, runner.game) for run in runs.values())
-        doubt = first_doubt(runs) or next(filter(None, ignored), None)
-    topics = _swept_topics(next(iter(runs.values())))
-    return Sweep(fields=fields, topics=topics, **runner.result(frame, runs, doubt))
+def sweep_of(played: Played) -> Sweep:
+    fields = [field_of(played.game, key, values) for key, values in played.settings["the grid"]]
+    frame, first = _measured(fields, played.runs, _swept_topics), played.first_run
+    if len(first.plan.labels) == 1:  # else a seat's wins are its bot's
+        seats = rows_where(frame, topic=SEATS.name, metric=SEATS.judged)
+        frame["verdict"] = judge(seats, 1 / seats["players"], played.threshold)["verdict"]
+    ignored = (ignored_change(run.plan, played.game) for run in played.runs.values())
+    doubt = first_doubt(played.runs) or next(filter(None, ignored), None)
+    return Sweep(fields=fields, topics=_swept_topics(first), **played.found(frame, doubt))
+
+
+def _points(fields: list[Field]) -> dict[str, dict[str, Any]]:
+    """Each one's settings, by the name of its runs."""
+    combinations = itertools.product(*(field.values for field in fields))
+    return {
+        f"point-{number}": {field.key: value for field, value in zip(fields, values, strict=True)}
+        for number, values in enumerate(combinations, 1)
+    }
+
+
+def _measured(
+    fields: list[Field], runs: Runs, topics: Callable[[Run], list[Topic]]
+) -> pd.DataFrame:
+    frames, points = [], _points(fields)
+    for name, run in runs.items():
+        point = points[name.rpartition("/")[2]]
+        labels = {field.key: _label(field, point[field.key]) for field in fields}
+        frame = with_topics(measure_topics(run, topics(run)))
+        frames.append(labelled(frame, **labels, players=run.players))
+    return stacked(frames)
 
 
 def _swept_topics(run: Run) -> list[Topic]:

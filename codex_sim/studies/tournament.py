@@ -10,30 +10,38 @@ from codex_sim.analysis.ratings import measure_tournament
 from codex_sim.analysis.verdicts import judge
 from codex_sim.batch.bots import as_bots, line_up
 from codex_sim.batch.plan import Plan
+from codex_sim.engine.bots import SEARCH, ladder
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import SEARCH
 from codex_sim.errors import InputError
-from codex_sim.studies import trust
-from codex_sim.studies.runner import Runs, Study, StudyRunner, run_name
+from codex_sim.studies import manifest, trust
+from codex_sim.studies.options import Count
+from codex_sim.studies.played import Played, Runs, Study, run_name
+from codex_sim.studies.runner import StudyRunner
 
 MOST_LINE_UPS = 2000
 MOST_BOTS = 16
 
 
 def tournament_study(
-    game: str | Game, games: int | float | None = None, bots: Any = None, **common: Any
+    game: str | Game, games: Count = None, bots: Any = None, **options: Any
 ) -> Study:
-    if common.pop("retrain", False):
+    """Each bot's `rating`, `win` and `score`, and how often it finishes `ahead` of each other.
+
+    `games` counts deals. `bots` are by default all fast ones. Where seats outnumber them,
+    every seating that has them all is played. The other keywords are those of `balance`.
+    """
+    runner = StudyRunner("tournament", game, games, **options)
+    if runner.options.retrain:
         raise InputError("A tournament retrains no bot. Train one, and enter master:weights=FILE.")
-    runner = StudyRunner("tournament", game, games, **common)
     spec = runner.game.spec
-    entrants = list(
-        {b.label: b for b in as_bots(spec, spec.bots if bots is None else bots)}.values()
-    )
+    if bots is None:
+        stored = manifest.entries(runner.out).get("settings", {}) if runner.out else {}
+        bots = stored.get("the bots") or [kind.name for kind in ladder(spec)]
+    entrants = list({bot.label: bot for bot in as_bots(spec, runner.bots(bots))}.values())
     if not 2 <= len(entrants) <= MOST_BOTS:
         raise InputError(
             f"A tournament needs 2 to {MOST_BOTS} different bots, as in --bots "
-            f"{','.join(spec.bots)}, not {len(entrants)}."
+            f"greedy,master, not {len(entrants)}."
         )
     counts = [len(line_up(spec, entrants[0], players)) for players in runner.player_counts]
     seatings = [
@@ -49,25 +57,29 @@ def tournament_study(
         )
     plans = {
         run_name(len(seating), "-".join(str(bot + 1) for bot in seating)): Plan.of(
-            runner.game, tuple(entrants[bot] for bot in seating), runner.seed, runner.record
+            runner.game, tuple(entrants[bot] for bot in seating), runner.options.seed, runner.record
         )
         for seating in seatings
     }
-    labels = [bot.label for bot in entrants]
+    with runner.opened(next(iter(plans.values())), {"the bots": [bot.label for bot in entrants]}):
+        count = runner.games(
+            plans, lambda pilot: rows_where(_measured(runner.played(pilot)), metric="ahead")
+        )
+        return tournament_of(runner.played(runner.play_all(plans, count)))
 
-    def measured(runs: Runs) -> pd.DataFrame:
-        tables = {n: [run for run in runs.values() if run.players == n] for n in counts}
-        frames = {n: measure_tournament(labels, tables[n]) for n in counts}
-        for frame in frames.values():
-            frame["verdict"] = judge(rows_where(frame, metric="ahead"), 0.5, runner.threshold)[
-                "verdict"
-            ]
-        return stacked(labelled(frame, players=n) for n, frame in frames.items())
 
-    with runner.opened(next(iter(plans.values())), {"the bots": labels}):
-        count = runner.games(plans, lambda pilot: rows_where(measured(pilot), metric="ahead"))
-        runs = runner.play_all(plans, count)
-        return Study(**runner.result(_without_repeats(measured(runs), runs), runs))
+def tournament_of(played: Played) -> Study:
+    return Study(**played.found(_without_repeats(_measured(played), played.runs)))
+
+
+def _measured(played: Played) -> pd.DataFrame:
+    frames = []
+    for players in played.player_counts:
+        runs = [run for run in played.runs.values() if run.players == players]
+        frame = measure_tournament(played.settings["the bots"], runs)
+        met = judge(rows_where(frame, metric="ahead"), 0.5, played.threshold)
+        frames.append(labelled(frame.assign(verdict=met["verdict"]), players=players))
+    return stacked(frames)
 
 
 def _without_repeats(frame: pd.DataFrame, runs: Runs) -> pd.DataFrame:
@@ -76,6 +88,6 @@ def _without_repeats(frame: pd.DataFrame, runs: Runs) -> pd.DataFrame:
         reason = trust.repetition(run)
         if reason and trust.has_choices(run.game, run.players):
             met = frame["bot"].isin(run.bots) & frame["opponent"].isin(run.bots)
-            doubts = pd.Series(trust.Doubt(reason, SEARCH), frame.index)
+            doubts = pd.Series(trust.Doubt(reason, SEARCH.name), frame.index)
             frame = trust.withheld(frame, doubts.where(met & (frame["players"] == run.players)))
     return frame

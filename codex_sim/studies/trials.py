@@ -15,7 +15,6 @@ from codex_sim.engine.parts import Reason
 from codex_sim.engine.random import STREAM, derive
 from codex_sim.engine.records import Array, Int, Record, blank
 from codex_sim.engine.search import TO_THE_END
-from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError
 
 MOST_ROLLOUTS = 10**9
@@ -93,14 +92,14 @@ class Rollouts:
 
     def __init__(self, game: Game, players: int, bot: Bot) -> None:
         self.bot, self._kernels = bot, game.kernels
-        self._appraise = self._kernels.appraise(bot.kind == MASTER)
+        self._appraise = self._kernels.appraise(bot.kind.has_network)
         settings = {**bot.settings, "horizon": TO_THE_END}
         self._bots = game.kernels.new_bots([settings] * (MOST_THREADS + 2), players)  # one to spare
         self._microseconds = bot.microseconds(game.spec, 1) * players
 
     def count_in(self, seconds: float) -> int:
         """Roughly, on a laptop."""
-        haste = _HASTE if self.bot.kind == MASTER else 1
+        haste = _HASTE if self.bot.kind.has_network else 1
         return max(1, int(seconds * 1e6 / self._microseconds * haste))
 
     def shortlist(self, state: State, most: int) -> list[int]:
@@ -110,7 +109,7 @@ class Rollouts:
         for is_hasty in (False, True):  # the second leaves its ratings behind
             mind["is_hasty"] = is_hasty
             actions.append(int(choose(state.setup, state.record, bot, blank(STREAM))))
-        if self.bot.kind == MASTER:
+        if self.bot.kind.has_network:
             actions += mind["offers"][np.argsort(-mind["merits"][: mind["offer_count"]])].tolist()
         else:
             actions += np.random.default_rng(0).permutation(state.legal_codes()).tolist()

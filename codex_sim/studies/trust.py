@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,10 +15,10 @@ from codex_sim.batch import samples
 from codex_sim.batch.bots import Bot, as_bot
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
+from codex_sim.engine.bots import GREEDY, MASTER, RANDOM, SEARCH, SEARCH_ON_MASTER, ladder
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import GREEDY, RANDOM, SEARCH, SEARCH_ON_MASTER
 from codex_sim.engine.topics import Key
-from codex_sim.engine.weights import MASTER
+from codex_sim.studies.notes import noted
 
 _GAMES_SEARCHED_FOR_A_CHOICE = 200
 _GAMES_COMPARED = 1000  # to see whether they repeat
@@ -54,6 +54,11 @@ def doubt_of(run: Run) -> Doubt | None:
     """Why nothing in this run may be judged; None if it may."""
     if not run.shards:
         return None
+    note = noted(run, "doubt", lambda: (doubt := _examined(run)) and asdict(doubt))
+    return Doubt(**note) if note else None
+
+
+def _examined(run: Run) -> Doubt | None:
     is_repeated = False
     if run.game.kernels.code and not can_replay(run):
         reason = "The game's code has changed since these games, so their bot cannot be tested."
@@ -69,7 +74,7 @@ def doubt_of(run: Run) -> Doubt | None:
 def better_bot(plan: Plan) -> str | None:
     """`search` needs no training, and its random playouts make its games differ."""
     ready = [SEARCH] if plan.game.kernels.code else [MASTER, SEARCH]
-    return next((bot for bot in ready if bot not in plan.labels), None)
+    return next((bot.name for bot in ready if bot.name not in plan.labels), None)
 
 
 def has_choices(game: Game, players: int) -> bool:
@@ -86,7 +91,7 @@ def has_choices(game: Game, players: int) -> bool:
 
 def poor_play(plan: Plan, workers: int | None) -> str:
     """What shows that the plan's bots cannot play the game; empty if nothing does."""
-    if {bot.kind for bot in plan.bots} == {RANDOM}:
+    if {bot.kind.name for bot in plan.bots} == {RANDOM.name}:
         return "Only random played, and its games say nothing about players who try to win."
     for bot in {bot.label: bot for bot in plan.bots}.values():
         for opponent in _examiners(plan, bot):
@@ -98,16 +103,16 @@ def poor_play(plan: Plan, workers: int | None) -> str:
 def _examiners(plan: Plan, bot: Bot) -> list[str]:
     """Our own bots have shown their strength in our own games. In a user's they show it now."""
     spec, is_users_game = plan.game.spec, bool(plan.game.kernels.code)
-    if bot.kind in (MASTER, SEARCH_ON_MASTER):
+    if bot.kind.has_network:
         is_shipped = isinstance(bot.settings["network"], str) and not is_users_game
-        return [] if is_shipped else list(dict.fromkeys([RANDOM, GREEDY, *spec.bots]))
+        return [] if is_shipped else [k.name for k in ladder(spec) if not k.has_network]
     # Where points come late, it has nothing to go by.
-    return [RANDOM] if is_users_game and plan.labels == [GREEDY] else []
+    return [RANDOM.name] if is_users_game and plan.labels == [GREEDY.name] else []
 
 
 def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
     """The bot must surely beat `random`, and not surely lose to any other."""
-    if bot.kind == SEARCH_ON_MASTER:  # its network is on trial, and plays far faster alone
+    if bot.kind.searches:  # its network is on trial, and plays far faster alone
         bot = Bot(bot.label, MASTER, {"network": bot.settings["network"], "barred": 0})
     rivals = (as_bot(plan.game.spec, opponent),) * plan.players
     table, even = replace(plan, bots=rivals, seed=_DUEL_SEED), 1 / plan.players
@@ -116,8 +121,8 @@ def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
         if won["low"] > even:
             return ""
     result = f"it wins {won['estimate']:.0%} of their games, where {even:.0%} is even."
-    cause = " It may need more training, on these very cards." if bot.kind == MASTER else ""
-    if opponent == RANDOM:
+    cause = " It may need more training, on these very cards." if bot.kind.has_network else ""
+    if opponent == RANDOM.name:
         return f"The bot {bot.label} does no better than random: {result}{cause}"
     if won["high"] < even:
         return f"The bot {bot.label} loses to the simple bot {opponent}: {result}{cause}"
@@ -167,13 +172,18 @@ def ignored_cards(plan: Plan, table: str) -> dict[int, Doubt]:
     game, is_unplanned = plan.game, plan.game.spec.output.is_unplanned
     if is_unplanned is None:
         return {}
-    ready = {MASTER: MASTER, f"{SEARCH}:bot={MASTER}": SEARCH_ON_MASTER}
-    if not game.spec.learning.weights:  # `master` would have to be trained first
-        ready = {name: name for name in reversed(list(game.spec.bots)) if name != RANDOM}
+    # The bots to suggest, the cheapest first, each with the name that the game knows it by.
+    ready = {MASTER.name: MASTER.name, "search:bot=master": SEARCH_ON_MASTER.name}
+    if not game.spec.learning.weights:
+        ready = {name: name for name in [SEARCH.name, *game.spec.bots][::-1] if name != RANDOM.name}
     doubts = {}
     for number, row in game.cards.by_id(table).items():
         # What a user's own bot plans for is the user's to know.
-        blind = (b for b in plan.bots if not b.is_own and is_unplanned(game, table, number, b.kind))
+        blind = (
+            b
+            for b in plan.bots
+            if not b.kind.is_own and is_unplanned(game, table, number, b.kind.name)
+        )
         if bot := next(blind, None):
             able = (
                 name for name, kind in ready.items() if not is_unplanned(game, table, number, kind)

@@ -15,18 +15,19 @@ from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
 from codex_sim.analysis.topics import OVERALL, topic_named
 from codex_sim.analysis.verdicts import HIGHER, LOWER, NOT_JUDGED, UNSETTLED
-from codex_sim.batch.bots import strongest_bot
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
+from codex_sim.engine.bots import MASTER, ladder
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import GREEDY
 from codex_sim.engine.records import Array
-from codex_sim.engine.weights import MASTER
 from codex_sim.errors import InputError, whole_number
 from codex_sim.files import read_json, write_json
 from codex_sim.studies import manifest, trust
 from codex_sim.studies.fields import Field, read_fields
-from codex_sim.studies.runner import Study, StudyRunner, first_doubt, named
+from codex_sim.studies.options import Count
+from codex_sim.studies.own_cards import keep_cards, write_cards
+from codex_sim.studies.played import Played, Study, first_doubt, named, run_name
+from codex_sim.studies.runner import StudyRunner
 from codex_sim.studies.searching import Point, Search
 from codex_sim.studies.sizing import default_games, fresh_seed
 from codex_sim.tables.loading import load
@@ -36,6 +37,9 @@ RULE_FILE, CARDS_FOLDER, JOURNAL = "tuned.toml", "tuned-cards", "trials.json"
 CONFIRMING = 4  # times the games of a trial
 MISS, SEARCH_MISS = "miss", "search_miss"  # for the bot that decides, and for a weaker searcher
 
+Gaps = dict[str, list[float]]  # of each trial, by its change in JSON
+
+_STRONGER = f"{MASTER.name}/"  # the folder of its runs
 _GAMES = "the games of a trial"
 _MOST_TRIALS = 10_000
 _TRIALS_A_FIELD, _FURTHER_TRIALS = 2, 20
@@ -66,7 +70,6 @@ class Hearing:
 @dataclass(frozen=True, kw_only=True)
 class Tuning(Study):
     aim: Aim
-    fields: list[Field]
     trials: list[tuple[dict[str, Any], float]]  # each one's changes and miss, best first
     trial_games: int
     pick: dict[str, Any]  # the best trial's changes
@@ -79,24 +82,36 @@ class Tuning(Study):
     def is_confirmed(self) -> bool:
         return bool(self.decider.gain.verdict == LOWER)
 
+    def results(self) -> dict[str, object]:
+        return {"change": self.frame.attrs["change"], "files": self.written, **super().results()}
+
 
 def tuning(
     game: str | Game,
     aim: str,
     free: Any = None,
-    games: int | float | None = None,
+    games: Count = None,
     bots: Any = None,
     *,
     trials: int | str | None = None,
     penalty: float | str = 0.02,
-    **common: Any,
+    **options: Any,
 ) -> Tuning:
-    runner = StudyRunner("tune", game, games, **common)
+    """The base and the best change found, on fresh deals, with how far each misses the aim.
+
+    `aim` is a topic to level, such as "objectives" or "seats", or a target such as "rounds=18".
+    `free` is like `{"objectives.*.points": range(1, 6)}`. `games` are for each trial. Each changed
+    field must cut the miss by `penalty` of the base's. The frame's `attrs["change"]` holds the
+    change, which is empty unless the strongest `bot` that played confirms it. The other keywords
+    are those of `balance`.
+    """
+    runner = StudyRunner("tune", game, games, **options)
     goal, cost = Aim.of(runner.game, aim), verdicts.as_share("penalty", penalty)
-    runner.also_record(goal.measure.table)
+    runner.record += [goal.measure.table]
     fields = [_with_base(field) for field in read_fields(runner.game, free, "--free")]
     trials = _FURTHER_TRIALS + _TRIALS_A_FIELD * len(fields) if trials is None else trials
     trials = whole_number("The number of trials", trials, len(fields) + 2, _MOST_TRIALS)
+    bots = runner.bots(bots)
     bases = runner.plans(bots)
     if runner.size.precision is None:
         count = runner.size.count or default_games(bases * trials, stored=False)
@@ -114,82 +129,99 @@ def tuning(
     search = Search(
         [len(f.values) for f in fields], tuple(f.values.index(f.base) for f in fields), cost
     )
-    if given_folder := runner.out:
-        runner.out = _folder_for(given_folder, bases[0], settings)
+    if runner.out:
+        runner.out = _folder_for(runner.out, bases[0], settings)
     with runner.opened(bases[0], settings):
         journal = _Journal(runner, goal, fields, bots, count, trials)
         search.run(journal.gaps_at, trials, bases[0].seed)
-        pick = _change(fields, search.best())
-        sides = {BASE: bases, TUNED: runner.plans(bots, load(runner.game, pick))}
-        searcher = decider = _hear(runner, goal, sides, CONFIRMING * count)
-        if searcher.gain.verdict in (LOWER, NOT_JUDGED) and (bot := _stronger_bot(bases[0])):
-            sides = {side: runner.plans(bot, plans[0].game) for side, plans in sides.items()}
-            affordable = default_games([*sides[BASE], *sides[TUNED]] * CONFIRMING)
+        tuned = load(runner.game, _change(fields, search.best()))
+        runs = _play_both(runner, bots, tuned, CONFIRMING * count)
+        verdict = _hearing(runner.played(runs), goal).gain.verdict
+        if verdict in (LOWER, NOT_JUDGED) and _is_weaker_than_master(bases[0]):
+            affordable = default_games(runner.plans(MASTER.name) * len(SIDES) * CONFIRMING)
             deals = min(CONFIRMING * count, max(affordable, count))
-            decider = _hear(runner, goal, sides, deals, f"{bot}/")
-        is_confirmed = decider.gain.verdict == LOWER
-        written = _write(runner, pick) if is_confirmed else []
-        folders = dict.fromkeys(filter(None, [given_folder, runner.out]))
-        files = (folder / name for folder in folders for name in (RULE_FILE, CARDS_FOLDER))
-        outdated = [path for path in files if path.exists() and not is_confirmed]
+            runs |= _play_both(runner, MASTER.name, tuned, deals, _STRONGER)
+        return tuning_of(runner.played(runs), journal.gaps)
+
+
+def tuning_of(played: Played, gaps: Gaps | None = None) -> Tuning:
+    """`gaps` are those of the trials, which are otherwise read from the folder."""
+    goal = Aim.from_words(played.game, played.settings["the aim"])
+    gaps = gaps or _read_journal(Path(played.folder or "", JOURNAL))
+    tried = [(json.loads(change), miss(np.array(each))) for change, each in gaps.items()]
+    a_change = played.settings["the penalty"] * tried[0][1]  # the base is tried first
+    tried.sort(key=lambda trial: trial[1] + a_change * len(trial[0]))
+    pick = tried[0][0]
+    searcher = decider = _hearing(played, goal)
+    if any(_STRONGER in name for name in played.runs):
+        decider = _hearing(played, goal, _STRONGER)
+    is_confirmed = decider.gain.verdict == LOWER
     parts = [labelled(decider.frame, bot=decider.bot)]
     if decider is not searcher:
         weaker = rows_where(searcher.frame, metric=MISS).assign(metric=SEARCH_MISS, verdict=None)
         parts.append(labelled(weaker, bot=searcher.bot))
     frame = stacked(parts)
     frame.attrs["change"] = pick if is_confirmed else {}
-    ranked = sorted(search.tried.items(), key=lambda tried: search.loss(*tried))
     return Tuning(
         aim=goal,
-        fields=fields,
-        trials=[(_change(fields, at), miss(gaps)) for at, gaps in ranked if gaps is not None],
-        trial_games=count,
+        trials=tried,
+        trial_games=played.settings[_GAMES],
         pick=pick,
         searcher=searcher,
         decider=decider,
-        written=written,
-        outdated=outdated,
-        **runner.result(frame, searcher.runs | decider.runs),
+        written=_write(played, pick) if is_confirmed else [],
+        outdated=[] if is_confirmed else _earlier_answers(played),
+        **played.found(frame),
     )
+
+
+def _earlier_answers(played: Played) -> list[Path]:
+    if played.folder is None:
+        return []
+    folders = [played.folder]
+    if played.folder.name == f"{played.settings[_GAMES]}-games":
+        folders.insert(0, played.folder.parent)
+    files = (folder / name for folder in folders for name in (RULE_FILE, CARDS_FOLDER))
+    return [path for path in files if path.exists()]
 
 
 def _folder_for(out: Path, base: Plan, settings: dict[str, Any]) -> Path:
     """Other games may lead to another answer, so that search gets a folder inside the first's."""
     if not (out / manifest.NAME).is_file() or not manifest.holds_results(out):
         return out
-    manifest.checked(out, "tune", base, {k: v for k, v in settings.items() if k != _GAMES})
-    with read_json(out / manifest.NAME, "a study's") as stored:
-        is_same = stored["settings"][_GAMES] == settings[_GAMES]
+    manifest.checked(
+        out, base, {"the study": "tune"} | {k: settings[k] for k in settings if k != _GAMES}
+    )
+    is_same = manifest.entries(out)["settings"][_GAMES] == settings[_GAMES]
     return out if is_same else out / f"{settings[_GAMES]}-games"
 
 
-def _stronger_bot(plan: Plan) -> str | None:
-    """The game's strongest fast bot, if all of the plan's are known to be weaker."""
-    spec = plan.game.spec
-    bot, ladder = strongest_bot(spec), [*spec.bots, MASTER]
-    weaker = ladder[: ladder.index(bot)]
-    if bot == MASTER:
-        weaker.append(GREEDY)  # which every game has, listed or not
-    return bot if all(each.kind in weaker for each in plan.bots) else None
+def _is_weaker_than_master(plan: Plan) -> bool:
+    """Whether all of its bots are known to be, and one ships."""
+    weaker = ladder(plan.game.spec)[:-1]
+    return bool(plan.game.spec.learning.weights) and all(bot.kind in weaker for bot in plan.bots)
 
 
-def _hear(
-    runner: StudyRunner,
-    aim: Aim,
-    sides: dict[str, list[Plan]],
-    games: int,
-    prefix: str = "",
-) -> Hearing:
-    names = {side: named(plans, prefix + side) for side, plans in sides.items()}
-    runs = runner.play_all({n: _fresh(p) for side in SIDES for n, p in names[side].items()}, games)
+def _play_both(
+    runner: StudyRunner, bots: Any, tuned: Game, games: int, prefix: str = ""
+) -> dict[str, Run]:
+    plans = named(runner.plans(bots), prefix + BASE) | named(
+        runner.plans(bots, tuned), prefix + TUNED
+    )
+    return runner.play_all({name: _fresh(plan) for name, plan in plans.items()}, games)
+
+
+def _hearing(study: Played, aim: Aim, prefix: str = "") -> Hearing:
+    names = {side: [run_name(n, prefix + side) for n in study.player_counts] for side in SIDES}
+    runs = {name: study.runs[name] for side in SIDES for name in names[side]}
     played = {side: [runs[name] for name in names[side]] for side in SIDES}
-    estimates, doubts = _judged_sides(aim, played, runner.threshold)
+    estimates, doubts = _judged_sides(aim, played, study.threshold)
     missed = misses(aim, played[BASE], played[TUNED])
     is_gain = missed["side"] == "difference"
     missed["verdict"] = pd.Series(_verdict_on(missed[is_gain].iloc[0]), missed.index[is_gain])
     if doubt := first_doubt(runs):
         estimates = [trust.withheld(each, doubt) for each in estimates]
-    if doubt := doubt or trust.ignored_change(sides[TUNED][0], runner.game):
+    if doubt := doubt or trust.ignored_change(played[TUNED][0].plan, study.game):
         missed, doubts = trust.withheld(missed, doubt), [doubt, *doubts]
     frame = stacked([missed, *estimates]).fillna({"why": ""})
     return Hearing(runs, frame, doubts)
@@ -226,10 +258,7 @@ class _Journal:
     ) -> None:
         self.runner, self.aim, self.fields, self.bots = runner, aim, fields, bots
         self.games, self.trials, self.path = games, trials, runner.folder / JOURNAL
-        self.gaps: dict[str, list[float]] = {}
-        if self.path.exists():
-            with read_json(self.path, "a study's") as stored:
-                self.gaps = {name: list(map(float, gaps)) for name, gaps in stored["gaps"].items()}
+        self.gaps = _read_journal(self.path) if self.path.exists() else {}
 
     def gaps_at(self, point: Point) -> Array | None:
         change = _change(self.fields, point)
@@ -244,6 +273,11 @@ class _Journal:
             write_json(self.path, {"gaps": self.gaps})
             self.runner.tell(f"{len(self.gaps):,} of at most {self.trials:,} trials")
         return np.array(self.gaps[name])
+
+
+def _read_journal(path: Path) -> Gaps:
+    with read_json(path, "a study's") as stored:
+        return {name: list(map(float, gaps)) for name, gaps in stored["gaps"].items()}
 
 
 def _with_base(field: Field) -> Field:
@@ -270,15 +304,14 @@ def _estimates(aim: Aim, runs: list[Run], only_the_aim: bool = False) -> pd.Data
     )
 
 
-def _write(runner: StudyRunner, pick: dict[str, Any]) -> list[Path]:
-    if runner.out is None:
+def _write(played: Played, pick: dict[str, Any]) -> list[Path]:
+    if played.folder is None:
         return []
-    spec, tuned = runner.game.spec, load(runner.game, pick)
-    written = [runner.out / RULE_FILE]
-    tables.write_rules(
-        runner.game.rules.changes() | tables.with_names(pick, runner.game.cards), written[0]
-    )
-    if tuned.cards.tables != load(spec.name).cards.tables:
-        written.append(runner.out / CARDS_FOLDER)
-        tables.write_cards(spec.cards.card_tables, tuned.cards, written[1], like=spec.cards.data)
+    base, tuned = played.game, load(played.game, pick)
+    written = [played.folder / RULE_FILE]
+    tables.write_rules(base.rules.changes() | tables.with_names(pick, base.cards), written[0])
+    if tuned.cards.tables != load(base.name).cards.tables:
+        written.append(played.folder / CARDS_FOLDER)
+        write_cards(tuned, tuned.cards, written[1])
+    keep_cards(tuned, played.folder / TUNED)
     return written

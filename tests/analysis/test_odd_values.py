@@ -7,7 +7,7 @@ import pytest
 import codex_sim as cs
 from codex_sim.batch.own_files import run_file
 from codex_sim.engine import registry
-from codex_sim.report.balance import balance_page
+from codex_sim.reports.balance import balance_page
 from tests.support import ROOT
 
 EDITS = {

@@ -106,7 +106,7 @@ def test_a_run_stored_with_no_hash_extends_unless_it_plays_otherwise(
     path = tmp_path / "copy" / file
     path.write_text(path.read_text().replace(old, new))
     run_file(tmp_path / "copy/game_tricks.py")
-    with pytest.raises(cs.InputError, match="gives other games than those stored"):
+    with pytest.raises(cs.InputError, match=r"code of the game tricks differs|source or weights"):
         cs.simulate(game, 15, bots, out=folder)
 
 

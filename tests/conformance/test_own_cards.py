@@ -7,9 +7,9 @@ import pytest
 
 import codex_sim as cs
 from codex_sim.engine import registry
-from codex_sim.report.balance import balance_page
-from codex_sim.report.cards import cards_page
-from codex_sim.report.replay import replay_page
+from codex_sim.reports.balance import balance_page
+from codex_sim.reports.cards import cards_page
+from codex_sim.reports.replay import replay_page
 from tests.support import command
 
 NASTY = ["<script>alert(1)</script>", "=1+1", "[bold]</title></svg><img src=x onerror=alert(2)>"]

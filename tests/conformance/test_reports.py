@@ -3,7 +3,7 @@
 import pytest
 
 import codex_sim as cs
-from codex_sim.report.balance import balance_page
+from codex_sim.reports.balance import balance_page
 
 
 def test_the_balance_report_draws(game, open_page, tmp_path):

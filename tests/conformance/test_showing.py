@@ -7,9 +7,9 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import codex_sim as cs
-from codex_sim.report import story
-from codex_sim.report.cards import cards_page
-from codex_sim.report.replay import replay_page
+from codex_sim.reports import story
+from codex_sim.reports.cards import cards_page
+from codex_sim.reports.replay import replay_page
 
 
 def test_the_replay_page_steps_by_buttons_and_keys(game, open_page, tmp_path):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from codex_sim.report.compare import compare_page
-from codex_sim.report.leave_out import leave_out_page
-from codex_sim.report.tournament import tournament_page
+from codex_sim.reports.compare import compare_page
+from codex_sim.reports.leave_out import leave_out_page
+from codex_sim.reports.tournament import tournament_page
 from codex_sim.studies.compare import comparison
 from codex_sim.studies.leave_out import leave_out_study
 from codex_sim.studies.tournament import tournament_study

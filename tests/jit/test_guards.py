@@ -156,9 +156,9 @@ def test_compiled_runs_the_code_and_the_values_of_now():
 @pytest.mark.parametrize(
     ("module", "read", "unread"),
     [
-        ("environment.vector", {"environment", "engine"}, {"report", "studies"}),
-        ("learning.practice", {"learning", "jit"}, {"report", "studies"}),
-        ("games.codex.spec", {"games/codex", "kit"}, {"report", "studies", "games/edges"}),
+        ("environment.vector", {"environment", "engine"}, {"reports", "studies"}),
+        ("learning.practice", {"learning", "jit"}, {"reports", "studies"}),
+        ("games.codex.spec", {"games/codex", "kit"}, {"reports", "studies", "games/edges"}),
     ],
 )
 def test_the_cache_goes_by_all_that_a_kernel_draws_on(monkeypatch, module, read, unread):

@@ -7,8 +7,8 @@ import pytest
 
 import codex_sim as cs
 from codex_sim.engine import weights
-from codex_sim.report.balance import balance_page
-from codex_sim.report.objectives import objectives_page
+from codex_sim.reports.balance import balance_page
+from codex_sim.reports.objectives import objectives_page
 from codex_sim.studies.objectives import objectives_study
 from tests.known import race
 from tests.support import ROOT

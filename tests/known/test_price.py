@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import codex_sim as cs
-from codex_sim.report.price import price_page
+from codex_sim.reports.price import price_page
 from codex_sim.studies.price import pricing
 from tests.known import lots
 from tests.known.commands import flat, printed_commands, run
@@ -34,7 +34,7 @@ def worth_of(frame):
 
 
 def texts_of(study):
-    page = price_page(study, ["price", "lots"])
+    page = price_page(study)
     return page, {finding.subject.partition(" (")[0]: finding.text for finding in page.findings}
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import codex_sim as cs
-from codex_sim.report.balance import balance_page
-from codex_sim.report.sweep import sweep_page
+from codex_sim.reports.balance import balance_page
+from codex_sim.reports.sweep import sweep_page
 from codex_sim.studies.sweep import grid_study
 from tests.known import race
 from tests.known.race_exactly import (

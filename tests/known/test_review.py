@@ -8,8 +8,8 @@ import pytest
 
 import codex_sim as cs
 from codex_sim.batch.saved import SavedGame
-from codex_sim.report.advice import advice_sentence, worded
-from codex_sim.report.review import review_page
+from codex_sim.reports.advice import advice_sentence, worded
+from codex_sim.reports.review import review_page
 from codex_sim.studies.judge import Judge
 from codex_sim.studies.review import reviewed
 from tests.known.review_games import HEAP, WAGERS, wager_worth

@@ -10,7 +10,7 @@ from scipy import stats
 import codex_sim as cs
 from codex_sim.analysis.frames import rows_where
 from codex_sim.batch.threads import Threads
-from codex_sim.report.tune import tune_page
+from codex_sim.reports.tune import tune_page
 from codex_sim.studies.tune import tuning
 from tests.known import lots
 from tests.known.commands import flat, printed_commands, run
@@ -25,7 +25,7 @@ TRICKY = {"lots.1.points": 0, "lots.1.trick": 4}
 
 def tuned(rules, bots, aim="lots", free=FREE, games=GAMES, **more):
     study = tuning("lots", aim, free, games, bots, rules=rules, workers=1, **more)
-    page = tune_page(study, ["tune", "lots"])
+    page = tune_page(study)
     return study, page, {finding.subject: finding.text for finding in page.findings}
 
 
@@ -172,7 +172,7 @@ def test_the_stronger_bot_plays_on_the_given_workers(monkeypatch):
     assert {("naive", 3), ("sharp", 3)} <= set(seen)
     assert {workers for _, workers in seen} == {3}
     seen.clear()
-    tune_page(study, [])
+    tune_page(study)
     assert seen == []
 
 

@@ -70,8 +70,7 @@ def any_master_may_judge(monkeypatch):
 @pytest.mark.usefixtures("any_master_may_judge")
 def test_a_users_game_trains_one_master_for_play_hints_and_reviews(serve, monkeypatch):
     table, _ = serve("tricks")
-    (weights,) = (table.folder / "weights").iterdir()
-    monkeypatch.setattr("codex_sim.studies.judge.train", None)  # a second training would fail
+    monkeypatch.setattr("codex_sim.learning.training.Course.run", None)
     monkeypatch.setattr("codex_sim.play.table._HINT_SECONDS", 0.01)
     assert table.saved.seats == ("you", "master")
     assert table.hint()["text"]
@@ -79,13 +78,11 @@ def test_a_users_game_trains_one_master_for_play_hints_and_reviews(serve, monkey
     table, _ = serve("tricks", "master")
     frame = cs.review(table.folder / "game-0.json", rollouts=100)
     assert set(frame["judge"]) == {"master"}
-    assert list(weights.parent.iterdir()) == [weights]
 
 
 @pytest.mark.usefixtures("any_master_may_judge")
-def test_a_review_of_a_users_run_trains_its_judge_beside_it(tmp_path):
+def test_a_review_of_a_users_run_is_judged_by_master(tmp_path):
     cs.simulate("tricks", 2, "random", out=tmp_path)
     frame = cs.review(tmp_path, 1, rollouts=100)
     assert frame["judge"][0] == "master"
-    assert len(list(tmp_path.glob("weights/master-*.json"))) == 1
     assert cs.open_run(tmp_path).games == 2

@@ -4,7 +4,7 @@ import pytest
 
 import codex_sim as cs
 from codex_sim.play.server import app_for
-from codex_sim.report import story
+from codex_sim.reports import story
 
 
 @pytest.fixture

@@ -70,23 +70,17 @@ def test_a_card_that_one_side_lacks_has_no_difference():
     assert pd.isna(new["estimate"]) and 0 < new["changed"] < 1
 
 
-def test_each_side_is_trained_once_and_only_the_learning_bot_is_replaced(tmp_path, monkeypatch):
-    spec, trained = cs.load("codex").spec, []
-
-    def quick_training(game, _seed, _progress):
-        trained.append(game.rules.end_score)
-        return json.loads((spec.cards.data / "expert.json").read_text())
-
-    monkeypatch.setitem(vars(spec), "train", quick_training)
-    options = {"bots": "expert,steady", "retrain": True, "out": tmp_path, "workers": 1}
-    for games in (10, 20):
-        cs.compare("codex", {"end_score": 25}, games, **options)
-    assert trained == [20, 25]
-    assert sorted(path.name for path in (tmp_path / "weights").iterdir()) == [
-        "base.json",
-        "changed.json",
-    ]
-    assert cs.open_run(tmp_path / "2-players/changed").bots == ["expert (retrained)", "steady"]
+def test_retraining_fits_each_side_once(tmp_path, monkeypatch):
+    options = {"bots": "master,steady", "retrain": True, "out": tmp_path, "workers": 1}
+    cs.compare("edges", {"end_score": 25}, 10, **options)
+    monkeypatch.setattr("codex_sim.learning.training.Course.run", None)
+    cs.compare("edges", {"end_score": 25}, 20, **options)
+    for side in ("base", "changed"):
+        run = cs.open_run(tmp_path / "2-players" / side)
+        trained = json.loads((tmp_path / "weights" / f"{side}.json").read_text())
+        assert trained["trained_on"]["rules_and_cards"] == run.game.digest()
+        assert run.plan.bots[0].settings["network"] == trained["network"]
+        assert run.bots == ["master (retrained)", "steady"]
 
 
 def test_retraining_needs_a_bot_that_learns():

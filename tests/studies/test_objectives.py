@@ -4,7 +4,7 @@ from pytest import approx
 
 import codex_sim as cs
 from codex_sim.analysis.frames import rows_where
-from codex_sim.report.objectives import objectives_page
+from codex_sim.reports.objectives import objectives_page
 from codex_sim.studies.objectives import objectives_study
 from tests.analysis import plain
 

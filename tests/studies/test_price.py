@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import codex_sim as cs
-from codex_sim.report.price import price_page
+from codex_sim.reports.price import price_page
 from codex_sim.studies.price import pricing
 from tests.support import SAMPLES
 
@@ -62,7 +62,7 @@ def test_a_point_is_worth_about_a_point_along_the_line(study):
 
 
 def test_the_report_names_and_shows_every_new_card(study, open_page, tmp_path):
-    page = open_page(price_page(study, []).write(tmp_path / "report.html"), 390)
+    page = open_page(price_page(study).write(tmp_path / "report.html"), 390)
     assert page.locator(".findings .named svg").count() == 4
     card = page.locator(".findings .card").first
     card.click()
@@ -79,7 +79,7 @@ def test_a_mechanic_that_the_bot_ignores_is_not_judged(tmp_path):
     rich = worth_of(study.frame).loc["Rich"]
     assert (rich.verdict, rich.change) == ("not judged", None)
     assert "--bots master" in rich.why
-    steps = price_page(study, ["price", "codex", "--bots", "steady"]).steps
+    steps = price_page(study).steps
     assert "codex-sim price codex --bots master --games 3000" in [step.command for step in steps]
 
 

@@ -143,7 +143,7 @@ def test_an_error_under_master_reaches_the_user():
     state = load("late_error").new()
     kernels = state.game.kernels
     bot = kernels.new_bots([{"rollouts": 4, "horizon": 2}], 2)[0]
-    bot.mind.chooser = kernels.masters_chooser.address
+    bot.mind.chooser = kernels.chooser("master").address
     search = kernels.chooser("search-master").call
     assert search(state.setup, state.record, bot, blank(STREAM)) in state.legal_codes()
     state.record.top = -7

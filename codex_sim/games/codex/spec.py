@@ -5,7 +5,7 @@ from codex_sim.kit.files import data_folder
 
 from .bots import own_function, simple, steady
 from .bots.expert import bot as expert
-from .bots.expert import training, weights, workspace
+from .bots.expert import weights, workspace
 from .bots.master import ahead, facts, luck, variety
 from .bots.master import bot as master
 from .bots.master.workspace import PLAN
@@ -46,7 +46,9 @@ SPEC = GameSpec(
         "random": BotSpec(simple.choose_random, microseconds=2),
         "greedy": BotSpec(simple.choose_greedy, microseconds=2),
         "steady": BotSpec(steady.choose_steady, microseconds=2),
-        "expert": BotSpec(expert.choose, weights.Options, weights.settings, microseconds=55),
+        "expert": BotSpec(
+            expert.choose, weights.Options, weights.settings, microseconds=55, is_learned=True
+        ),
     },
     default_bot="expert",
     bot_fields={**workspace.FIELDS, "move": own_function.MOVE, "plan": PLAN},
@@ -63,7 +65,6 @@ SPEC = GameSpec(
         luck=luck.luck_of,
     ),
     scorer=own_function.chooser_for,
-    train=training.train,
     read_position=read_position,
     output=columns.OUTPUT,
     display=Display(

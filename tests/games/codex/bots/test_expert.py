@@ -1,4 +1,4 @@
-"""The expert: its arithmetic, what it believes about a move, its fairness and its training."""
+"""The expert: its arithmetic, what it believes about a move, and its fairness."""
 
 import json
 import shutil
@@ -15,7 +15,7 @@ from codex_sim.engine.cards import CardSet
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import blank
 from codex_sim.games import codex
-from codex_sim.games.codex.bots.expert import training, weights
+from codex_sim.games.codex.bots.expert import weights
 from codex_sim.games.codex.bots.expert.network import HIDDEN, INPUTS
 from codex_sim.games.codex.rules.cards import KINGDOMS, SYMBOLS
 from codex_sim.jit import lanes
@@ -142,18 +142,9 @@ def test_it_beats_steady():
     assert run.table("players")["win"][1::2].mean() > 0.78
 
 
-def test_training_repeats_learns_and_keeps_other_files(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "CYCLES", 12)
-    game = cs.load("codex", {"end_score": 15})
-    bot = cs.train(game, tmp_path / "a.json", seed=1)
-    cs.train(game, tmp_path / "b.json", seed=1)
-    assert (tmp_path / "a.json").read_bytes() == (tmp_path / "b.json").read_bytes()
-    assert cs.simulate(game, 500, [bot, "greedy"]).table("players")["win"][::2].mean() > 0.8
-    assert cs.train(game, tmp_path / "a.json", seed=1) == bot
-    with pytest.raises(cs.InputError, match="holds other data"):
-        cs.train(game, tmp_path / "a.json", seed=2)
-    with pytest.raises(cs.InputError, match="bot that learns edges 'expert'"):
-        cs.train("edges", tmp_path / "c.json", bot="expert")
+def test_it_no_longer_trains(tmp_path):
+    with pytest.raises(cs.InputError, match="bot that learns 'expert'"):
+        cs.train("codex", tmp_path / "weights.json", bot="expert")
 
 
 def test_a_run_keeps_its_weights(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 import codex_sim as cs
 from codex_sim.games import codex
-from codex_sim.report.balance import balance_page
+from codex_sim.reports.balance import balance_page
 from tests.games.codex import sets
 from tests.games.codex.referee import check_game
 from tests.support import ROOT

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import codex_sim as cs
-from codex_sim.report.balance import balance_page
+from codex_sim.reports.balance import balance_page
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,6 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from codex_sim.kit import (
-    Array,
     BotOptions,
 )
 from codex_sim.kit.files import as_path, data_folder, read_json
@@ -15,7 +14,6 @@ from . import network
 from .network import HIDDEN, INPUTS
 from .workspace import NETWORKS
 
-FORMAT = 1
 BUILT_IN = data_folder("codex") / "expert.json"
 
 _HORIZON = 6  # own decisions, after which `search` trusts the network: three turns
@@ -44,28 +42,12 @@ def settings(options: Options) -> dict[str, Any]:
     path = as_path(options.weights) if options.weights else BUILT_IN
     with read_json(path, "a weights file of expert", most_bytes=5_000_000) as stored:
         networks = _File.model_validate(stored).networks
-    return as_settings(
-        [(np.reshape(n.weights, (HIDDEN, INPUTS)), n.biases, n.outputs) for n in networks]
-    )
-
-
-def as_settings(networks: list[tuple[Array, Array, Array]]) -> dict[str, Any]:
-    weights, biases, outputs = zip(*networks, strict=True)
     return {
         "horizon": _HORIZON,
-        "weights": [network.in_pairs(matrix).tolist() for matrix in weights],
-        "biases": np.array(biases).tolist(),
-        "outputs": np.array(outputs).tolist(),
+        "weights": [
+            network.in_pairs(np.reshape(each.weights, (HIDDEN, INPUTS))).tolist()
+            for each in networks
+        ],
+        "biases": [each.biases for each in networks],
+        "outputs": [each.outputs for each in networks],
     }
-
-
-def as_json(networks: list[tuple[Array, Array, Array]]) -> dict[str, Any]:
-    listed = [
-        {
-            "weights": weights.ravel().tolist(),
-            "biases": biases.tolist(),
-            "outputs": outputs.tolist(),
-        }
-        for weights, biases, outputs in networks
-    ]
-    return {"format": FORMAT, "networks": listed}

@@ -1,0 +1,256 @@
+"""The balance report: the answer first, then a section for each topic."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from markupsafe import Markup
+
+from codex_sim.analysis.topics import SEATS
+from codex_sim.analysis.verdicts import THRESHOLD, Outcome, games_needed
+from codex_sim.engine.bots import MASTER
+from codex_sim.engine.kernels import LUCK
+from codex_sim.engine.topics import Measure, Topic
+from codex_sim.reports import charts, findings, words
+from codex_sim.reports.character import character_findings, character_section
+from codex_sim.reports.intervals import Series, ends_first, interval_table, only
+from codex_sim.reports.page import (
+    Page,
+    Section,
+    Step,
+    facts_of,
+    folded,
+    game_command,
+    legend_of,
+    notices_of,
+    render,
+)
+from codex_sim.studies import manifest
+from codex_sim.studies.balance import Balance, Level
+from codex_sim.studies.price import is_priced
+from codex_sim.studies.runner import RETRAINED
+from codex_sim.studies.trust import Doubt, doubts_of_rows
+from codex_sim.tables.loading import load
+
+_FEW = 0.01  # a share of games too small to draw a spread from
+_HOW_TO_READ_BANDS = (
+    "The line is the mean. The dark band holds the middle half of the games, and the light one "
+    f"the middle 80%. A chart stops where under {_FEW:.0%} of the games are left."
+)
+
+
+def balance_page(study: Balance) -> Page:
+    run, found = study.run, findings.findings(study)
+    counts = words.listed([str(level.run.players) for level in study.levels])
+    fewest, most = (end(each.games for each in study.runs) for end in (min, max))
+    games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+    basis = f"{games} games for {counts} players, played by {words.bots(run.plan.labels)}"
+    if study.weaker:
+        weaker = words.listed([level.run.bots[0] for level in study.ladder(run.players)])
+        basis += f", and {'as many by' if fewest == most else 'by'} the weaker {weaker}"
+    notices = notices_of(study.runs)
+    if study.unplayed:
+        missing = words.listed([folder.name for folder in study.unplayed], len(study.unplayed))
+        notices.append(f"This study is unfinished: it lacks the games of {missing}.")
+    sections = [*_new_cards(study), *(_section(study, topic) for topic in study.topics)]
+    found = [*findings.on_new_cards(study), *found]
+    if study.doubt:
+        found = []
+    elif not study.levels[0].doubt and study.character:
+        found += character_findings(study.character, run.players)
+        sections.append(character_section({f"{run.players} players": study.character}))
+    return Page(
+        title=f"Is {run.game.spec.title} balanced?",
+        headline=findings.headline(study),
+        basis=f"{basis}. Brackets hold 95% intervals.",
+        findings=found,
+        sections=sections,
+        steps=list(_steps(study)),
+        legend=legend_of(study.threshold),
+        facts=[*facts_of(study.runs), ("A difference that matters", words.points(study.threshold))],
+        command=_command(study),
+        notices=notices,
+    )
+
+
+def _command(study: Balance, games: int | None = None) -> str:
+    run = study.run
+    flags: list[object] = ["--games", games or run.planned, "--seed", run.seed]
+    flags += ["--players", ",".join(str(level.run.players) for level in study.levels)]
+    labels = [label.removesuffix(RETRAINED) for label in run.bots]
+    is_trained_here = set(labels) == {MASTER.name} and not run.game.spec.learning.weights
+    if not study.weaker and not is_trained_here:
+        flags += ["--bots", ",".join(labels if len(set(labels)) > 1 else labels[:1])]
+    if labels != run.bots:
+        flags.append("--retrain")
+    if recorded := set(run.plan.details) - {LUCK, *run.game.spec.output.balance_records}:
+        flags += ["--record", ",".join(sorted(recorded))]
+    if study.threshold != THRESHOLD:
+        flags += ["--threshold", study.threshold]
+    if games and run.folder and (run.folder / manifest.NAME).exists():
+        flags += ["--out", run.folder]
+    return game_command("balance", run.game, run.folder, *flags)
+
+
+def _steps(study: Balance) -> Iterator[Step]:
+    game, folder, found = study.run.game, study.run.folder, study.findings()
+    if doubt := next(_doubts(study), None):
+        counts = ",".join(str(level.run.players) for level in study.levels)
+        flags = ["--players", counts, "--bots", doubt.better_bot]
+        command = game_command("balance", game, folder, *flags) if doubt.better_bot else ""
+        yield Step(f"For what is not judged: {doubt.remedy}", command)
+    if study.doubt:
+        return
+    uneven = [each.topic for each in found if each.outcome == Outcome.UNEVEN]
+    is_priceable = any(is_priced(game, topic) for topic in game.spec.output.topics)
+    if is_priceable and (
+        any(game.cards.added.values()) or any(t.name != SEATS.name for t in uneven)
+    ):
+        yield Step(
+            "Find what each card is worth, and its fair points:",
+            game_command("price", game, folder),
+        )
+    if game.spec.rules.model_fields and any(topic.name == SEATS.name for topic in uneven):
+        text = "To level the seats, pick a rule from this list, and try its values with sweep:"
+        yield Step(text, game_command("rules", load(game.name), None))
+    needed = [games_needed(each.rows, study.run.games, study.threshold) or 0 for each in found]
+    if any(needed):
+        yield Step("For a verdict on everything, play more games:", _command(study, max(needed)))
+    elif not found:
+        yield Step(
+            "Nothing was judged. Let one bot take every seat:",
+            game_command("balance", game, folder),
+        )
+    elif not uneven and not doubt:
+        yield Step(
+            "Nothing that was examined calls for a change. Try the game yourself:",
+            game_command("play", game, folder),
+        )
+    elif uneven and not is_priceable and not game.spec.rules.model_fields:
+        yield Step("Change what is uneven in the game's code or cards, and repeat this command.")
+
+
+def _doubts(study: Balance) -> Iterator[Doubt]:
+    for level in study.levels:
+        if level.doubt:
+            yield level.doubt
+        for topic in filter(study.can_judge, study.topics):
+            frame = level.estimates[topic.name]
+            yield from doubts_of_rows(level.run.plan, topic.keys, frame).dropna()
+
+
+def _section(study: Balance, topic: Topic) -> Section:
+    if not topic.keys:
+        return Section(topic.name, topic.title, [_means(study, topic)], topic.note)
+    if topic.measures[0].spread:
+        return Section(topic.name, topic.title, list(_bands(study, topic)), topic.note)
+    if topic.chart != "dots":
+        drawn = [_chart(level, topic, m, study) for m in topic.measures for level in study.levels]
+        return Section(topic.name, topic.title, [charts.side_by_side(drawn)], topic.note)
+    first, *others = topic.measures
+    series = _series(study, topic, first)
+    title, signed = words.title_of(first), first.peers is not None
+    blocks = ends_first(study.run.game, topic.keys, series, first.unit, title, signed)
+    for measure in others:
+        table = _table(study, topic, measure, _series(study, topic, measure))
+        blocks.append(folded(words.title_of(measure), table))
+    return Section(topic.name, topic.title, blocks, topic.note)
+
+
+def _table(study: Balance, topic: Topic, measure: Measure, series: list[Series]) -> Markup:
+    signed = measure.peers is not None
+    return interval_table(
+        study.run.game, topic.keys, series, measure.unit, words.title_of(measure), signed
+    )
+
+
+def _level_title(study: Balance, level: Level) -> str:
+    bots = " v ".join(level.run.plan.labels)
+    return f"{level.run.players} players, {bots}" if len(study.levels) > 1 else bots
+
+
+def _shown_levels(study: Balance) -> list[Level]:
+    """Player counts side by side; or, with one count, the levels of skill."""
+    return study.levels if len(study.levels) > 1 else [*study.levels, *study.weaker[::-1]]
+
+
+def _series(study: Balance, topic: Topic, measure: Measure) -> list[Series]:
+    series = []
+    for index, level in enumerate(_shown_levels(study)):
+        frame = level.estimates[topic.name]
+        frame = frame[frame["metric"] == measure.metric]
+        if measure.metric in (topic.judged, topic.compared) and study.can_judge(topic):
+            frame = level.judged(topic, study.threshold)
+            if index < len(study.levels):
+                frame = study.verdicts(topic.name).query(f"players == {level.run.players}")
+        fair = measure.fair_value(level.run.players)
+        series.append(Series(_level_title(study, level), frame, fair))
+    return series
+
+
+def _means(study: Balance, topic: Topic) -> Markup:
+    levels = _shown_levels(study)
+    found = [
+        {row.metric: row for row in level.estimates[topic.name].itertuples()} for level in levels
+    ]
+    rows = [
+        [words.title_of(m), *(words.with_interval(means[m.metric], m.unit) for means in found)]
+        for m in topic.measures
+    ]
+    return render(
+        "table.html", heads=["", *(_level_title(study, each) for each in levels)], rows=rows
+    )
+
+
+def _chart(level: Level, topic: Topic, measure: Measure, study: Balance) -> Markup:
+    frame = level.estimates[topic.name]
+    frame = frame[frame["metric"] == measure.metric]
+    along, title = topic.keys[-1].name, _level_title(study, level)
+    if topic.chart == "bars":
+        return charts.bars(frame, along, title, measure.unit, measure.title)
+    series = topic.keys[0].name if len(topic.keys) > 1 else None
+    return charts.lines(frame, along, title, measure.unit, measure.title, series)
+
+
+def _bands(study: Balance, topic: Topic) -> Iterator[Markup]:
+    """A row of charts for each level, all on one scale, with a chart for each of the first key."""
+    yield Markup("<p>{}</p>").format(_HOW_TO_READ_BANDS)
+    *series, along = (key.name for key in topic.keys)
+    for measure in topic.measures:
+        shown = _series(study, topic, measure)
+        frames = [each.frame[each.frame["n"] >= each.frame["n"].max() * _FEW] for each in shown]
+        ends = pd.concat(frames)[["p10", "p90", "estimate"]]
+        limits = min(ends.min(axis=None), 0), ends.max(axis=None)
+        for each, frame in zip(shown, frames, strict=True):
+            parts = frame.groupby(series[0], sort=False) if series else [("", frame)]
+            yield Markup("<h3>{}</h3>").format(each.title)
+            yield charts.side_by_side(
+                charts.bands(part, along, str(name), measure.title, limits) for name, part in parts
+            )
+
+
+def _new_cards(study: Balance) -> Iterator[Section]:
+    """An expansion's cards, beside the printed ones of the same family."""
+    cards = study.run.game.cards
+    for topic in study.topics:
+        if not (added := findings.added_ids(study, topic)):
+            continue
+        key, measure = topic.keys[0].name, topic.measures[0]
+        rows = cards.by_id(str(topic.keys[0].table))
+        series = _series(study, topic, measure)
+        families = {rows[number].family for number in added}
+        peers = [n for n, row in rows.items() if row.family in families and n not in added]
+        new, printed = (pd.DataFrame({key: ids}) for ids in (added, peers))
+        blocks = [_table(study, topic, measure, only(series, topic.keys, new))]
+        if len(known := series[0].frame.merge(printed).dropna(subset="estimate")):
+            low, middle, high = (
+                words.amount(v, measure.unit) for v in known["estimate"].quantile([0, 0.5, 1])
+            )
+            text = f"Their {len(known)} printed peers run from {low} to {high}; median {middle}."
+            together = _table(
+                study, topic, measure, only(series, topic.keys, pd.concat([new, printed]))
+            )
+            blocks += [
+                Markup("<p>{}</p>").format(text),
+                folded("Ranked among their peers", together),
+            ]
+        yield Section(f"new-{topic.name}", f"New: {topic.title.lower()}", blocks)

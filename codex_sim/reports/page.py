@@ -1,0 +1,147 @@
+"""What a report is made of, and its one self-contained HTML page."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from codex_sim import __version__
+from codex_sim.batch.run import Run
+from codex_sim.commands import command_line, plugin_flags
+from codex_sim.engine.game import Game
+from codex_sim.files import AlreadyThere, write_files, writing
+from codex_sim.reports import words
+from codex_sim.studies.fields import as_text
+from codex_sim.studies.own_cards import own_cards
+
+REPORT = "report.html"
+
+_GENERATOR, _HEAD_BYTES = b'<meta name="generator" content="codex-sim">', 200
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One answer, in plain sentences."""
+
+    subject: str
+    text: str
+    tone: str = "plain"  # or "level", "uneven", "unsettled"
+    anchor: str = ""  # the section with the evidence
+    cards: Sequence[Any] = ()  # the labels of those that it names
+
+
+@dataclass(frozen=True)
+class Step:
+    """What to do next."""
+
+    text: str
+    command: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    blocks: Sequence[Markup]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    headline: str
+    basis: str  # what was played, in one line
+    findings: Sequence[Finding]
+    sections: Sequence[Section]
+    facts: Sequence[tuple[str, str]]  # bots, rules, seed and the like
+    command: str  # that repeats it
+    notices: Sequence[str] = field(default_factory=list)
+    steps: Sequence[Step] = ()
+    legend: Sequence[tuple[str, str]] = ()  # each verdict, and what it means
+
+    def html(self) -> str:
+        return str(render("page.html", page=self, version=__version__))
+
+    def write(self, path: Path) -> Path:
+        """A page replaces only another page of ours."""
+        with writing(path):
+            if path.exists() and _GENERATOR not in path.read_bytes()[:_HEAD_BYTES]:
+                raise AlreadyThere(f"{path} holds other data. Remove it, or choose another path.")
+        write_files({path: self.html().encode()}, replace=True)
+        return path
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("codex_sim.reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def render(template: str, **values: Any) -> Markup:
+    """Every value is escaped, unless it is Markup."""
+    return Markup(_templates().get_template(template).render(**values))
+
+
+def folded(title: str, *blocks: Markup) -> Markup:
+    """Blocks that open on a click."""
+    return Markup("<details><summary>{}</summary>{}</details>").format(title, Markup().join(blocks))
+
+
+def notices_of(runs: Sequence[Run]) -> list[str]:
+    """What belongs at the very top: stand-in or assumed cards, and runs that are unfinished."""
+    notices = (
+        notice
+        for run in runs
+        for notice in (run.game.notice, *run.game.cards.assumptions, run.caveat)
+    )
+    return [notice for notice in dict.fromkeys(notices) if notice]
+
+
+def facts_of(runs: Sequence[Run], game: Game | None = None) -> list[tuple[str, str]]:
+    """The settings of runs that share a game, its rules and a seed, or that vary `game`."""
+    game = game or runs[0].game
+    changes, rules = game.rules.changes(), game.rules.model_dump(mode="json")
+    facts = [
+        ("Games", "; ".join(f"{run.games:,} of {' v '.join(run.bots)}" for run in runs)),
+        ("Seed", str(runs[0].seed)),
+        ("Cards", game.cards.describe()),
+        ("Changed rules", ", ".join(assignments(changes)) or "none"),
+        ("All rules", ", ".join(assignments(rules))),
+    ]
+    return [(name, text) for name, text in facts if text]
+
+
+def assignments(settings: dict[str, Any]) -> list[str]:
+    """As `--set` takes them."""
+    return [f"{name}={as_text(value)}" for name, value in settings.items()]
+
+
+def game_command(command: str, game: Game, folder: Path | None, *flags: object) -> str:
+    """A command on these rules and cards. The study has put the user's own into the folder."""
+    words = [*plugin_flags(game.name), command, game.name, *flags]
+    for setting in assignments(game.rules.changes()):
+        words += ["--set", setting]
+    for name in own_cards(game):
+        words += [f"--{name}", folder / name if folder else "YOUR-CARDS"]
+    return command_line(*words)
+
+
+def legend_of(threshold: float) -> list[tuple[str, str]]:
+    matters = words.points(threshold)
+    return [
+        ("strong, weak", f"Surely {matters} or more above, or below, what is fair."),
+        ("level", f"Surely within {matters} of it."),
+        ("borderline", "Measured closely, and too near that line to say on which side."),
+        ("too few games", "Not yet measured closely enough for a verdict."),
+        ("not judged", "These bots cannot give a verdict, however many games they play."),
+        ("depends on skill", "A bot of another strength got another verdict."),
+    ]
