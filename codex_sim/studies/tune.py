@@ -39,7 +39,6 @@ MISS, SEARCH_MISS = "miss", "search_miss"  # for the bot that decides, and for a
 
 Gaps = dict[str, list[float]]  # of each trial, by its change in JSON
 
-_STRONGER = f"{MASTER.name}/"  # the folder of its runs
 _GAMES = "the games of a trial"
 _MOST_TRIALS = 10_000
 _TRIALS_A_FIELD, _FURTHER_TRIALS = 2, 20
@@ -137,10 +136,10 @@ def tuning(
         tuned = load(runner.game, _change(fields, search.best()))
         runs = _play_both(runner, bots, tuned, CONFIRMING * count)
         verdict = _hearing(runner.played(runs), goal).gain.verdict
-        if verdict in (LOWER, NOT_JUDGED) and _is_weaker_than_master(bases[0]):
-            affordable = default_games(runner.plans(MASTER.name) * len(SIDES) * CONFIRMING)
+        if verdict in (LOWER, NOT_JUDGED) and (bot := _stronger_bot(bases[0])):
+            affordable = default_games(runner.plans(bot) * len(SIDES) * CONFIRMING)
             deals = min(CONFIRMING * count, max(affordable, count))
-            runs |= _play_both(runner, MASTER.name, tuned, deals, _STRONGER)
+            runs |= _play_both(runner, bot, tuned, deals, f"{bot}/")
         return tuning_of(runner.played(runs), journal.gaps)
 
 
@@ -153,8 +152,9 @@ def tuning_of(played: Played, gaps: Gaps | None = None) -> Tuning:
     tried.sort(key=lambda trial: trial[1] + a_change * len(trial[0]))
     pick = tried[0][0]
     searcher = decider = _hearing(played, goal)
-    if any(_STRONGER in name for name in played.runs):
-        decider = _hearing(played, goal, _STRONGER)
+    _players, *stronger, _side = list(played.runs)[-1].split("/")
+    if stronger:
+        decider = _hearing(played, goal, f"{stronger[0]}/")
     is_confirmed = decider.gain.verdict == LOWER
     parts = [labelled(decider.frame, bot=decider.bot)]
     if decider is not searcher:
@@ -196,10 +196,12 @@ def _folder_for(out: Path, base: Plan, settings: dict[str, Any]) -> Path:
     return out if is_same else out / f"{settings[_GAMES]}-games"
 
 
-def _is_weaker_than_master(plan: Plan) -> bool:
-    """Whether all of its bots are known to be, and one ships."""
-    weaker = ladder(plan.game.spec)[:-1]
-    return bool(plan.game.spec.learning.weights) and all(bot.kind in weaker for bot in plan.bots)
+def _stronger_bot(plan: Plan) -> str | None:
+    """The game's strongest fast bot that needs no training, if the plan's are all weaker."""
+    spec = plan.game.spec
+    names = [kind.name for kind in ladder(spec)]
+    best = MASTER.name if spec.learning.weights else spec.default_bot
+    return best if all(bot.kind.name in names[: names.index(best)] for bot in plan.bots) else None
 
 
 def _play_both(
