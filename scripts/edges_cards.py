@@ -10,8 +10,8 @@ from pathlib import Path
 
 from codex_sim.engine.random import STREAM, below, restart
 from codex_sim.engine.records import blank
+from codex_sim.game_parts.files import data_folder
 from codex_sim.games.edges.rules.cards import EDGES, SCOPES, SIDES, SYMBOLS
-from codex_sim.kit.files import data_folder
 
 SEED = 1
 SHIFTS = range(len(SYMBOLS))

@@ -1,6 +1,7 @@
 """The example of "Add your own game". The conformance suite runs on it too."""
 
 import ast
+import inspect
 import re
 
 import pandas as pd
@@ -37,6 +38,14 @@ def test_the_example_is_short_and_uses_only_public_names():
 def test_the_docs_name_all_of_the_kit():
     page = (ROOT / "docs" / "own-game.md").read_text("utf-8")
     assert [name for name in kit.__all__ if f"`{name}" not in page] == []
+    functions = inspect.getmembers(kit.svg, inspect.isfunction)
+    own = [name for name, function in functions if function.__module__ == kit.svg.__name__]
+    assert [name for name in own if name[0] != "_" and f"`svg.{name}(" not in page] == []
+
+
+def test_the_kit_holds_no_other_module():
+    modules = {file.stem for file in (ROOT / "codex_sim" / "kit").glob("*.py")}
+    assert modules - set(kit.__all__) == {"__init__"}
 
 
 @pytest.mark.parametrize(

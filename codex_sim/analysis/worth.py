@@ -1,7 +1,6 @@
 """What a card is worth in points: its effect on winning, as the head start that wins as often."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from codex_sim.batch.run import Run
 from codex_sim.engine.cards import LARGEST_ID
 from codex_sim.engine.game import Game
 from codex_sim.engine.records import NOTHING, Array
-from codex_sim.engine.topics import Key, Measure, Topic
+from codex_sim.engine.topics import Key, Measure, Rows, Topic
 
 WORTH, PROPERTY, OFF_THE_LINE = "worth", "property_worth", "off_the_line"
 
@@ -50,10 +49,6 @@ class Scale:
         return leads.assign(metric=WORTH, **ends)
 
 
-def deck_of(row: Any) -> str:
-    return str(getattr(row, "deck", ""))
-
-
 def measure_worth(
     run: Run, topic: Topic, scale: Scale, copies: Copies | None = None, tested: int = 1
 ) -> pd.DataFrame:
@@ -66,8 +61,8 @@ def measure_worth(
     key, (judged,) = topic.keys[0], narrowed(topic, topic.judged, topic.compared).measures
     rows = run.game.cards.by_id(str(key.table))
     copies = copies or {number: [number] for number in rows}
-    decks = sorted({deck_of(row) for row in rows.values()})
-    peers = judged.peers or (lambda _, ids: decks.index(deck_of(rows[ids[0]])))
+    decks = sorted({row.priced_deck for row in rows.values()})
+    peers = judged.peers or (lambda _, ids: decks.index(rows[ids[0]].priced_deck))
     lead = replace(topic, measures=[_pooled(replace(judged, peers=peers), copies)])
     leads = _leads_over_printed(run, lead).set_index(key.name, drop=False).loc[list(copies)]
     leads = leads.rename_axis(None)
@@ -76,7 +71,7 @@ def measure_worth(
         points = replace(topic, measures=[_pooled(measure, copies)])
         scored = measure_topics(run, [points])[topic.name].set_index(key.name)
     return scale.in_points(_with_sure_ends(leads, tested)).assign(
-        points=[rows[number].points for number in copies],
+        points=[rows[number].priced_points for number in copies],
         peers=[peers(run.game, (number,)) for number in copies],
         scored=scored["estimate"],
         scored_high=scored["high"],
@@ -114,7 +109,7 @@ def _pooled(measure: Measure, copies: Copies) -> Measure:
     for first, ids in copies.items():
         first_of[list(ids)] = first
 
-    def first_copy(rows: Any) -> Array:
+    def first_copy(rows: Rows) -> Array:
         ids = np.nan_to_num(evaluate(rows, measure.by[0]), nan=NOTHING)
         return first_of[np.maximum(ids, NOTHING).astype(np.int32)]
 
@@ -135,7 +130,7 @@ def _amounts(game: Game, key: Key, worth: pd.DataFrame) -> tuple[pd.DataFrame, p
     """Each card's properties, its deck, and whether it is a printed one."""
     rows, describe = game.cards.by_id(str(key.table)), game.spec.cards.properties or (lambda _: {})
     amounts = pd.DataFrame([describe(rows[n]) for n in worth.index], worth.index).fillna(0)
-    decks = pd.Series([deck_of(rows[n]) for n in worth.index], worth.index)
+    decks = pd.Series([rows[n].priced_deck for n in worth.index], worth.index)
     return amounts, decks, ~worth.index.isin(game.cards.added.get(str(key.table), ()))
 
 

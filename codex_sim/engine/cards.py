@@ -44,6 +44,17 @@ class Row(BaseModel):
         """What reports call it."""
         return self.label
 
+    @property
+    def priced_deck(self) -> str:
+        """The deck within which `price` compares it: its column `deck`, if it has one."""
+        return str(getattr(self, "deck", ""))
+
+    @property
+    def priced_points(self) -> int | None:
+        """Its column `points`, which `price` changes. A table without one is not priced."""
+        points = getattr(self, "points", None)
+        return points if isinstance(points, int) else None
+
 
 @dataclass(frozen=True)
 class Flaw:

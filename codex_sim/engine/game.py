@@ -20,7 +20,7 @@ from codex_sim.engine.play import WHOLE_WIN, win_parts
 from codex_sim.engine.random import LARGEST_SEED, STREAM, derive, game_key, restart
 from codex_sim.engine.records import NOBODY, Int, Record, blank, from_bytes
 from codex_sim.engine.spec import GameSpec
-from codex_sim.errors import IllegalMove, InputError, nearest, whole_number
+from codex_sim.errors import IllegalMove, InputError, nearest, unknown, whole_number
 
 MOST_GAMES = 10**12 - 1
 
@@ -102,6 +102,14 @@ def _unpacked(packed: Any, stored: dict[str, Any]) -> Game:
 
 def _restored(game: Game, players: int, data: bytes) -> "State":
     return State(game, players, from_bytes(game.spec.state, data))
+
+
+@functools.cache
+def _default_record(kernels: Kernels, bot: str) -> Record:
+    if bot not in kernels.spec.bots:
+        raise unknown("bot", bot, kernels.spec.bots)
+    own = kernels.spec.bots[bot]
+    return kernels.new_bots([own.settings(own.options())], 0)[0]
 
 
 class Action(int):
@@ -210,6 +218,11 @@ class State:
         if not self.is_over:
             self.game.kernels.resample(self.setup, world.record, self._seat(seat), stream)
         return world
+
+    def choice_of(self, bot: str, stream: Record) -> int:
+        """What one of the game's own `bots` would do here, with its default options."""
+        record = _default_record(self.game.kernels, bot)
+        return int(self.game.kernels.chooser(bot).call(self.setup, self.record, record, stream))
 
     def __deepcopy__(self, _memo: object = None) -> "State":
         return self.clone()

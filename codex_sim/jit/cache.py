@@ -24,7 +24,7 @@ import platformdirs
 from llvmlite import binding as llvm
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_ALWAYS_COMPILED_IN = ("jit", "engine", "kit")
+_ALWAYS_COMPILED_IN = ("jit", "engine", "kit", "game_parts")
 _one_at_a_time = threading.RLock()
 
 

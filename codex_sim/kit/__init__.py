@@ -1,7 +1,4 @@
-"""All that a game may import, built in or not. docs/own-game.md describes each name.
-
-Its modules hold what only some games need: `svg`, `lanes`, `glyphs`, `card_games` and `files`.
-"""
+"""All that a game of your own may import. docs/own-game.md describes each name."""
 
 from codex_sim.engine.actions import action_at, action_of, unpack
 from codex_sim.engine.cards import LARGEST_ID, CardSet, CardTable, Flaw, Row, check_deal

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from html import escape
 
-INK, PAPER, FAINT = "#22252a", "#fffdf7", "#b9b5aa"
+INK, PAPER = "#22252a", "#fffdf7"
 
 _GAP, _CAPTION, _CARDS_A_ROW = 6, 16, 4
 _LETTER = 0.6  # its width, as a part of its size

@@ -1,10 +1,11 @@
-"""All that the page is told of a game: while it is on, only what the person's view shows."""
+"""What the page asks and is told: while a game is on, only what the person's view shows."""
 
 import itertools
 from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
+from flask import abort, request
 
 from codex_sim.batch.saved import PERSON, SavedGame
 from codex_sim.engine.game import State
@@ -12,6 +13,11 @@ from codex_sim.reports import advice, seeing, story
 from codex_sim.reports.page import render
 
 MOST_ADVISED = 5  # actions
+
+
+def asked_by_page() -> dict[str, Any]:
+    asked = request.get_json()
+    return asked if isinstance(asked, dict) else abort(400, "Send a JSON object.")
 
 
 def game_as_seen(saved: SavedGame) -> dict[str, Any]:

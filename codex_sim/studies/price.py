@@ -192,7 +192,7 @@ def _games(runner: StudyRunner, base: Plan) -> int:
 def is_priced(game: Game, topic: Topic) -> bool:
     table = topic.keys[0].table if len(topic.keys) == 1 else None
     rows = game.cards[table] if table and (topic.judged or topic.compared) else ()
-    return bool(rows) and isinstance(getattr(rows[0], "points", None), int)
+    return bool(rows) and rows[0].priced_points is not None
 
 
 def _table(topic: Topic) -> str:

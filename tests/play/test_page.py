@@ -101,7 +101,7 @@ def test_a_very_wide_board_scrolls_inside_its_panel(serve, visit):
 def test_a_position_is_clicked_in_any_order_saved_loaded_and_advised(
     serve, visit, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("codex_sim.play.server._ADVICE_SECONDS", 0.05)
+    monkeypatch.setattr("codex_sim.play.editor._ADVICE_SECONDS", 0.05)
     page = visit(f"{serve('codex')[1]}position")
 
     def click(*actions):
@@ -127,7 +127,7 @@ def test_a_position_is_clicked_in_any_order_saved_loaded_and_advised(
 
 
 def test_a_score_that_depends_on_the_order_is_asked_for(serve, visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("codex_sim.play.server._ADVICE_SECONDS", 0.05)
+    monkeypatch.setattr("codex_sim.play.editor._ADVICE_SECONDS", 0.05)
     page = visit(f"{serve('codex')[1]}position")
     page.set_input_files("#load", ROOT / "examples" / "move.toml")
     page.wait_for_selector("text=0 from the cards laid")

@@ -1,7 +1,7 @@
 """Codex Naturalis, as the engine sees it."""
 
+from codex_sim.game_parts.files import data_folder
 from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
-from codex_sim.kit.files import data_folder
 
 from .bots import own_function, simple, steady
 from .bots.expert import bot as expert

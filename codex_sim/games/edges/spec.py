@@ -1,7 +1,7 @@
 """The edge-matching Codex, as the engine sees it."""
 
+from codex_sim.game_parts.files import data_folder
 from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
-from codex_sim.kit.files import data_folder
 
 from .bots import master, patient, simple, steady, survey
 from .output import columns, encoding, story, view

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from codex_sim.game_parts.files import checked_function
 from codex_sim.kit import (
     NOTHING,
     Int,
@@ -12,7 +13,6 @@ from codex_sim.kit import (
     record,
     unpack,
 )
-from codex_sim.kit.files import checked_function
 
 from ..rules import mechanics, placement, supply, turn
 from ..rules.layout import (

@@ -1,7 +1,7 @@
 """The columns that Codex adds to a run's tables."""
 
+from codex_sim.game_parts.card_games import SOURCES
 from codex_sim.kit import AT_THE_END, NOTHING, Array, Column, Detail, Output, Record, kernel, unpack
-from codex_sim.kit.card_games import SOURCES
 
 from ..rules import mechanics, supply
 from ..rules.cards import DECKS, FACES, KINGDOMS, SIDES

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from codex_sim.game_parts.card_games import padded_rows
 from codex_sim.kit import Array, Encoding, Game, Int, Record, State, unpack
-from codex_sim.kit.card_games import padded_rows
 
 from ..rules import layout, supply
 from ..rules.cards import (
@@ -20,6 +20,9 @@ from ..rules.cards import (
     SAME,
     SIDES,
     SYMBOLS,
+    Card,
+    Cornered,
+    Objective,
 )
 from ..rules.layout import CORNERS, DRAW, KEEP, KINDS, SIDE
 from .numbers import write_numbers
@@ -52,7 +55,7 @@ def _slot_of(state: State, action: int) -> int:
     first_keep, first_draw, first_placing = _firsts(state.setup)
     player = state.record.seats[state.player]
     if kind in (SIDE, DRAW):
-        return subject + first_draw * (kind == DRAW)
+        return first_draw + subject if kind == DRAW else subject
     if kind == KEEP:
         return int(first_keep + player.offered.tolist().index(subject))
     option = 2 * player.hand.tolist().index(layout.card_of(subject)) + layout.is_front(subject)
@@ -60,11 +63,11 @@ def _slot_of(state: State, action: int) -> int:
     return int(first_placing + option * _most_open(state.setup) + position)
 
 
-def _corners(row: Any) -> list[int]:
+def _corners(row: Cornered) -> list[int]:
     return [_CORNER_CODES.index(corner) + 1 for corner in row.corners]
 
 
-def _function_number(table: Mapping[int, Any], row: Any) -> int:
+def _function_number(table: Mapping[int, Card | Objective], row: Card | Objective) -> int:
     """Tells apart the user's functions that score a table's rows."""
     return sorted({each.function for each in table.values() if each.function}).index(row.function)
 

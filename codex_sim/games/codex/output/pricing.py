@@ -16,7 +16,8 @@ def properties(row: Any) -> dict[str, float]:
     kingdoms = sum(symbol in KINGDOMS for symbol in symbols)
     per = row.points_per
     way = "" if per == "card" else " per corner" if per == "corner" else " per thing counted"
-    way += " with needs" * (per == "card" and any(row.needs))
+    if per == "card" and any(row.needs):
+        way = " with needs"
     return {
         "an open corner": sum(corner != "none" for corner in row.corners),
         "a kingdom symbol": kingdoms,

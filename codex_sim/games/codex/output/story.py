@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from codex_sim.game_parts.card_games import place_in_words
 from codex_sim.kit import Game, State, unpack
-from codex_sim.kit.card_games import place_in_words
 
 from ..rules import layout, supply
 from ..rules.cards import DECKS, SIDES

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from codex_sim.game_parts.card_games import STARTERS, card_topic, placed_card, side_topic
 from codex_sim.kit import NOTHING, Array, Forcing, Game, Key, Measure, Reason, Rows, State, Topic
-from codex_sim.kit.card_games import STARTERS, card_topic, placed_card, side_topic
 
 from ..rules.cards import DECKS, FACES, KINGDOMS, SIDES, Card
 

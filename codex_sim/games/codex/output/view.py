@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from codex_sim.game_parts.card_games import Naming
 from codex_sim.kit import NOTHING, Record, State, unpack
 
 from ..rules import layout, supply
@@ -88,7 +89,7 @@ def open_positions(board: Record) -> list[tuple[int, int]]:
     return sorted(position_of(cell) for cell in board.open_cells[: board.open_count].tolist())
 
 
-def describe(state: State, action: int, name: Any = lambda _table, number: number) -> str:
+def describe(state: State, action: int, name: Naming = lambda _table, number: number) -> str:
     setup = state.setup
     kind, subject, cell = unpack(action)
     if kind == PLACE:
@@ -141,5 +142,5 @@ def why_not_placed(setup: Record, board: Record, face: int, x: int, y: int) -> s
         if needed > visible
     ]
     lacking = (setup.faces[face].needs - board.symbols).clip(0).sum()
-    wilds = f", and wilds make up for only {board.wilds}" * bool(board.wilds)
+    wilds = f", and wilds make up for only {board.wilds}" if board.wilds else ""
     return f"face up it needs {' and '.join(short)}{wilds}" if lacking > board.wilds else ""

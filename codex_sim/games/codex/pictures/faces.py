@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from codex_sim.kit import glyphs, svg
+from codex_sim.game_parts import glyphs
+from codex_sim.kit import svg
 
 from ..rules.cards import (
     ADJACENT,
@@ -50,7 +51,7 @@ def front(card: Card) -> str:
 
 def _scoring(card: Card) -> list[str]:
     per, middle = card.points_per, WIDTH / 2
-    parts = [svg.text(card.points, middle - (per != "card") * 14, 12, 14, font_weight=700)]
+    parts = [svg.text(card.points, middle - (0 if per == "card" else 14), 12, 14, font_weight=700)]
     if per == "card":
         return parts
     parts.append(svg.text("×", middle - 2, 12, 10))
@@ -127,7 +128,7 @@ def explain(row: Card | Starter | Objective) -> str:
         return f"{row.points} points {how[row.kind]}."
     shown = [*symbols_on(row.corners), *(corner for corner in row.corners if corner == "wild")]
     shown += row.centre_symbols if isinstance(row, Starter) else []
-    sentences = [f"Shows {', '.join(shown)}."] * bool(shown)
+    sentences = [f"Shows {', '.join(shown)}."] if shown else []
     if isinstance(row, Card):
         needs = [
             f"{count} {name}" for name, count in zip(KINGDOMS, row.needs, strict=True) if count
@@ -135,8 +136,10 @@ def explain(row: Card | Starter | Objective) -> str:
         per = {"card": "", "corner": " per corner covered"}.get(
             row.points_per, f" per {row.points_per}"
         )
-        sentences += [f"Scores {row.points}{per}."] * bool(row.points)
-        sentences += [f"Needs {' and '.join(needs)}."] * bool(needs)
+        if row.points:
+            sentences.append(f"Scores {row.points}{per}.")
+        if needs:
+            sentences.append(f"Needs {' and '.join(needs)}.")
     return " ".join(sentences)
 
 

@@ -8,7 +8,7 @@ from codex_sim.kit import CardSet, Panel, State, action_of, svg, unpack
 from ..output import progress
 from ..output.view import why_not_placed
 from ..rules import layout, supply
-from ..rules.cards import DECKS, FACES, SIDES
+from ..rules.cards import DECKS, FACES, SIDES, Card
 from ..rules.layout import DRAW, KEEP, SIDE
 from . import faces
 from .faces import CORNER, HEIGHT, WIDTH
@@ -75,7 +75,7 @@ def _shared(state: State, view: Mapping[str, Any], is_turn: bool) -> list[tuple[
 
 def _goals(state: State, seat: int, view: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     goals, own = state.game.cards.by_id("objectives"), view["players"][0]
-    listed = [*view["common"], *[own["secret"]] * (own["secret"] is not None)]
+    listed = [number for number in (*view["common"], own["secret"]) if number is not None]
     parts = []
     for line, number in enumerate(listed):
         goal, kind = goals[number], "secret" if number == own["secret"] else "common"
@@ -100,7 +100,7 @@ def _goals(state: State, seat: int, view: Mapping[str, Any]) -> Iterator[tuple[s
         )
 
 
-def _face(cards: Mapping[int, Any], card: Mapping[str, Any]) -> str:
+def _face(cards: Mapping[int, Card], card: Mapping[str, Any]) -> str:
     if card["card"] is None or card.get("face") == "down":
         return faces.back(card["deck"], card["kingdom"])
     return faces.front(cards[card["card"]])
@@ -115,7 +115,8 @@ def _seat(
     is_placing = is_turn and view["phase"] == "place"
     held = [(_face(cards, card), "") for card in player["hand"]]
     if player["secret"] is not None:
-        held += [(faces.objective(goals[player["secret"]]), "secret")] * (not is_turn)
+        if not is_turn:
+            held.append((faces.objective(goals[player["secret"]]), "secret"))
     elif not step:
         kept, ids = _clicks(state, KEEP, is_turn), state.setup.objective_ids.tolist()
         held += [
@@ -178,19 +179,9 @@ def _hand_to_pick(state: State, player: Mapping[str, Any]) -> tuple[str, str]:
             )
         )
         if why := why_not_placed(state.setup, own.board, int(up), *player["open"][0]):
-            notes.append(
-                svg.shown(
-                    up,
-                    svg.text(
-                        f"Flip it: {why}.",
-                        2,
-                        HEIGHT + _FLIP_HEIGHT + 9,
-                        11,
-                        4 * WIDTH,
-                        text_anchor="start",
-                    ),
-                )
-            )
+            below = HEIGHT + _FLIP_HEIGHT + 9
+            note = svg.text(f"Flip it: {why}.", 2, below, 11, 4 * WIDTH, text_anchor="start")
+            notes.append(svg.shown(up, note))
     title, width = "Pick a card, then a place on your board", max(len(parts), 4) * (WIDTH + 6)
     return title, svg.drawing(width, HEIGHT + _FLIP_HEIGHT + 18, title, *parts, *notes)
 
@@ -199,7 +190,7 @@ def _spots(state: State) -> Iterator[Placed]:
     """Each legal placing with its points, shown while its face is picked."""
     for action in state.legal_codes():
         (_, face, cell), after = unpack(action), state.clone()
-        state.game.kernels.apply(after.setup, after.record, action)
+        after.apply(action)
         points = progress.card_points(after, state.player) - state.scores[state.player]
         x, y = layout.position_of(cell)
         label = f"place it face {FACES[layout.is_front(face)]} at {x},{y} for {points} points"
@@ -220,9 +211,8 @@ def spot(text: str) -> str:
 
 
 def _outline(laid: Sequence[Placed]) -> list[Placed]:
-    return [(*laid[-1][:2], svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "none", **_LATEST))] * (
-        len(laid) > 1
-    )
+    frame = svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "none", **_LATEST)
+    return [(*laid[-1][:2], frame)] if len(laid) > 1 else []
 
 
 def placed(things: Sequence[Placed]) -> str:

@@ -149,9 +149,8 @@ class _Drawing:
             for at, name in enumerate(things)
         ]
         for at, (words, label, picture) in enumerate(things[chosen]):
-            mark = svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "none", stroke_width=5) * (
-                words.split() == self.picked
-            )
+            frame = svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "none", stroke_width=5)
+            mark = frame if words.split() == self.picked else ""
             place = at % _ACROSS * (WIDTH + 4), 38 + at // _ACROSS * (HEIGHT + 4)
             parts.append(
                 svg.moved(
@@ -167,7 +166,9 @@ class _Drawing:
         )
 
     def _slot(self, click: str, is_open: bool) -> list[tuple[str, str]]:
-        return [(svg.button("put it here", scene.spot("here"), action=click), "")] * is_open
+        return (
+            [(svg.button("put it here", scene.spot("here"), action=click), "")] if is_open else []
+        )
 
     def _picture(self, table: str, name: Any, is_up: bool = True) -> str:
         row: Any = back_named(name) if table == _CARDS else None
@@ -245,14 +246,9 @@ class _Drawing:
             range(min(axis) - _MARGIN, max(axis) + _MARGIN + 1) for axis in zip(*taken, strict=True)
         )
         free = [(x, y) for x in xs for y in ys if not (x + y) % 2 and (x, y) not in taken]
-        is_laying = self.kind in (_CARDS, _BACKS)
-        tools += [
-            (
-                x,
-                y,
-                svg.button(f"lay it at {x},{y}", scene.spot("+"), action=f"lay {number} {x} {y}")
-                * is_laying,
+        for x, y in free:
+            button = svg.button(
+                f"lay it at {x},{y}", scene.spot("+"), action=f"lay {number} {x} {y}"
             )
-            for x, y in free
-        ]
+            tools.append((x, y, button if self.kind in (_CARDS, _BACKS) else ""))
         return scene.placed(things + tools)

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from codex_sim.game_parts.files import nearest, plain_text, shown
 from codex_sim.kit import InputError
-from codex_sim.kit.files import nearest, plain_text, shown
 
 from ..rules.cards import CORNER_WORDS, DECKS, KINGDOMS, Card, Objective, Starter
 
@@ -44,7 +44,7 @@ def the_one(rows: Sequence[Any], what: str, name: object) -> Any:
     found = matching(rows, what, name)
     if len(found) > 1:
         listed = [f"\n  {row.id}: {row.label}" for row in found[:_MOST_LISTED]]
-        more = f"\n  and {len(found) - _MOST_LISTED} more" * (len(found) > _MOST_LISTED)
+        more = f"\n  and {len(found) - _MOST_LISTED} more" if len(found) > _MOST_LISTED else ""
         raise InputError(
             f"{shown(name)} could be {len(found)} {what}s. Name one of:{''.join(listed)}{more}"
         )

@@ -1,11 +1,12 @@
 """A player's own position, from Python or a TOML file. What they leave out is sampled."""
 
 import random
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from codex_sim.game_parts.files import Place, read_document
 from codex_sim.kit import Game, State, load
-from codex_sim.kit.files import Place, read_document
 
 from .sampling import Sampler
 from .timing import Timing
@@ -22,7 +23,7 @@ class Position:
     def __init__(self, game: Game | None = None, **told: Any) -> None:
         self._check(game or load("codex"), told, _in_python)
 
-    def _check(self, game: Game, told: dict[str, Any], where: Any) -> None:
+    def _check(self, game: Game, told: dict[str, Any], where: Callable[[Place], str]) -> None:
         if told.get("seat") is not None:
             game = load(game, {"seat_known": True})
         self.game, self._told = game, ToldPosition(game, told, where)

@@ -1,11 +1,10 @@
 """Filling the gaps in a player's account at random, to make one whole state."""
 
-import functools
 import random
 from collections.abc import Iterable
 from typing import Any
 
-from codex_sim.kit import NOTHING, STREAM, Record, blank, restart, unpack
+from codex_sim.kit import NOTHING, STREAM, blank, restart, unpack
 
 from ..rules import layout, supply
 from ..rules.cards import DECKS, SIDES, Card
@@ -17,12 +16,6 @@ from .timing import Timing
 from .told import Back, ToldPosition, ToldSeat
 
 _STAND_IN = "expert"  # plays the moves that the account leaves out
-
-
-@functools.cache
-def _stand_in_bot(kernels: Any) -> Record:
-    bot = kernels.spec.bots[_STAND_IN]
-    return kernels.new_bots([bot.settings(bot.options())], 0)[0]
 
 
 class Sampler:
@@ -135,13 +128,9 @@ class Sampler:
         )
 
     def _choose(self, seat: int, phase: int) -> int:
-        kernels, record = self.state.game.kernels, self._record
+        record = self._record
         record.player, record.phase, record.rounds, record.last_round = seat, phase, 0, NOT_ENDING
-        return int(
-            kernels.chooser(_STAND_IN).call(
-                self._setup, record, _stand_in_bot(kernels), self._stream
-            )
-        )
+        return self.state.choice_of(_STAND_IN, self._stream)
 
     def _build_board(self, seat: int, told: ToldSeat, cards: list[int]) -> None:
         player = self._record.seats[seat]

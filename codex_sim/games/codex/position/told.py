@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from codex_sim.game_parts.files import Place, plain_text, shown
 from codex_sim.kit import Game, InputError, unknown, whole_number
-from codex_sim.kit.files import Place, plain_text, shown
 
 from ..rules.cards import DECKS, KINGDOMS, SIDES, Card
 from ..rules.parameters import MOST_ROUNDS

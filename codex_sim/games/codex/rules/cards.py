@@ -8,13 +8,14 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
+from codex_sim.game_parts.card_games import counted, starter_table, symbols_in
 from codex_sim.kit import CardTable, Row, unknown
-from codex_sim.kit.card_games import starter_table, symbols_in
 
 Deck = Literal["resource", "gold"]
 Kingdom = Literal["fungi", "plant", "animal", "insect"]
 Object = Literal["quill", "inkwell", "manuscript"]
 CornerWord = Literal[Kingdom, Object, "blank", "none", "wild"]
+PrintedPer = Literal["card", "corner", Object]  # the ways of scoring on the printed cards
 Side = Literal["corners", "centre"]
 
 DECKS: tuple[str, ...] = get_args(Deck)
@@ -27,7 +28,7 @@ FACES = ("down", "up")
 
 ADJACENT = tuple(f"adjacent {kingdom}" for kingdom in KINGDOMS)
 ON_BOARD = tuple(f"{kingdom} card" for kingdom in KINGDOMS)
-POINTS_PER = ("card", "corner", *get_args(Object), *KINGDOMS, *ADJACENT, *ON_BOARD)
+POINTS_PER = (*get_args(PrintedPer), *KINGDOMS, *ADJACENT, *ON_BOARD)
 FUNCTION = "function"
 ANY, SAME = "any", "same"  # in place of a kingdom, in a pattern
 
@@ -86,8 +87,9 @@ def _kind_of(word: str) -> str:
     return "symbol" if word in KINGDOMS else "object" if word in SYMBOLS else word
 
 
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
+def _tallied(symbols: Sequence[str]) -> str:
+    """As in "2 plant + quill"."""
+    return " + ".join(f"{n} {word}" if n > 1 else word for word, n in Counter(symbols).items())
 
 
 class Cornered(Row):
@@ -105,9 +107,7 @@ class Card(Cornered):
     deck: Deck
     kingdom: Kingdom
     points: int = Field(0, ge=0, le=MOST_POINTS)
-    points_per: Annotated[
-        Literal["card", "corner", Object] | str, AfterValidator(_tidy_points_per)
-    ] = "card"
+    points_per: Annotated[PrintedPer | str, AfterValidator(_tidy_points_per)] = "card"
     needs_fungi: int = Field(0, ge=0, le=MOST_NEEDED)
     needs_plant: int = Field(0, ge=0, le=MOST_NEEDED)
     needs_animal: int = Field(0, ge=0, le=MOST_NEEDED)
@@ -129,42 +129,39 @@ class Card(Cornered):
 
     @property
     def likeness(self) -> str:
-        words = [_kind_of(word) for word in self.points_per.split()]
-        scores = _counted(self.points, "point") + f" per {' '.join(words)}" * (words != ["card"])
-        needs = "+".join(str(count) for count in sorted(self.needs, reverse=True) if count)
+        parts = []
+        if self.points:
+            per = " ".join(map(_kind_of, self.points_per.split()))
+            parts.append(counted(self.points, "point") + ("" if per == "card" else f" per {per}"))
+        if needs := sorted(filter(None, self.needs), reverse=True):
+            parts.append(f"needs {'+'.join(map(str, needs))}")
         shown = Counter(map(_kind_of, symbols_on(self.corners)))
         shown["wild"] = self.corners.count("wild")
-        parts = [scores] * bool(self.points) + [f"needs {needs}"] * bool(needs)
-        parts += [_counted(count, kind) for kind, count in sorted(shown.items()) if count]
-        open_corners = _counted(sum(corner != "none" for corner in self.corners), "corner")
+        parts += [counted(count, kind) for kind, count in sorted(shown.items()) if count]
+        open_corners = counted(sum(corner != "none" for corner in self.corners), "corner")
         return f"{self.deck} cards with {', '.join([*parts, open_corners])}"
 
     @property
     def has_mechanic(self) -> bool:
         """Whether it does something that `steady` and `expert` do not plan for."""
-        return "wild" in self.corners or self.points_per not in (
-            "card",
-            "corner",
-            *get_args(Object),
-        )
+        return "wild" in self.corners or self.points_per not in get_args(PrintedPer)
+
+    @property
+    def _per(self) -> str:
+        return "" if self.points_per == "card" else f" per {self.function or self.points_per}"
 
     def default_name(self) -> str:
-        points = f" {self.points}" if self.points else ""
-        per = f" per {self.function or self.points_per}" * (
-            self.points > 0 and self.points_per != "card"
-        )
-        return f"{self.kingdom} {self.deck}{points}{per} ({' '.join(self.corners)})"
+        scores = f" {self.points}{self._per}" if self.points else ""
+        return f"{self.kingdom} {self.deck}{scores} ({' '.join(self.corners)})"
 
     @property
     def in_words(self) -> str:
-        per = f" per {self.function or self.points_per}".replace("_", " ")
-        scores = _counted(self.points, "point") + per * (self.points_per != "card")
-        shown = Counter([*symbols_on(self.corners), *["wild"] * self.corners.count("wild")])
-        things = " + ".join(f"{n} {word}" if n > 1 else word for word, n in shown.items())
-        kind = f"{self.kingdom} {'gold card' if self.deck == 'gold' else 'card'}"
-        return self.name or kind + f" for {scores}" * bool(
-            self.points
-        ) + f" showing {things}" * bool(things)
+        words = f"{self.kingdom} {'gold card' if self.deck == 'gold' else 'card'}"
+        if self.points:
+            words += f" for {counted(self.points, 'point')}{self._per.replace('_', ' ')}"
+        if shown := symbols_on(self.corners) + ["wild"] * self.corners.count("wild"):
+            words += f" showing {_tallied(shown)}"
+        return self.name or words
 
 
 class Starter(Cornered):
@@ -239,15 +236,15 @@ class Objective(Row):
             return ""
         if self.kind == "pattern":
             named = self.family if self.family != "other patterns" else ""
-            colours = _counted(len({cell.kingdom for cell in self.cells}), "kingdom")
-            return named and f"{named} of {colours} for {_counted(self.points, 'point')}"
+            colours = counted(len({cell.kingdom for cell in self.cells}), "kingdom")
+            return named and f"{named} of {colours} for {counted(self.points, 'point')}"
         counts = sorted(
             (_kind_of(symbol), count) for symbol, count in Counter(self.symbols).items()
         )
-        sets = " + ".join(_counted(count, kind) for kind, count in counts)
+        sets = " + ".join(counted(count, kind) for kind, count in counts)
         if len(counts) > 1 and len(set(counts)) == 1 and counts[0][1] == 1:
             sets = f"{len(counts)} different {counts[0][0]}s"
-        return f"sets of {sets} for {_counted(self.points, 'point')}"
+        return f"sets of {sets} for {counted(self.points, 'point')}"
 
     @property
     def has_mechanic(self) -> bool:
@@ -258,8 +255,7 @@ class Objective(Row):
         if self.kind in ("most", FUNCTION):
             return self.function.replace("_", " ") or f"most {self.needs}"
         if self.kind == "symbols":
-            counts = Counter(self.symbols).items()
-            return " + ".join(f"{n} {symbol}" if n > 1 else symbol for symbol, n in counts)
+            return _tallied(self.symbols)
         kingdoms = Counter(cell.kingdom for cell in self.cells).most_common()
         return f"{'-'.join(kingdom for kingdom, _ in kingdoms)} {_shape(self.cells)}"
 

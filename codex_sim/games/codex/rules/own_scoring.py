@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from codex_sim.game_parts.files import Callback, checked_function, fingerprint, places_in, summary
 from codex_sim.kit import (
     MOST_PLAYERS,
     NOTHING,
@@ -17,7 +18,6 @@ from codex_sim.kit import (
     lanes,
     record,
 )
-from codex_sim.kit.files import Callback, checked_function, fingerprint, places_in, summary
 
 from . import placement, supply
 from .cards import MOST_FUNCTIONS

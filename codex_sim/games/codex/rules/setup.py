@@ -5,8 +5,8 @@ from itertools import combinations, product
 
 import numpy as np
 
+from codex_sim.game_parts.files import shown
 from codex_sim.kit import NOTHING, Array, CardSet, InputError, Record, blank, check_deal, lanes
-from codex_sim.kit.files import shown
 
 from . import layout, own_scoring
 from .cards import (

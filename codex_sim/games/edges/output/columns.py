@@ -2,6 +2,7 @@
 
 from operator import itemgetter
 
+from codex_sim.game_parts.card_games import SOURCES
 from codex_sim.kit import (
     AT_THE_END,
     NOTHING,
@@ -14,7 +15,6 @@ from codex_sim.kit import (
     kernel,
     unpack,
 )
-from codex_sim.kit.card_games import SOURCES
 
 from ..rules import placement, scoring
 from ..rules.cards import SIDES

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from codex_sim.game_parts.card_games import padded_rows
 from codex_sim.kit import Array, Encoding, Game, Int, Record, State, unpack
-from codex_sim.kit.card_games import padded_rows
 
 from ..rules.cards import SCOPES, SYMBOLS
 from ..rules.layout import DECK, DRAW, EDGES, SIDE, SIDES, most_open

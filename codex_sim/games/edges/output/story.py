@@ -1,7 +1,7 @@
 """What happened in a step, and at the end, in plain words."""
 
+from codex_sim.game_parts.card_games import place_in_words
 from codex_sim.kit import State, unpack
-from codex_sim.kit.card_games import place_in_words
 
 from ..rules.cards import SIDES
 from ..rules.layout import DECK, PLAY, SIDE, position_of
@@ -20,13 +20,12 @@ def narrate(before: State, action: int, after: State, viewer: int | None) -> lis
         card = named(before.record.market[subject]) if is_shown else "a card"
         return [f"Seat {seat} draws {card} from the {'deck' if subject == DECK else 'market'}."]
     (x, y), points = position_of(cell), cards[subject].points
-    where = place_in_words(x, y)
-    is_last = max(before.scores) < before.setup.end_score <= before.scores[seat] + points
-    return [
-        f"Seat {seat} plays {named(subject)}, {where}.",
-        *[f"It scores {points}."] * bool(points),
-        *["That makes this round the last."] * bool(is_last),
-    ]
+    sentences = [f"Seat {seat} plays {named(subject)}, {place_in_words(x, y)}."]
+    if points:
+        sentences.append(f"It scores {points}.")
+    if max(before.scores) < before.setup.end_score <= before.scores[seat] + points:
+        sentences.append("That makes this round the last.")
+    return sentences
 
 
 def final_scoring(state: State) -> dict[str, list[int]]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from codex_sim.game_parts.card_games import STARTERS, card_topic, side_topic
 from codex_sim.kit import Array, Key, Measure, Rows, Topic
-from codex_sim.kit.card_games import STARTERS, card_topic, side_topic
 
 from ..rules.cards import SIDES
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from codex_sim.game_parts.card_games import Naming
 from codex_sim.kit import Record, State, unpack
 
 from ..rules import layout, scoring, supply, turn
@@ -91,7 +92,7 @@ def _symbols(mask: int) -> list[str | None]:
     ]
 
 
-def describe(state: State, action: int, name: Any = lambda _table, number: number) -> str:
+def describe(state: State, action: int, name: Naming = lambda _table, number: number) -> str:
     kind, subject, cell = unpack(action)
     if kind == SIDE:
         return f"lay the starter {SIDES[subject]} side up"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from codex_sim.game_parts.glyphs import glyph
 from codex_sim.kit import Panel, State, svg
-from codex_sim.kit.glyphs import glyph
 
 from ..output.view import card_seen, player_seen
 from ..rules.cards import Card, Objective, Starter
@@ -45,9 +45,8 @@ def _card(card: dict[str, Any]) -> str:
         return svg.box(1, 1, SIZE - 2, SIZE - 2, _HIDDEN_TINT) + svg.text("?", _MIDDLE, _MIDDLE, 20)
     parts, hidden = [_front(card["edges"], svg.PAPER)], card["hidden"]
     if card["points"]:
-        parts.append(
-            svg.text(card["points"], _MIDDLE, _MIDDLE - 5 * bool(hidden), 17, font_weight=700)
-        )
+        y = _MIDDLE - 5 if hidden else _MIDDLE
+        parts.append(svg.text(card["points"], _MIDDLE, y, 17, font_weight=700))
     if hidden:
         step = 10
         left = _MIDDLE - step * len(hidden) / 2
@@ -127,7 +126,8 @@ def _panels(state: State, players: dict[int, Any], shows_backs: bool) -> list[tu
         title = f"Seat {seat}: table"
         if player["side"]:
             is_next = not shows_backs and seat == state.player
-            table = _board(title, sides[player["side"]], player["board"], player["open"] * is_next)
+            free = player["open"] if is_next else []
+            table = _board(title, sides[player["side"]], player["board"], free)
         else:
             table = _shelf(title, [(_starter(row), side) for side, row in sides.items()])
         hand = _shelf(f"Seat {seat}: hand", [(_card(card), "") for card in player["hand"]])

@@ -4,8 +4,8 @@ from typing import Literal, get_args
 
 from pydantic import Field, field_validator
 
+from codex_sim.game_parts.card_games import starter_table, symbols_in
 from codex_sim.kit import CardTable, Row
-from codex_sim.kit.card_games import starter_table, symbols_in
 
 Symbol = Literal["leaf", "mushroom", "butterfly", "wolf"]
 Scope = Literal["column", "row", "table"]

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from codex_sim.game_parts.card_games import padded_rows
 from codex_sim.kit import Array, Encoding, Game, Int, Record, State
-from codex_sim.kit.card_games import padded_rows
 
 from ..rules import layout
 from ..rules.cards import DECKS, GEMS, TRADERS

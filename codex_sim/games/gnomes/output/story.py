@@ -28,19 +28,15 @@ def narrate(before: State, action: int, after: State, viewer: int | None) -> lis
     if viewer not in (None, seat):
         deed = {KEEP: "keep one of the drawn items", SAMPLE: "take a soil sample"}.get(kind, deed)
     gold, gems = _own_effect(before, action)
-    points = after.scores[seat] - before.scores[seat]
-    sentences = [
-        f"Seat {seat}: {deed}.",
-        *_changes("It", gold, gems),
-        *[f"It scores {points}."] * bool(points),
-    ]
+    sentences = [f"Seat {seat}: {deed}.", *_changes("It", gold, gems)]
+    if points := after.scores[seat] - before.scores[seat]:
+        sentences.append(f"It scores {points}.")
     others: list[str] = []
     for other in range(before.players):
         old, new = (state.record.seats[other] for state in (before, after))
-        own = other == seat
-        others += _changes(
-            f"Seat {other}", new.gold - old.gold - gold * own, new.gems - old.gems - gems * own
-        )
+        own_gold, own_gems = (gold, gems) if other == seat else (0, 0)
+        gains = new.gold - old.gold - own_gold, new.gems - old.gems - own_gems
+        others += _changes(f"Seat {other}", *gains)
     if others:
         cause = (
             "Mining, with any income, tolls and the market's one correction"
@@ -78,8 +74,10 @@ def _own_effect(state: State, action: int) -> tuple[int, Array]:
 def _changes(who: str, gold: int, gems: Array) -> Iterator[str]:
     parts = []
     for verb, sign in (("pays", -1), ("gets", 1)):
-        things = [f"{sign * gold} gold"] * int(sign * gold > 0)
-        things += [gems_in_words((sign * gems).clip(0))] * int((sign * gems > 0).any())
-        parts += [f"{verb} {' and '.join(things)}"] * bool(things)
+        things = [f"{sign * gold} gold"] if sign * gold > 0 else []
+        if (sign * gems > 0).any():
+            things.append(gems_in_words((sign * gems).clip(0)))
+        if things:
+            parts.append(f"{verb} {' and '.join(things)}")
     if parts:
         yield f"{who} {', and '.join(parts)}."

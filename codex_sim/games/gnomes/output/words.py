@@ -58,7 +58,7 @@ def describe(state: State, action: int, name: Any = lambda _table, number: numbe
         return f"buy item {name('items', setup['item_ids'][subject])}"
     if kind == KEEP:
         kept, held_first = layout.split_keeping(subject)
-        order = ", old card under first" * held_first
+        order = ", old card under first" if held_first else ""
         return f"keep item {name('items', setup.item_ids[state.record.drawn[kept]])}{order}"
     if kind == DRAW:
         return f"draw from the {DECKS[subject]} deck"

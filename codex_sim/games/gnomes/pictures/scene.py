@@ -125,9 +125,9 @@ def _mines(state: State, viewer: int | None) -> _Panel:
             cost = faces.gem_row(setup.spaces[space].cost.tolist(), 0, 14, WIDTH - 14)
             is_seen = viewer is None or space in members(state.record.seats[viewer].sampled)
             cards.append((_tile(state, space) if is_seen else _back("?"), label + cost))
-        here = ", with the gnome" * (district == int(state.record.gnome))
-        panel.line(
-            area_name(district).capitalize() + here + ": empty" * (not cards), font_weight=700
-        )
+        title = area_name(district).capitalize()
+        if district == state.record.gnome:
+            title += ", with the gnome"
+        panel.line(title if cards else f"{title}: empty", font_weight=700)
         panel.cards(cards)
     return panel

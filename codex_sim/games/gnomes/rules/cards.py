@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from codex_sim.game_parts.card_games import counted
 from codex_sim.kit import CardTable, Flaw, Row
 
 Gem = Literal["diamond", "ruby", "sapphire", "emerald"]
@@ -117,7 +118,7 @@ class Tile(Row):
 
     def default_name(self) -> str:
         yields = gems_in_words([*self.yields, self.yields_wild])
-        return f"{yields} mine, {self.points} point{'s' * (self.points != 1)}"
+        return f"{yields} mine, {counted(self.points, 'point')}"
 
 
 class Item(Priced):

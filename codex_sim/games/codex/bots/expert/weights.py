@@ -5,10 +5,10 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field
 
+from codex_sim.game_parts.files import as_path, data_folder, read_json
 from codex_sim.kit import (
     BotOptions,
 )
-from codex_sim.kit.files import as_path, data_folder, read_json
 
 from . import network
 from .network import HIDDEN, INPUTS

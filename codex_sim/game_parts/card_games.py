@@ -11,6 +11,8 @@ from codex_sim.engine.records import NOTHING, Array
 from codex_sim.engine.topics import Key, Measure, Rows, Topic, Values
 from codex_sim.errors import unknown
 
+Naming = Callable[[str, int], object]  # what to call the card of this table and id
+
 
 def symbols_in(text: str, known: Sequence[str], fewest: int, most: int) -> list[str]:
     """The symbols that one cell lists, as in `plant plant` or `2 plant`, for a validator."""
@@ -38,6 +40,10 @@ def starter_table(row: type[Row], most: int, sides: Sequence[str]) -> CardTable:
                     )
 
     return CardTable("starters", row, len(sides) * most, key=("id", "side"), check=check_sides)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"1 {thing}" if count == 1 else f"{count} {thing}s"
 
 
 def place_in_words(x: int, y: int) -> str:

@@ -1,0 +1,1 @@
+"""What the built-in games share beyond the kit. Users are promised none of it."""
