@@ -43,6 +43,17 @@ def test_the_docs_name_all_of_the_kit():
     assert [name for name in own if name[0] != "_" and f"`svg.{name}(" not in page] == []
 
 
+def test_no_game_reaches_for_the_engines_kernels():
+    files = [*(ROOT / "codex_sim" / "games").rglob("*.py"), *(ROOT / "examples").glob("*.py")]
+    reaching = [
+        f"{file}, line {node.lineno}"
+        for file in files
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Attribute) and node.attr == "kernels"
+    ]
+    assert reaching == []
+
+
 def test_the_kit_holds_no_other_module():
     modules = {file.stem for file in (ROOT / "codex_sim" / "kit").glob("*.py")}
     assert modules - set(kit.__all__) == {"__init__"}
