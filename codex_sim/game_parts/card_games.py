@@ -70,6 +70,16 @@ STARTERS = Topic(
     judged="win",
 )
 
+
+def each_of(words: Sequence[str]) -> Values:
+    """For a measure's `by`: every row counts once for each of these words."""
+    return lambda _rows: np.arange(len(words))[None, :]
+
+
+def common(rows: Rows) -> Array:
+    return rows.of_game("common")
+
+
 SOURCES = ("market", "deck")
 
 
@@ -129,7 +139,7 @@ def side_topic(sides: Sequence[str]) -> Topic:
             Measure(
                 "pick_rate",
                 "Chosen",
-                ["starter", lambda rows: np.arange(len(sides))[None, :]],
+                ["starter", each_of(sides)],
                 lambda rows: rows["side"][:, None] == np.arange(len(sides)),
             ),
         ],

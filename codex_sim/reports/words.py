@@ -6,6 +6,7 @@ from typing import Any
 
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure
+from codex_sim.tables import text
 
 _MOST_NAMED = 3
 
@@ -21,8 +22,8 @@ def amount(value: float, unit: str, width: float = 0, signed: bool = False) -> s
         if width > 0
         else fewest
     )
-    text = f"{round(value * scale, decimals) + 0.0:{'+' if signed else ''},.{decimals}f}"
-    return text.replace("-", "−") + ("%" if unit == "share" else "")
+    number = f"{round(value * scale, decimals) + 0.0:{'+' if signed else ''},.{decimals}f}"
+    return number.replace("-", "−") + ("%" if unit == "share" else "")
 
 
 def interval(row: Any, unit: str, signed: bool = False) -> str:
@@ -52,8 +53,7 @@ def points(share: float) -> str:
 
 def listed(items: Sequence[str], most: int = _MOST_NAMED) -> str:
     """ "a, b and c", or "a, b, c and 4 more"."""
-    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most + 1 else list(items)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return text.listed(items, most=most + 1)
 
 
 def plain(name: str) -> str:
@@ -61,8 +61,8 @@ def plain(name: str) -> str:
     return name.replace("_", " ")
 
 
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
 
 
 def bots(labels: Sequence[str]) -> str:

@@ -3,6 +3,7 @@
 import io
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import chardet
@@ -68,7 +69,7 @@ def squash(text: str) -> str:
     return re.sub(r"[\s_\-–]+", "", folded).replace("center", "centre")
 
 
-def listed(items: list[str], joint: str = "and", most: int = 12) -> str:
+def listed(items: Sequence[str], joint: str = "and", most: int = 12) -> str:
     """`items` as "a, b and c"."""
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]

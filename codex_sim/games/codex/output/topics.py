@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codex_sim.game_parts.card_games import STARTERS, card_topic, placed_card, side_topic
+from codex_sim.game_parts.card_games import STARTERS, card_topic, common, placed_card, side_topic
 from codex_sim.kit import NOTHING, Array, Forcing, Game, Key, Measure, Reason, Rows, State, Topic
 
 from ..rules.cards import DECKS, FACES, KINGDOMS, SIDES, Card
@@ -21,10 +21,6 @@ def _offered_with_others(rows: Rows) -> Array:
     return np.where(had_choice[:, None], _offered(rows), NOTHING)
 
 
-def _common(rows: Rows) -> Array:
-    return rows.of_game("common")
-
-
 def _back(card: Card) -> int:
     """A player who draws blind chooses the deck, and sees the kingdom."""
     return DECKS.index(card.deck) * len(KINGDOMS) + KINGDOMS.index(card.kingdom)
@@ -41,11 +37,7 @@ OBJECTIVES = Topic(
         Measure("completion", "Met at least once", ["secret"], lambda r: r["secret_points"] > 0),
         Measure("points", "Points when kept", ["secret"], "secret_points", "points"),
         Measure(
-            "common_points",
-            "Points as a common objective",
-            [_common],
-            "common_points",
-            "points",
+            "common_points", "Points as a common objective", [common], "common_points", "points"
         ),
     ],
     judged="win_offered",
@@ -56,7 +48,7 @@ OBJECTIVES = Topic(
         "secret",
         "secret_points",
         company=[
-            ("common objective", Key("common", table="objectives"), _common),
+            ("common objective", Key("common", table="objectives"), common),
             ("starter", Key("starter", table="starters"), "starter"),
         ],
         no_choice={"secret_choices": 1},

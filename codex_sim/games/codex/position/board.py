@@ -4,20 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.kit import (
-    IllegalMove,
-    Record,
-    blank,
-    compiled,
-    load,
-    unknown,
-    whole_number,
-)
+from codex_sim.kit import IllegalMove, Record, blank, compiled, load, unknown, whole_number
 
 from ..output import progress, view
 from ..pictures import scene
 from ..rules import layout, mechanics, own_scoring, placement
-from ..rules.cards import SIDES
+from ..rules.cards import SIDES, tidy_side
 from ..rules.layout import BOARD, CENTRE, MOST_LAID, SETUP, STATE
 from ..rules.setup import build_cards, index_of
 
@@ -42,7 +34,7 @@ class Board:
     def __init__(self, starter: int, side: str = "corners", cards: Any = None) -> None:
         self.game = load("codex", cards=cards)
         self._setup = build_cards(self.game.cards)
-        if (side := str(side).strip().lower().replace("center", "centre")) not in SIDES:
+        if (side := tidy_side(side)) not in SIDES:
             raise unknown("side", side, SIDES)
         face = layout.starter_face(index_of(self._setup, "starter", starter), SIDES.index(side))
         own_scoring.code_of(self._setup, self.game.cards)

@@ -4,15 +4,17 @@ A click is a verb and its words: `pick cards 12`, `put 0 hand`, `lay 1 -1 1`, `t
 Seat 0 is the player's own, and the rivals follow. A number field adds its value: `set 0 score 12`.
 """
 
+import math
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import product
 from typing import Any
 
 from codex_sim.kit import Game, InputError, svg
 
 from ..pictures import faces, scene
 from ..pictures.faces import HEIGHT, WIDTH
-from ..rules.cards import DECKS, KINGDOMS, SIDES
+from ..rules.cards import DECKS, KINGDOMS, SIDES, tidy_side
 from . import naming
 from .numbers import number_fields
 from .told import back_named, parts_of_move
@@ -27,8 +29,11 @@ _LISTS = {
 }
 _MARGIN, _FARTHEST = 2, 40  # places around a board, and from its starter
 _ACROSS = 10  # cards in a row of the palette
+_HOW_TO = "Pick a card, then click where it goes. Pick a laid one to move it on top or remove it."
+_PICKED = svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "none", stroke_width=5)
 
 Draft = dict[str, Any]
+_Palette = dict[str, list[tuple[str, str, str]]]  # by tab: a thing's click, label and picture
 
 
 def edited(game: Game, draft: Draft, click: str) -> tuple[Draft, list[tuple[str, str]]]:
@@ -121,134 +126,92 @@ class _Drawing:
         ]
         yield "Rivals", svg.shelf("Rivals", tabs, WIDTH, 32)
 
+    def _things(self) -> _Palette:
+        rows = self.game.cards
+        things: _Palette = {tab: [] for tab in (_STARTERS, *KINGDOMS, _BACKS, _OBJECTIVES)}
+        for row in rows[_STARTERS]:
+            words = f"{_STARTERS} {row.id} {row.side}"
+            things[_STARTERS].append((words, row.label, faces.starter(row)))
+        for row in rows[_CARDS]:
+            things[row.kingdom].append((f"{_CARDS} {row.id}", row.in_words, faces.front(row)))
+        for deck, kingdom in product(DECKS, KINGDOMS):
+            name = f"{kingdom} {deck}"
+            things[_BACKS].append((f"{_BACKS} {name}", f"{name} back", faces.back(deck, kingdom)))
+        for row in rows[_OBJECTIVES]:
+            words = f"{_OBJECTIVES} {row.id}"
+            things[_OBJECTIVES].append((words, row.in_words, faces.objective(row)))
+        return things
+
     def _palette(self) -> tuple[str, str]:
-        rows, chosen = self.game.cards, self.draft["palette"]
-        things = {
-            _STARTERS: [
-                (f"{_STARTERS} {r.id} {r.side}", r.label, faces.starter(r)) for r in rows[_STARTERS]
-            ],
-            **{
-                k: [
-                    (f"{_CARDS} {r.id}", r.in_words, faces.front(r))
-                    for r in rows[_CARDS]
-                    if r.kingdom == k
-                ]
-                for k in KINGDOMS
-            },
-            _BACKS: [
-                (f"{_BACKS} {k} {d}", f"{k} {d} back", faces.back(d, k))
-                for d in DECKS
-                for k in KINGDOMS
-            ],
-            _OBJECTIVES: [
-                (f"{_OBJECTIVES} {r.id}", r.in_words, faces.objective(r)) for r in rows[_OBJECTIVES]
-            ],
-        }
+        things, chosen = self._things(), self.draft["palette"]
         parts = [
             svg.moved(at * (WIDTH + 4), 0, _tab(name, f"show {name}", name == chosen))
             for at, name in enumerate(things)
         ]
         for at, (words, label, picture) in enumerate(things[chosen]):
-            frame = svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "none", stroke_width=5)
-            mark = frame if words.split() == self.picked else ""
-            place = at % _ACROSS * (WIDTH + 4), 38 + at // _ACROSS * (HEIGHT + 4)
-            parts.append(
-                svg.moved(
-                    *place, svg.button(f"pick {label}", picture, mark, action=f"pick {words}")
-                )
-            )
-        title = (
-            "Pick a card, then click where it goes. Pick a laid one to move it on top or remove it."
-        )
-        height = 38 + -(-len(things[chosen]) // _ACROSS) * (HEIGHT + 4)
-        return title, svg.drawing(
-            _ACROSS * (WIDTH + 4), height, "Cards", svg.tag("g", *parts, class_="palette")
-        )
+            mark = _PICKED if words.split() == self.picked else ""
+            button = svg.button(f"pick {label}", picture, mark, action=f"pick {words}")
+            row, column = divmod(at, _ACROSS)
+            parts.append(svg.moved(column * (WIDTH + 4), 38 + row * (HEIGHT + 4), button))
+        height = 38 + math.ceil(len(things[chosen]) / _ACROSS) * (HEIGHT + 4)
+        palette = svg.tag("g", *parts, class_="palette")
+        return _HOW_TO, svg.drawing(_ACROSS * (WIDTH + 4), height, "Cards", palette)
 
     def _slot(self, click: str, is_open: bool) -> list[tuple[str, str]]:
-        return (
-            [(svg.button("put it here", scene.spot("here"), action=click), "")] if is_open else []
-        )
+        button = svg.button("put it here", scene.spot("here"), action=click)
+        return [(button, "")] if is_open else []
 
-    def _picture(self, table: str, name: Any, is_up: bool = True) -> str:
-        row: Any = back_named(name) if table == _CARDS else None
-        is_back = bool(row) or not is_up
+    def _picture(self, table: str, name: object, is_up: bool = True) -> str:
+        if table == _CARDS and (back := back_named(name)):
+            return faces.back(back.deck, back.kingdom)
         try:
-            row = row or naming.the_one(self.game.cards[table], table, name)
+            row = naming.the_one(self.game.cards[table], table, name)
         except InputError:  # it is listed among the problems
-            return svg.box(1, 1, WIDTH - 2, HEIGHT - 2, svg.PAPER) + svg.text(
-                name, WIDTH / 2, HEIGHT / 2, 11, WIDTH
-            )
-        return (
-            faces.objective(row)
-            if table == _OBJECTIVES
-            else faces.back(row.deck, row.kingdom)
-            if is_back
-            else faces.front(row)
-        )
+            paper = svg.box(1, 1, WIDTH - 2, HEIGHT - 2, svg.PAPER)
+            return paper + svg.text(name, WIDTH / 2, HEIGHT / 2, 11, WIDTH)
+        if table == _OBJECTIVES:
+            return faces.objective(row)
+        return faces.front(row) if is_up else faces.back(row.deck, row.kingdom)
 
     def _list(self, number: int, key: str, title: str) -> tuple[str, str]:
-        cards = [
-            (
-                svg.button(
-                    f"remove {name}",
-                    self._picture(_LISTS[key], name),
-                    action=f"remove {number} {key} {at}",
-                ),
-                "click to remove",
-            )
-            for at, name in enumerate(_as_list(self.seats[number], key))
-        ]
+        cards = []
+        for at, name in enumerate(_as_list(self.seats[number], key)):
+            picture, click = self._picture(_LISTS[key], name), f"remove {number} {key} {at}"
+            cards.append((svg.button(f"remove {name}", picture, action=click), "click to remove"))
         fits = self.kind == _LISTS[key] or (self.kind == _BACKS and number > 0)
         return scene.shelf(title, cards + self._slot(f"put {number} {key}", fits))
 
-    def _board(self, number: int) -> str:
-        seat, starter = self.seats[number], scene.spot("starter")
+    def _starter(self, number: int) -> str:
+        seat, picture = self.seats[number], scene.spot("starter")
         if "starter" in seat:
-            chosen = naming.the_one(self.game.cards[_STARTERS], "starter", seat["starter"]).id
-            side = str(seat.get("side", SIDES[0])).lower().replace("center", "centre")
-            starter = "".join(
-                faces.starter(r)
-                for r in self.game.cards[_STARTERS]
-                if (r.id, r.side) == (chosen, side)
-            )
-        if self.kind == _STARTERS:
-            starter = svg.button(
-                "lay the starter here", starter, scene.spot("here"), action=f"start {number}"
-            )
-        things, tools = [(0, 0, starter)], []
-        for at, move in enumerate(_as_list(seat, "moves")):
+            rows = self.game.cards[_STARTERS]
+            chosen = naming.the_one(rows, "starter", seat["starter"]).id
+            side = tidy_side(seat.get("side", SIDES[0]))
+            picture = "".join(faces.starter(r) for r in rows if (r.id, r.side) == (chosen, side))
+        if self.kind != _STARTERS:
+            return picture
+        click = f"start {number}"
+        return svg.button("lay the starter here", picture, scene.spot("here"), action=click)
+
+    def _board(self, number: int) -> str:
+        things, tools = [(0, 0, self._starter(number))], []
+        for at, move in enumerate(_as_list(self.seats[number], "moves")):
             name, is_up, x, y = parts_of_move(move)
             if max(abs(x), abs(y)) > _FARTHEST:
                 raise ValueError(f"{x},{y} is too far from the starter")
-            things.append(
-                (
-                    x,
-                    y,
-                    svg.button(
-                        f"pick {move}",
-                        self._picture(_CARDS, name, is_up),
-                        action=f"pick laid {number} {at}",
-                    ),
-                )
-            )
+            picture, click = self._picture(_CARDS, name, is_up), f"pick laid {number} {at}"
+            things.append((x, y, svg.button(f"pick {move}", picture, action=click)))
             if self.picked == ["laid", str(number), str(at)]:
-                tools.append(
-                    (
-                        x,
-                        y,
-                        _tab("lies on top", f"top {number} {at}")
-                        + svg.moved(0, 32, _tab("remove", f"remove {number} moves {at}")),
-                    )
-                )
+                on_top = _tab("lies on top", f"top {number} {at}")
+                remove = _tab("remove", f"remove {number} moves {at}")
+                tools.append((x, y, on_top + svg.moved(0, 32, remove)))
         taken = {(x, y) for x, y, _ in things}
         xs, ys = (
             range(min(axis) - _MARGIN, max(axis) + _MARGIN + 1) for axis in zip(*taken, strict=True)
         )
-        free = [(x, y) for x in xs for y in ys if not (x + y) % 2 and (x, y) not in taken]
-        for x, y in free:
-            button = svg.button(
-                f"lay it at {x},{y}", scene.spot("+"), action=f"lay {number} {x} {y}"
-            )
-            tools.append((x, y, button if self.kind in (_CARDS, _BACKS) else ""))
+        for x, y in product(xs, ys):
+            if (x + y) % 2 == 0 and (x, y) not in taken:
+                click = f"lay {number} {x} {y}"
+                button = svg.button(f"lay it at {x},{y}", scene.spot("+"), action=click)
+                tools.append((x, y, button if self.kind in (_CARDS, _BACKS) else ""))
         return scene.placed(things + tools)

@@ -9,7 +9,7 @@ from typing import Any
 from codex_sim.game_parts.files import Place, plain_text, shown
 from codex_sim.kit import Game, InputError, unknown, whole_number
 
-from ..rules.cards import DECKS, KINGDOMS, SIDES, Card
+from ..rules.cards import DECKS, KINGDOMS, SIDES, Card, tidy_side
 from ..rules.parameters import MOST_ROUNDS
 from . import naming
 from .board import Board
@@ -22,6 +22,10 @@ _EMPTY = "empty"  # in place of the kingdom on top of a deck
 _MOVE = re.compile(
     r"(?:place )?(.+?) ?(?:face )?(up|down|u|d) ?(?:at|@)? ?\(?(-?\d{1,9}) ?[,: ] ?(-?\d{1,9})\)?"
 )
+
+
+class _Located(InputError):
+    """Its message starts with its place."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +81,8 @@ class ToldPosition:
         self._problems: list[str] = []
         self._check_keys((), told, (*_SEAT_KEYS, *_OWN_KEYS, "rivals"))
         rivals = self._list(told, (), "rivals", game.spec.players[-1] - 1, lambda rival, _: rival)
-        self.players = self._number(told, (), "players", max(2, len(rivals) + 1), 4) or max(
-            2, len(rivals) + 1
-        )
+        fewest = max(2, len(rivals) + 1)
+        self.players = self._number(told, (), "players", fewest, 4) or fewest
         game.setup(self.players)
         self.seat = self._number(told, (), "seat", 0, self.players - 1)
         self.turns_left = self._number(told, (), "turns_left", 0, MOST_ROUNDS)
@@ -113,12 +116,10 @@ class ToldPosition:
         """Errors inside get this place, unless they have one."""
         try:
             yield
+        except _Located:
+            raise
         except InputError as error:
-            if hasattr(error, "place"):
-                raise
-            located = InputError(f"{self._where(place)}: {error}")
-            located.place = place  # type: ignore[attr-defined]
-            raise located from None
+            raise _Located(f"{self._where(place)}: {error}") from None
 
     def _check_keys(self, place: Place, told: Any, allowed: Sequence[str]) -> Any:
         if not isinstance(told, Mapping):
@@ -212,7 +213,7 @@ class ToldPosition:
                 ).id
         if told.get("side") is not None:
             with self._noting(*place, "side"):
-                side = plain_text(told["side"]).strip().lower().replace("center", "centre")
+                side = tidy_side(told["side"])
                 if side not in SIDES:
                     raise unknown("side", told["side"], SIDES)
                 seat.side = side

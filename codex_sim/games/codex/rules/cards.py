@@ -9,6 +9,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from codex_sim.game_parts.card_games import counted, starter_table, symbols_in
+from codex_sim.game_parts.files import plain_text
 from codex_sim.kit import CardTable, Row, unknown
 
 Deck = Literal["resource", "gold"]
@@ -77,6 +78,10 @@ def _function_name(text: str) -> str:
 
 
 Corner = Annotated[CornerWord | str, AfterValidator(_tidy_corner)]
+
+
+def tidy_side(side: object) -> str:
+    return plain_text(side).strip().lower().replace("center", "centre")
 
 
 def symbols_on(corners: Sequence[str]) -> list[str]:

@@ -2,20 +2,12 @@
 
 import numpy as np
 
-from codex_sim.game_parts.card_games import STARTERS, card_topic, side_topic
+from codex_sim.game_parts.card_games import STARTERS, card_topic, common, each_of, side_topic
 from codex_sim.kit import Array, Key, Measure, Rows, Topic
 
 from ..rules.cards import SIDES
 
 SOURCES = ("cards", "objectives", "hidden symbols")
-
-
-def _common(rows: Rows) -> Array:
-    return rows.of_game("common")
-
-
-def _in_game(rows: Rows) -> Array:
-    return rows["common"]
 
 
 def _leading_count(rows: Rows) -> Array:
@@ -29,10 +21,6 @@ def _is_tied(rows: Rows) -> Array:
 def _win_if_first(rows: Rows) -> Array:
     is_first = (rows["common_count"] == _leading_count(rows)) & (rows["common_count"] > 0)
     return np.where(is_first, rows["win"][:, None], np.nan)
-
-
-def _source(_rows: Rows) -> Array:
-    return np.arange(len(SOURCES))[None, :]
 
 
 def _points(rows: Rows) -> Array:
@@ -51,14 +39,14 @@ OBJECTIVES = Topic(
         Measure(
             "win_first",
             "Win rate when first",
-            [_common],
+            [common],
             _win_if_first,
             association=True,
             is_win=True,
         ),
-        Measure("points", "Points for a player", [_common], "common_points", "points"),
-        Measure("leading_count", "Highest count", [_in_game], _leading_count, "number", "games"),
-        Measure("tied", "Tied for first", [_in_game], _is_tied, table="games"),
+        Measure("points", "Points for a player", [common], "common_points", "points"),
+        Measure("leading_count", "Highest count", ["common"], _leading_count, "number", "games"),
+        Measure("tied", "Tied for first", ["common"], _is_tied, table="games"),
     ],
     note="Every player has the same objectives, so none is unfair. These figures show how much "
     "each one decides.",
@@ -69,8 +57,8 @@ SCORE_SOURCES = Topic(
     "Where the points come from",
     keys=[Key("source", words=SOURCES)],
     measures=[
-        Measure("share", "Share of a player's score", [_source], _share),
-        Measure("points", "Points", [_source], _points, "points"),
+        Measure("share", "Share of a player's score", [each_of(SOURCES)], _share),
+        Measure("points", "Points", [each_of(SOURCES)], _points, "points"),
     ],
 )
 

@@ -1,9 +1,8 @@
 """What a Gnomes report shows. Winners buy more of everything, so what chance decides leads."""
 
-from collections.abc import Callable
-
 import numpy as np
 
+from codex_sim.game_parts.card_games import each_of
 from codex_sim.kit import NOTHING, Array, Game, Key, Measure, Rows, Topic
 
 from ..rules.cards import GEMS, TRADERS
@@ -11,10 +10,6 @@ from ..rules.layout import SOURCES
 
 _LIMITS = ("min_price", "max_price")
 _POINT_COLUMNS = ("jewelry_points", "artifact_points", "mining_points")  # in the order of SOURCES
-
-
-def _each(words: tuple[str, ...]) -> Callable[[Rows], Array]:
-    return lambda _rows: np.arange(len(words))[None, :]
 
 
 def _win(rows: Rows) -> Array:
@@ -158,7 +153,7 @@ PRICE_LIMITS = Topic(
     "Prices at their limits",
     keys=[Key("limit", words=_LIMITS), Key("gem", words=GEMS)],
     measures=[
-        Measure("share", "Share of rounds", [_each(_LIMITS), "gem"], _at_limits, table="prices")
+        Measure("share", "Share of rounds", [each_of(_LIMITS), "gem"], _at_limits, table="prices")
     ],
     note="How often a gem trades at min_price or max_price, which are 1 and 15 by default.",
 )
@@ -171,7 +166,7 @@ POINT_SOURCES = Topic(
         Measure(
             "points",
             "Points a player",
-            [_each(SOURCES)],
+            [each_of(SOURCES)],
             lambda rows: np.column_stack([rows[column] for column in _POINT_COLUMNS]),
             "points",
         )

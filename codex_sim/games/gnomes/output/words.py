@@ -1,7 +1,6 @@
 """What an action means, and why one cannot be taken."""
 
-from typing import Any
-
+from codex_sim.game_parts.card_games import Naming
 from codex_sim.kit import NOTHING, Record, State
 
 from ..rules import layout, options
@@ -42,7 +41,7 @@ ENDINGS = {
 }
 
 
-def describe(state: State, action: int, name: Any = lambda _table, number: number) -> str:
+def describe(state: State, action: int, name: Naming = lambda _table, number: number) -> str:
     setup = state.setup
     kind, subject = layout.unpack(action)
     if kind in (BUY_GEMS, SELL_GEMS, USE_TRADER):
