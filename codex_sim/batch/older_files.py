@@ -42,9 +42,13 @@ def with_hashes(stored: Any, today: Any, plays_alike: Callable[[], bool]) -> Any
     return hashed if any(today.differences(hashed)) or plays_alike() else stored
 
 
-def study_entries(stored: Mapping[str, Any]) -> dict[str, Any]:
+def study_entries(folder: Path, stored: Mapping[str, Any]) -> dict[str, Any]:
     """Those of a `study.json`."""
-    return {"game": stored["base"], "typed": [], "finished": True, **stored}
+    entries = {"game": stored["base"], "typed": [], "finished": True, **stored}
+    if "runs" not in stored:
+        names = [p.parent.relative_to(folder).as_posix() for p in folder.glob("*/**/run.json")]
+        entries["runs"] = sorted(names, key=lambda name: (len(name), name))  # 9 before 10
+    return entries
 
 
 def further_runs(folder: Path) -> list[str]:

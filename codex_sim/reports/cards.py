@@ -32,7 +32,8 @@ def _sections(game: Game) -> Iterator[Section]:
     for table, rows in game.cards.tables.items():
         blocks = []
         for family in dict.fromkeys(row.family for row in rows):
-            blocks += [Markup("<h3>{}</h3>").format(family)] * bool(family)
+            if family:
+                blocks.append(Markup("<h3>{}</h3>").format(family))
             blocks.append(_gallery(game, table, [row for row in rows if row.family == family]))
         yield Section(table, table.capitalize(), blocks)
 
@@ -44,7 +45,7 @@ def _gallery(game: Game, table: str, rows: Sequence[Any]) -> Markup:
         (
             Markup(draw(row)),
             row.in_words,
-            f"no. {row.id}" + ", new" * (row.id in added),
+            f"no. {row.id}, new" if row.id in added else f"no. {row.id}",
             explain(row),
         )
         for row in rows

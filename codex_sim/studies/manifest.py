@@ -26,7 +26,7 @@ def entries(folder: Path) -> dict[str, Any]:
     if not (folder / NAME).is_file():
         return {}
     with read_json(folder / NAME, "a study's") as stored:
-        found = older_files.study_entries(stored) | {"settings": dict(stored["settings"])}
+        found = older_files.study_entries(folder, stored) | {"settings": dict(stored["settings"])}
     return {name: value for name, value in found.items() if name not in ("format", "written_by")}
 
 
