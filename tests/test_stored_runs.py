@@ -7,28 +7,67 @@ import pandas as pd
 import pytest
 
 import codex_sim as cs
+from codex_sim import commands
+from codex_sim.batch.own_files import run_file
+from codex_sim.engine import registry
 from codex_sim.reports.balance import balance_page
 from codex_sim.studies.balance import balance_of
-from tests.support import SAMPLES, assert_same_tables
+from tests.support import SAMPLES
 
-RUNS = sorted(path.parent for path in SAMPLES.glob("format-*/runs/*/run.json"))
+STORED = SAMPLES / "format-1"
+OTHER_RULES = "runs/edges"  # played before a change to the logic of `edges`
+GAMES = {"runs/codex": 12, "runs/gnomes": 12, "masters/edges-search": 2} | {
+    f"masters/{game}": 6 for game in ("codex", "gnomes", "edges", "dice")
+}
 
 
-def test_each_game_has_one():
-    assert {folder.name for folder in RUNS} >= {"codex", "gnomes", "edges"}
+@pytest.fixture(autouse=True)
+def dice(monkeypatch):
+    monkeypatch.setattr(registry, "_registered", {})
+    monkeypatch.setitem(commands.plugin_files, "dice", None)
+    run_file(STORED / "masters/game_dice.py")
 
 
-@pytest.mark.parametrize("folder", RUNS, ids=lambda folder: folder.name)
-def test_it_opens_analyses_and_replays(folder):
+@pytest.mark.parametrize(("name", "games"), {**GAMES, OTHER_RULES: 12}.items())
+def test_it_opens_and_analyses(name, games):
+    folder = STORED / name
     run = cs.open_run(folder)
-    assert (run.games, run.is_finished) == (12, True)
+    assert (run.games, run.is_finished) == (games, True)
     for table in json.loads((folder / "run.json").read_text())["record"] + ["games", "players"]:
         assert run.table(table).shape == pd.read_parquet(folder / table).shape
-    assert "12 games" in balance_page(balance_of(run)).html()
-    if run.plan.logic_version == run.game.spec.logic_version:
-        again = cs.simulate(run.game, 12, run.plan.bots, seed=run.seed, record=run.plan.details)
-        assert_same_tables(run, again)
-        assert run.replay(11)[-1].scores == run.table("players")["score"].tolist()[-run.players :]
+    assert f"{games} games" in balance_page(balance_of(run)).html()
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_it_replays_and_its_bots_play_the_same_games_again(name):
+    run = cs.open_run(STORED / name)
+    for number, seats in run.table("players").groupby("game"):
+        assert run.replay(number)[-1].scores == seats["score"].tolist()
+    again = cs.simulate(run.game, run.games, run.plan.bots, seed=run.seed, record=run.plan.details)
+    for table in run.tables:
+        pd.testing.assert_frame_equal(run.table(table), again.table(table))
+
+
+def test_a_run_under_an_older_logic_is_not_replayed_as_if_it_were_todays():
+    with pytest.raises(cs.InputError, match="version"):
+        cs.open_run(STORED / OTHER_RULES).replay(0)
+
+
+@pytest.mark.parametrize(
+    ("game", "bot"),
+    [
+        *((game, "master") for game in registry.BUILT_IN),
+        ("dice", "master:weights=master-dice.json"),
+    ],
+)
+def test_a_run_by_master_extends(game, bot, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED / "masters", tmp_path / "masters"))
+    stored, fresh = cs.open_run(game), cs.simulate(game, 9, bot, seed=3)
+    first = stored.table("players")
+    pd.testing.assert_frame_equal(fresh.table("players").head(len(first)), first)
+    extended = cs.simulate(game, 9, bot, seed=3, out=game)
+    pd.testing.assert_frame_equal(extended.table("players"), fresh.table("players"))
+    assert extended.replay(8)[-1].scores == fresh.replay(8)[-1].scores
 
 
 def test_the_weights_that_a_run_stored_still_play_its_games():
