@@ -1,12 +1,17 @@
 """What tests in several folders share."""
 
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
+
+from codex_sim import cli
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES = ROOT / "tests" / "samples"
@@ -23,10 +28,11 @@ def shared(name):
 
 
 def python(*arguments, cwd=None, check=True, **environment):
+    """A variable that is given as None is unset."""
     result = subprocess.run(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
-        env=os.environ | environment,
+        env={name: text for name, text in (os.environ | environment).items() if text is not None},
         capture_output=True,
         text=True,
     )
@@ -37,6 +43,21 @@ def python(*arguments, cwd=None, check=True, **environment):
 def command(*arguments, **options):
     """Runs `codex-sim` in a process of its own."""
     return python("-m", "codex_sim", *arguments, **options)
+
+
+def command_here(*arguments, cwd=".", check=True):
+    """Like `command`, but in this process, which saves seconds."""
+    words, out, errors = ["codex-sim", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        mock.patch.object(sys, "argv", words),
+        chdir(cwd),
+        redirect_stdout(out),
+        redirect_stderr(errors),
+        pytest.raises(SystemExit) as stop,
+    ):
+        cli.main()
+    assert not check or stop.value.code == 0, errors.getvalue()
+    return subprocess.CompletedProcess(words, stop.value.code, out.getvalue(), errors.getvalue())
 
 
 def assert_same_tables(run, other):

@@ -9,27 +9,39 @@ import threading
 
 import numba
 import numpy as np
+import pandas as pd
 import pytest
 
 import codex_sim as cs
+from codex_sim import commands
 from codex_sim.batch.own_files import run_file
 from codex_sim.engine import registry
 from codex_sim.games import codex
-from tests.support import ROOT, SAMPLES, assert_same_tables, command
+from codex_sim.vetting.gate import waived
+from tests.support import ROOT, SAMPLES, assert_same_tables, command, command_here
 
-TRICKS = (ROOT / "examples/game_tricks.py").read_text().replace('"tricks"', '"edited"')
+FILE = "game_tricks.py"  # under the example's name, the unedited game needs no compiling again
+TRICKS = (ROOT / "examples" / FILE).read_text()
 WEIGHTS = np.array([1.0])
 
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
     monkeypatch.setattr(registry, "_registered", {})
+    monkeypatch.setitem(commands.plugin_files, "tricks", None)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+
+@pytest.fixture
+def unchecked():
+    """The quick check would compile six more kernels for each edit."""
+    with waived():
+        yield
 
 
 def total(out=None, games=20):
     """All the points of a game: 1 + 2 + 3 + 4 + 5, times whatever an edit made of them."""
-    return cs.simulate("edited", games, "random", out=out).table("players")["score"].sum() / games
+    return cs.simulate("tricks", games, "random", out=out).table("players")["score"].sum() / games
 
 
 def scaled(factor):
@@ -38,30 +50,32 @@ def scaled(factor):
 
 def test_a_reloaded_game_plays_as_edited_and_spoils_no_cache(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    file = tmp_path / "reloaded_tricks.py"
+    file = tmp_path / "reloaded" / FILE
+    file.parent.mkdir()
     file.write_text(TRICKS)
-    module = importlib.import_module("reloaded_tricks")
+    module = importlib.import_module("reloaded.game_tricks")
     file.write_text(scaled(7))  # not loaded yet, so it must not be played or cached
     assert total(tmp_path / "run") == 15
     importlib.reload(module)
-    assert total() == 105
-    with pytest.raises(cs.InputError, match="code of the game edited differs"):
-        total(tmp_path / "run", 40)
-    with pytest.raises(cs.InputError, match="no longer ends as it did"):
-        cs.open_run(tmp_path / "run").replay(0)
+    with waived():
+        assert total() == 105
+        with pytest.raises(cs.InputError, match="code of the game tricks differs"):
+            total(tmp_path / "run", 40)
+        with pytest.raises(cs.InputError, match="no longer ends as it did"):
+            cs.open_run(tmp_path / "run").replay(0)
     file.write_text(TRICKS)
-    flags = ("simulate", "edited", "--bots", "random", "--games", 40, "--out", tmp_path / "run")
+    flags = ("simulate", "tricks", "--bots", "random", "--games", 40, "--out", tmp_path / "run")
     assert "Compiling" not in command("--plugin", file, *flags).stderr
-    assert cs.open_run(tmp_path / "run").table("players")["score"].sum() == 40 * 15
+    assert pd.read_parquet(tmp_path / "run/players")["score"].sum() == 40 * 15
 
 
-def test_a_game_plays_with_the_values_that_its_globals_and_helpers_have_now(tmp_path):
+def test_a_game_plays_with_the_values_that_its_globals_and_helpers_have_now(tmp_path, unchecked):
     (tmp_path / "numbers_beside.py").write_text("import numpy as np\nTIMES = np.array([2])")
-    (tmp_path / "game.py").write_text(
+    (tmp_path / FILE).write_text(
         "import numbers_beside\nBONUS = 1\n" + scaled("BONUS * numbers_beside.TIMES[0]")
     )
-    module = run_file(tmp_path / "game.py")
-    loaded = cs.load("edited")
+    module = run_file(tmp_path / FILE)
+    loaded = cs.load("tricks")
     module.BONUS = 3
     assert total() == 90
     module.numbers_beside.TIMES[0] = 5
@@ -69,25 +83,25 @@ def test_a_game_plays_with_the_values_that_its_globals_and_helpers_have_now(tmp_
     assert cs.simulate(loaded, 1, "random").table("players")["score"].sum() == 30
 
 
-def test_an_edit_to_the_setup_is_refused_but_one_to_the_report_is_not(tmp_path):
+def test_an_edit_to_the_setup_is_refused_but_one_to_the_report_is_not(tmp_path, unchecked):
     def play(source):
-        (tmp_path / "game.py").write_text(source)
-        run_file(tmp_path / "game.py")
+        (tmp_path / FILE).write_text(source)
+        run_file(tmp_path / FILE)
         return total(tmp_path / "run")
 
     assert play(TRICKS) == play(TRICKS.replace("The best card dealt", "Best card")) == 15
-    with pytest.raises(cs.InputError, match="code of the game edited differs"):
+    with pytest.raises(cs.InputError, match="code of the game tricks differs"):
         play(TRICKS.replace("players, rules.hand_size,", "players, rules.hand_size - 1,"))
 
 
-def test_the_default_folder_follows_the_code_and_the_report_names_the_plugin(tmp_path):
-    for source in (TRICKS, scaled(7), TRICKS):
-        (tmp_path / "game.py").write_text(source)
-        flags = ("balance", "edited", "--bots", "random", "--games", 50)
-        command("--plugin", "game.py", *flags, cwd=tmp_path)
+def test_the_default_folder_follows_the_code_and_the_report_names_the_plugin(tmp_path, unchecked):
+    for source, run in ((TRICKS, command_here), (scaled(7), command_here), (TRICKS, command)):
+        (tmp_path / FILE).write_text(source)
+        flags = ("balance", "tricks", "--bots", "random", "--games", 50)
+        run("--plugin", FILE, *flags, cwd=tmp_path)
     reports = list(tmp_path.glob("runs/*/report.html"))
     assert len(reports) == 2
-    assert "codex-sim --plugin game.py balance edited" in reports[0].read_text(encoding="utf-8")
+    assert f"codex-sim --plugin {FILE} balance tricks" in reports[0].read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +112,7 @@ def test_the_default_folder_follows_the_code_and_the_report_names_the_plugin(tmp
     ],
 )
 def test_a_run_stored_with_no_hash_extends_unless_it_plays_otherwise(
-    tmp_path, monkeypatch, folder, game, bots, file, old, new
+    tmp_path, monkeypatch, unchecked, folder, game, bots, file, old, new
 ):
     monkeypatch.chdir(shutil.copytree(SAMPLES / "format-1/own-code", tmp_path / "copy"))
     run_file(tmp_path / "copy/game_tricks.py")
@@ -190,9 +204,9 @@ def played_on(game, state, run):
 
 
 def test_a_fresh_process_can_use_what_a_user_holds(tmp_path):
-    (tmp_path / "game.py").write_text(TRICKS)
-    run_file(tmp_path / "game.py")
-    games = [cs.load("edited", {"hand_size": 3}), cs.load("codex", {"objectives.91.points": 9})]
+    (tmp_path / FILE).write_text(TRICKS)
+    run_file(tmp_path / FILE)
+    games = [cs.load("tricks", {"hand_size": 3}), cs.load("codex", {"objectives.91.points": 9})]
     jobs = [(game, game.new(seed=1), cs.simulate(game, 5, "random")) for game in games]
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         answers = pool.starmap_async(played_on, jobs).get(timeout=200)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import codex_sim as cs
 from codex_sim.games import codex
 from codex_sim.games.codex.position.reading import read_position
-from tests.support import ROOT, SAMPLES, command
+from tests.support import ROOT, SAMPLES, command_here
 
 # Twelve cards and three objectives, so that at the end nothing is hidden that matters.
 SMALL = {"common_objectives": 1, "secret_choices": 1, "hand_gold": 0, "market_size": 1}
@@ -173,7 +173,9 @@ def test_an_impossible_position_is_refused_with_its_line(tmp_path, old, new, mes
 
 
 def test_the_command_answers_which_objective_to_keep():
-    result = command("advise", "codex", ROOT / "examples/keep.toml", "--rollouts", "200", "--json")
+    result = command_here(
+        "advise", "codex", ROOT / "examples/keep.toml", "--rollouts", "200", "--json"
+    )
     actions = {row["action"] for row in json.loads(result.stdout)}
     assert actions == {"keep objective fungi diagonal [87]", "keep objective 2 quill [102]"}
 
