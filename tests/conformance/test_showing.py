@@ -74,7 +74,7 @@ def test_what_a_seat_is_shown_and_told_owes_nothing_to_hidden_cards(game):
             after = state.clone()
             after.apply(action)
             text = story.step_in_words(state, action, after, rival)
-            if game.spec.display.narrate and "wild" not in text and not after.is_over:
+            if game.spec.display.narrate and not after.is_over:
                 assert told.setdefault(str(after.view(rival)), text) == text
 
 
