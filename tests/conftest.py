@@ -1,7 +1,12 @@
-"""Every test runs with bounds checks on, since an overrun of a record is otherwise silent."""
+"""Tests run with bounds checks on, since an overrun of a record is otherwise silent.
 
+`test_installing.py` runs without them, as users do.
+"""
+
+import compileall
 import os
 import shutil
+import sys
 
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
@@ -15,23 +20,49 @@ settings.register_profile("long", max_examples=2000, **_COMMON)
 settings.load_profile("quick")  # unless pytest is given --hypothesis-profile long
 
 
+# Kernels share most of their code, and a process compiles that once. So one worker takes the files
+# that between them compile the built-in games, while the others start on files that need few.
+_COMPILE_THE_GAMES = (
+    "conformance/test_contract",
+    "test_frozen_games",
+    "test_stored_runs",
+    "studies/test_character",
+    "studies/test_advice",
+    "environment/test_built_in",
+    "environment/test_vector",
+    "games/codex/bots/test_expert",
+)
+_ORDER = (
+    *_COMPILE_THE_GAMES,
+    *("test_installing", "tables", "known", "vetting", "jit", "batch", "engine", "analysis"),
+    *("test_manual", "reports", "play", "studies"),  # long ones, which should not come last
+)
+
+
+def pytest_sessionstart(session):
+    """Where Python is told to write no bytecode, each subprocess would parse our source anew."""
+    if sys.dont_write_bytecode and not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(session.config.rootpath / "codex_sim", quiet=2)
+
+
 def pytest_collection_modifyitems(items):
-    """One worker compiles Codex's `master` at once, while the others run tests that need none."""
-    first = (
-        "tests/conformance/test_contract",
-        "tests/jit",
-        "tests/batch",
-        "tests/tables",
-        "tests/cli",
-        "tests/engine",
-        "tests/analysis",
-        "tests/test_manual",  # the longest file
-    )
-    items.sort(
-        key=lambda item: next(
-            (n for n, start in enumerate(first) if item.nodeid.startswith(start)), len(first)
-        )
-    )
+    def place_of(item):
+        places = (n for n, start in enumerate(_ORDER) if item.nodeid.startswith(f"tests/{start}"))
+        return next(places, len(_ORDER))
+
+    items.sort(key=place_of)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    from xdist.scheduler import LoadFileScheduling
+
+    class ByFileOrGames(LoadFileScheduling):
+        def _split_scope(self, nodeid):
+            file = nodeid.partition("::")[0].removeprefix("tests/")
+            return "games" if file.startswith(_COMPILE_THE_GAMES) else file
+
+    return ByFileOrGames(config, log)
 
 
 @pytest.fixture(autouse=True)
