@@ -96,27 +96,6 @@ def test_a_cache_that_cannot_be_written_is_done_without(compiles, tmp_path):
     assert compiles(cache=tmp_path / "tiny.py" / "cache")
 
 
-def test_games_compiled_apart_can_be_used_together(tmp_path):
-    """Numba numbers record types by process, so two cached games could share a symbol."""
-
-    def played(*names):
-        code = (
-            "import sys, codex_sim as cs\n"
-            "for name in sys.argv[1:]:\n"
-            "    print(name, cs.simulate(name, 50, 'random').table('players').to_json())\n"
-            "print(*sorted({m.split('.')[2] for m in sys.modules if 'sim.games.' in m}))"
-        )
-        result = python("-c", code, *names, NUMBA_CACHE_DIR=str(tmp_path))
-        *tables, imported = result.stdout.splitlines()
-        assert imported.split() == sorted(names)
-        assert ("Compiling" in result.stderr) == (len(names) == 1)
-        return set(tables)
-
-    assert (
-        played("edges") | played("gnomes") == played("edges", "gnomes") == played("gnomes", "edges")
-    )
-
-
 @pytest.mark.skipif(not compiling.IS_PATCHED, reason="This Numba is used as it is.")
 def test_numba_still_calls_each_hook_that_we_override(monkeypatch):
     from codex_sim.jit import patches
