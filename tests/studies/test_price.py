@@ -75,7 +75,9 @@ def test_a_mechanic_that_the_bot_ignores_is_not_judged(tmp_path):
     (tmp_path / "new.csv").write_text(
         NEW.replace("fungi,blank,blank,none,3", "wild,blank,blank,none,9")
     )
-    study = pricing("codex", 3000, "steady", add_cards=tmp_path / "new.csv")
+    study = pricing(
+        "codex", 3000, "steady", add_cards=tmp_path / "new.csv", typed=["price", "codex"]
+    )
     rich = worth_of(study.frame).loc["Rich"]
     assert (rich.verdict, rich.change) == ("not judged", None)
     assert "--bots master" in rich.why
