@@ -44,6 +44,10 @@ def _simulate(
         return _command("simulate", "codex", *flags, **environment)
 
 
+def _bytes_in(folder: str) -> int:
+    return sum(file.stat().st_size for file in Path(folder).rglob("*.parquet"))
+
+
 def memory() -> Iterator[Result]:
     _simulate(1, "steady")
     with tempfile.TemporaryDirectory() as folder:
@@ -51,11 +55,15 @@ def memory() -> Iterator[Result]:
         playing, large = _simulate(10 * _MILLION, "steady", folder)
         _command("report", folder)
         reporting, _ = _command("report", folder)
-        size = sum(file.stat().st_size for file in Path(folder).rglob("*.parquet")) / 10 / _MILLION
+        size = _bytes_in(folder) / 10 / _MILLION
+    with tempfile.TemporaryDirectory() as folder:
+        _simulate(10_000, "master", folder)
+        with_moves = _bytes_in(folder) / 10_000
     met = max(small, large) < min(500, 1.2 * min(small, large))
     result = f"{small:.0f} and {large:.0f} MB"
     yield Result("Peak memory at 1 and 10 million games", result, "500 MB, within 20%", met)
     yield Result("Bytes a two-player game", f"{size:.1f}", "25", size <= 25)
+    yield Result("The same with the moves of master", f"{with_moves:.0f}")
     result = f"{reporting / playing:.2f} ({reporting:.1f} s against {playing:.1f} s)"
     measure = "Reporting on 10 million games, against playing them with steady"
     yield Result(measure, result, "0.33", reporting <= playing / 3)
