@@ -120,7 +120,13 @@ class Compiled:
         finally:
             if was_collecting:
                 gc.enable()
-        self.call = reporting(call if returns_action else lambda *given: call(given), is_guarded)
+
+        def call_with_bytes(*given: Any) -> Any:
+            # Numba needs only a record's address, but would have NumPy describe all its fields.
+            raw = [np.frombuffer(it, np.uint8) if isinstance(it, np.void) else it for it in given]
+            return call(*raw) if returns_action else call(tuple(raw))
+
+        self.call = reporting(call_with_bytes, is_guarded)
 
     @property
     def address(self) -> int:
