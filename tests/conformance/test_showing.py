@@ -1,7 +1,7 @@
 """Replays, card pages, notebooks and the environment, for every game."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 from pettingzoo.test import api_test, seed_test
@@ -69,13 +69,30 @@ def test_what_a_seat_is_shown_and_told_owes_nothing_to_hidden_cards(game):
     for number, state in enumerate(run.replay(0)[:-1:7]):
         for seat in range(3):
             assert state.resampled(number, seat).seen_by(seat) == state.seen_by(seat)
-        rival, told = (state.player + 1) % 3, {}
-        for action in state.legal_codes()[:: 1 if game.name == "gnomes" else 4]:
-            after = state.clone()
-            after.apply(action)
-            text = story.step_in_words(state, action, after, rival)
-            if game.spec.display.narrate and not after.is_over:
-                assert told.setdefault(str(after.view(rival)), text) == text
+        if game.spec.display.narrate:
+            hidden_steps(state, state.legal_codes()[:: 1 if game.name == "gnomes" else 4])
+
+
+def hidden_steps(state, actions):
+    """The full words of actions that look like another to a rival, who must be told the same."""
+    rival, alike = (state.player + 1) % state.players, defaultdict(list)
+    for action in actions:
+        after = state.clone()
+        after.apply(action)
+        if not after.is_over:
+            texts = [story.step_in_words(state, action, after, seat) for seat in (rival, None)]
+            alike[str(after.view(rival))].append(texts)
+    for steps in alike.values():
+        assert len({told for told, _ in steps}) == 1, steps
+    return [full for steps in alike.values() if len(steps) > 1 for _, full in steps]
+
+
+def test_a_rival_is_not_told_which_item_was_kept():
+    run = cs.simulate("gnomes", 4, "random", seed=1, players=3)
+    states = (state for number in range(run.games) for state in run.replay(number))
+    keeping = [state for state in states if not state.is_over and state.view()["drawn"]]
+    hidden = [text for state in keeping for text in hidden_steps(state, state.legal_codes())]
+    assert len(hidden) > 100
 
 
 def test_the_cards_page_has_every_row(game, open_page, tmp_path):

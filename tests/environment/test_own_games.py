@@ -157,7 +157,7 @@ def test_a_card_is_in_the_hand_or_played_or_else_hidden():
 def test_an_opponent_whose_turn_never_ends_is_an_error():
     with waived():  # the quick check would refuse a game that stalls so often
         game = cs.load("saver", {"stalls": True})
-        envs = cs.env(game, opponent="random"), cs.vector_env(game, 1, seat=0)
+        envs = cs.env(game, opponent="random"), cs.vector_env(game, 1, opponent="random", seat=0)
     for env, action in zip(envs, (0, [0]), strict=True):
         env.reset(seed=1)
         with pytest.raises(cs.InputError, match="random made 60 decisions in a row"):

@@ -22,7 +22,8 @@ def test_the_search_finds_the_few_fields_that_matter():
     assert search.best() == tuple(best)
 
 
-def test_it_levels_objectives_and_writes_what_rules_and_cards_read(few, tmp_path):
+def test_it_levels_objectives_and_writes_what_rules_and_cards_read(few, tmp_path, monkeypatch):
+    monkeypatch.setattr("codex_sim.studies.sizing._BUDGET_MICROSECONDS", 1)  # for master's check
     broken = cs.load(few, {"objectives.95.points": 5, "end_score": 18})
     free = {"objectives.*.points": range(2, 6)}
     found = cs.tune(broken, "objectives", free, 3000, trials=14, out=tmp_path, seed=7, **STEADY)
