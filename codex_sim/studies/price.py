@@ -346,7 +346,7 @@ def _confirm(bench: _Bench, items: list[Item]) -> None:
         if not tried:
             return
         seed = fresh_seed(seed)
-        run = bench.run_with("fresh", game, bench.games, seed)
+        run = bench.run_with(f"fresh-{seed}", game, bench.games, seed)
         if run is None or trust.doubt_of(run):  # the bot may be lost with these cards
             return
         found = bench.worths(run)
