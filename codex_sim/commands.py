@@ -7,6 +7,8 @@ import json
 import os
 import re
 import sys
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 # After this word PowerShell reads the rest of a line as cmd.exe does. cmd.exe passes the word on
@@ -48,6 +50,23 @@ def install_command(requirement: str) -> str:
 def typed_words() -> list[str]:
     """The arguments that this process was given."""
     return [word for word in sys.argv[1:] if word != _AS_CMD_DOES]
+
+
+def without_flags(typed: Sequence[str], *flags: str) -> list[str]:
+    """Each flag goes with its value, whether a space or `=` parts them."""
+    kept, words = [], iter(typed)
+    for word in words:
+        if word in flags:
+            next(words, None)
+        elif word.partition("=")[0] not in flags:
+            kept.append(word)
+    return kept
+
+
+def with_flag(typed: Sequence[str], flag: str, value: object) -> list[str]:
+    if (flag, str(value)) in pairwise(typed):
+        return list(typed)
+    return [*without_flags(typed, flag), flag, str(value)]
 
 
 def quoted(word: object) -> str:

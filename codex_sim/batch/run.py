@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -141,10 +142,13 @@ class Run:
             )
         return [int(action) for action in self.actions_of(range(game, game + 1))]
 
-    @property
+    @cached_property
     def table_of_actions(self) -> str | None:
         """The stored table that its games replay from; None if its bots must play them again."""
-        return next((table for table in (MOVES, ACTIONS) if table in self.plan.files), None)
+        for table in (MOVES, ACTIONS):
+            if all(self.store.holds(shard, table) for shard in self.shards):
+                return table
+        return None
 
     def actions_of(self, games: range) -> Array:
         """Those of some games of one shard, one after another."""

@@ -10,7 +10,7 @@ import json
 import re
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, pairwise
 from pathlib import Path
@@ -52,6 +52,8 @@ class Store(Protocol):
 
     def read(self, games: range, table: str) -> bytes: ...
 
+    def holds(self, games: range, table: str) -> bool: ...
+
     def add(self, shard: Shard) -> None: ...
 
 
@@ -64,6 +66,9 @@ class MemoryStore:
 
     def read(self, games: range, table: str) -> bytes:
         return self._files[games][table]
+
+    def holds(self, games: range, table: str) -> bool:
+        return table in self._files[games]
 
     def add(self, shard: Shard) -> None:
         self._files[shard.games] = shard.files
@@ -98,10 +103,13 @@ class FolderStore:
         return _checksum_of(ours)
 
     def shards(self) -> list[range]:
-        return self._whole_shards(self._all_files())
+        return self._whole_shards(self._all_files(), self.plan.tables)
 
     def read(self, games: range, table: str) -> bytes:
         return self._read(next(file for file in self._files[games] if file.table == table))
+
+    def holds(self, games: range, table: str) -> bool:
+        return any(file.table == table for file in self._files[games])
 
     def add(self, shard: Shard) -> None:
         contents = {}
@@ -142,7 +150,7 @@ class FolderStore:
                 "Ask for at least that many, or choose another folder."
             )
         wanted, stop = set(), 0
-        for shard in self._whole_shards(intact):
+        for shard in self._whole_shards(intact, self.plan.files):
             if shard.start >= stop:
                 wanted.add(shard)
                 stop = shard.stop
@@ -158,13 +166,13 @@ class FolderStore:
     def _all_files(self) -> list[_File]:
         return [file for files in self._files.values() for file in files]
 
-    def _whole_shards(self, files: list[_File]) -> list[range]:
+    def _whole_shards(self, files: list[_File], tables: Sequence[str]) -> list[range]:
         """Those with exactly one of these files in each table."""
         found: dict[range, list[str]] = {}
         for file in files:
-            found.setdefault(file.games, []).append(file.table)
-        tables = sorted(self.plan.files)
-        whole = (games for games in found if sorted(found[games]) == tables)
+            if file.table in tables:
+                found.setdefault(file.games, []).append(file.table)
+        whole = (games for games in found if sorted(found[games]) == sorted(tables))
         return sorted(whole, key=lambda games: games.start)
 
     def _set_aside(self, files: list[_File]) -> None:
@@ -192,8 +200,8 @@ class FolderStore:
         if file.path.name != _name(file.games, data, self._settings_sum):
             raise InputError(
                 f"{file.path} is cut short, altered, or not of the run in {MANIFEST}. If "
-                f"{MANIFEST} was edited, undo the change. Otherwise run the command that made "
-                "this run again to replay those games."
+                f"{MANIFEST} was edited, undo the change. Otherwise repeat the command that made "
+                "this run, which plays those games again."
             )
         return data
 
@@ -222,7 +230,7 @@ def _bytes_of(path: Path) -> bytes:
 
 
 def damaged(what: str) -> InputError:
-    return InputError(f"{what}. Run the command that made this run again to replay those games.")
+    return InputError(f"{what}. Repeat the command that made this run, to play those games again.")
 
 
 def gaps(shards: list[range], games: int) -> list[range]:
@@ -233,6 +241,8 @@ def gaps(shards: list[range], games: int) -> list[range]:
 
 def read_manifest(folder: Path, like: Game | None = None) -> Manifest:
     path = folder / MANIFEST
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Give the folder of a run or a study.")
     if not path.is_file():
         raise InputError(
             f"{folder} is not a run: "

@@ -19,7 +19,7 @@ from codex_sim.engine import weights
 from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game
 from codex_sim.engine.random import LARGEST_SEED
-from codex_sim.errors import InputError, shown, unknown, whole_number
+from codex_sim.errors import InputError, shown, whole_number
 from codex_sim.files import PathLike, as_path, locked, remove, write_json
 from codex_sim.jit.cache import cache_folder
 from codex_sim.learning.training import Course
@@ -50,7 +50,7 @@ def train(
     """
     game, path = load(game), as_path(out)
     if bot not in (None, MASTER.name):
-        raise unknown("bot that learns", bot, [MASTER.name])
+        raise InputError(f"Only {MASTER.name} can be trained, not {bot!r}.")
     if "," in str(path):
         raise InputError(f"A comma separates a bot's options, so {path} cannot name its weights.")
     seed = whole_number("The seed", seed, 0, LARGEST_SEED)

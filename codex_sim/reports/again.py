@@ -1,12 +1,11 @@
 """The step that repeats a study with more games or another bot: its command, if one was typed."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 
 from codex_sim.batch.bots import line_up
 from codex_sim.batch.plan import Plan
-from codex_sim.commands import command_line
+from codex_sim.commands import command_line, without_flags
 from codex_sim.errors import InputError
 from codex_sim.reports.page import Step
 from codex_sim.studies.played import Study
@@ -18,7 +17,7 @@ _SIZES = ("--games", "--precision")
 def with_games(study: Study, text: str, games: int) -> Step:
     if not study.typed:
         return Step(f"{text}: ask again with games={games}.")
-    return Step(f"{text}:", command_line(*_without(study.typed, *_SIZES), "--games", games))
+    return Step(f"{text}:", command_line(*without_flags(study.typed, *_SIZES), "--games", games))
 
 
 def with_bot(study: Study, text: str, bot: str, games: int, runs: int) -> Step:
@@ -32,21 +31,10 @@ def with_bot(study: Study, text: str, bot: str, games: int, runs: int) -> Step:
     with suppress(InputError):  # a `master` that is yet to be trained
         plans = [Plan.of(study.game, line_up(study.game.spec, bot, n), 0) for n in counts]
         games = min(games, default_games(plans * runs, stored=False))
-    words = [*_without(study.typed, *_SIZES, "--bots", "--players", "--out"), "--bots", bot]
+    words = [*without_flags(study.typed, *_SIZES, "--bots", "--players", "--out"), "--bots", bot]
     if counts != [study.game.spec.players[0]]:
         words += ["--players", ",".join(map(str, counts))]
     words += ["--games", str(games)]
     if study.folder:
         words += ["--out", str(study.folder / re.sub(r"\W+", "-", f"with {bot}"))]
     return Step(f"{text}:", command_line(*words))
-
-
-def _without(typed: Sequence[str], *flags: str) -> list[str]:
-    """Each flag goes with its value, whether a space or `=` parts them."""
-    kept, words = [], iter(typed)
-    for word in words:
-        if word in flags:
-            next(words, None)
-        elif word.partition("=")[0] not in flags:
-            kept.append(word)
-    return kept

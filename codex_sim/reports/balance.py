@@ -77,8 +77,10 @@ def _command(study: Balance, games: int | None = None) -> str:
     flags: list[object] = ["--games", games or run.planned, "--seed", run.seed]
     flags += ["--players", ",".join(str(level.run.players) for level in study.levels)]
     labels = [label.removesuffix(RETRAINED) for label in run.bots]
-    is_trained_here = set(labels) == {MASTER.name} and not run.game.spec.learning.weights
-    if not study.weaker and not is_trained_here:
+    is_default = set(labels) == {MASTER.name}
+    is_trained_here = is_default and not run.game.spec.learning.weights
+    # With no bot named, the weaker ones play too, and a folder goes on with its own.
+    if not (is_trained_here or (study.weaker and (is_default or games))):
         flags += ["--bots", ",".join(labels if len(set(labels)) > 1 else labels[:1])]
     if labels != run.bots:
         flags.append("--retrain")
@@ -86,9 +88,23 @@ def _command(study: Balance, games: int | None = None) -> str:
         flags += ["--record", ",".join(sorted(recorded))]
     if study.threshold != THRESHOLD:
         flags += ["--threshold", study.threshold]
-    if games and run.folder and (run.folder / manifest.NAME).exists():
+    if games and run.folder:
         flags += ["--out", run.folder]
     return game_command("balance", run.game, run.folder, *flags)
+
+
+def _more_games(study: Balance, games: int) -> Step:
+    """`balance` may record more than a plain run did, so `simulate` extends such a run."""
+    run, text = study.run, "For a verdict on everything, play more games"
+    if run.folder is None or len(study.runs) > 1 or (run.folder / manifest.NAME).exists():
+        return Step(f"{text}:", _command(study, games))
+    flags: list[object] = ["--games", games, "--seed", run.seed, "--out", run.folder]
+    if any(bot.kind.is_own for bot in run.plan.bots):
+        flags += ["--bots", ",".join(run.bots)]
+    if run.plan.details:
+        flags += ["--record", ",".join(run.plan.details)]
+    command = game_command("simulate", run.game, run.folder, *flags)
+    return Step(f"{text}, and then ask for the report again:", command)
 
 
 def _steps(study: Balance) -> Iterator[Step]:
@@ -114,7 +130,7 @@ def _steps(study: Balance) -> Iterator[Step]:
         yield Step(text, game_command("rules", load(game.name), None))
     needed = [games_needed(each.rows, study.run.games, study.threshold) or 0 for each in found]
     if any(needed):
-        yield Step("For a verdict on everything, play more games:", _command(study, max(needed)))
+        yield _more_games(study, max(needed))
     elif not found:
         yield Step(
             "Nothing was judged. Let one bot take every seat:",

@@ -36,7 +36,7 @@ def compare_page(study: Comparison) -> Page:
     sections = [_sides(study), *(_section(study, game, topic) for topic in topics)]
     if characters := {side.title(): found for side, found in study.characters.items()}:
         sections.append(character_section(characters))
-    matters = f"{words.points(study.threshold)} of a rate, or {study.threshold:.3g} of a mean"
+    matters = common.what_matters(study.threshold)
     return common.study_page(
         study,
         f"What does the change do to {game.spec.title}?",
@@ -84,9 +84,9 @@ def _headline(study: Comparison, game: Game) -> str:
     ]
     means.sort(key=lambda each: (each[2].metric != "rounds", -each[0]))
     effects = [_as_effect(topic, row) for _, topic, row in means[:_MOST_NAMED]]
-    others = [t.title.lower() for t in study.topics if t.keys and len(moved[t.name])]
+    others = [f"“{t.title}”" for t in study.topics if t.keys and len(moved[t.name])]
     if others:
-        effects.append(f"moves some {words.listed(others, 9)}")
+        effects.append(f"moves some figures under {words.listed(others, 9)}")
     text = f"Changing {change} {words.listed(effects, 9)}."
     ranked = common.moved(study.frame).dropna(subset="rank")
     if len(moved[SEATS.name]):

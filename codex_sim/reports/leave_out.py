@@ -25,9 +25,7 @@ def leave_out_page(study: LeaveOut) -> Page:
         sections.append(Section(anchor, title, blocks))
     cards, matter = frame[study.key.name], common.moved(frame)[study.key.name].nunique()
     unsettled = cards[frame["verdict"] == UNSETTLED].nunique()
-    headline = (
-        f"Leaving it out is shown to matter for {matter} of {cards.nunique()} {study.key.table}."
-    )
+    headline = f"{matter} of {cards.nunique()} {study.key.table} surely matter when left out."
     if unsettled:
         headline += f" For {unsettled}, there are too few games to say on some metric."
     if ignored := cards[frame["verdict"] == NOT_JUDGED].nunique():
@@ -42,7 +40,7 @@ def leave_out_page(study: LeaveOut) -> Page:
         steps=[
             Step("Look closer at a card that matters: change it, and run compare.")
             if matter
-            else Step("No card is shown to matter in these games."),
+            else Step("To find smaller effects, lower --threshold and play more games."),
             *common.more_games(study, rows_where(frame, topic=SEATS.name)),
         ],
         legend=common.difference_legend(study.threshold),

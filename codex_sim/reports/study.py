@@ -79,10 +79,13 @@ def more_games(
         yield Step(f"Some verdicts need more games. Repeat the command with --games {needed}.")
 
 
+def what_matters(threshold: float) -> str:
+    return f"{words.points(threshold)} of a rate, or {100 * threshold:.3g}% of any other number"
+
+
 def difference_legend(threshold: float) -> list[tuple[str, str]]:
-    matters = f"{words.points(threshold)} of a rate, or {threshold:.0%} of any other number"
     return [
-        ("higher, lower", f"It surely moved by at least {matters}."),
+        ("higher, lower", f"It surely moved by at least {what_matters(threshold)}."),
         ("level", "It surely moved by less."),
         *legend_of(threshold)[2:5],
     ]

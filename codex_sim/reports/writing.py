@@ -1,5 +1,6 @@
 """The page of any run or study."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -36,9 +37,10 @@ def report(folder: PathLike | Run, threshold: float | str | None = None) -> Path
 
     `threshold` is the difference in win rate that matters: by default that of the study, or 2%.
     """
-    place = folder.folder if isinstance(folder, Run) else as_path(folder)
-    if place is None:
-        raise InputError("This run is only in memory. Play it with out=FOLDER to get a report.")
+    given = folder.folder if isinstance(folder, Run) else folder
+    if not isinstance(given, str | os.PathLike):
+        raise InputError("A report needs a folder. Play the run or study with out=FOLDER.")
+    place = as_path(given)
     return page_of(open_study(place, threshold)).write(place / REPORT)
 
 

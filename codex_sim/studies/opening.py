@@ -7,6 +7,7 @@ from codex_sim.analysis.verdicts import THRESHOLD, as_share
 from codex_sim.batch import store
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import open_run
+from codex_sim.commands import command_line, with_flag
 from codex_sim.engine.game import Game
 from codex_sim.errors import InputError
 from codex_sim.files import read_json
@@ -46,10 +47,13 @@ def open_study(folder: Path, threshold: float | str | None = None) -> Balance | 
         game = Game.from_json(base.game.kernels, stored["game"])
         findings_of, names = _FINDINGS[settings["the study"]], list(stored["runs"])
     runs = {name: open_run(folder / name) for name in names if (folder / name).is_dir()}
-    if not stored["finished"] or len(runs) < len(set(names)) or not runs:
-        raise InputError(f"The study in {folder} is unfinished. Repeat its command to go on.")
-    for run in runs.values():
-        if run.caveat:
-            raise InputError(f"{run.folder}: {run.caveat} Repeat the study's command to go on.")
-    asked = {"settings": settings, "threshold": share, "typed": stored["typed"]}
-    return findings_of(Played(game=game, runs=runs, folder=folder, **asked))
+    typed = stored["typed"] and with_flag(stored["typed"], "--out", folder)  # it may have moved
+    if typed and threshold:
+        typed = with_flag(typed, "--threshold", threshold)
+    is_whole = runs and len(runs) == len(set(names)) and all(r.is_finished for r in runs.values())
+    if not (stored["finished"] and is_whole):
+        remedy = f"Go on with: {command_line(*typed)}" if typed else "Ask it again to go on."
+        raise InputError(f"The study in {folder} is unfinished. {remedy}")
+    return findings_of(
+        Played(game=game, settings=settings, runs=runs, folder=folder, threshold=share, typed=typed)
+    )

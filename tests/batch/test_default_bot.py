@@ -1,6 +1,7 @@
 """`master` plays wherever no bot is named, and its runs replay without it."""
 
 import dataclasses
+import shutil
 
 import pytest
 
@@ -59,3 +60,11 @@ def test_a_frozen_bot_stores_no_moves(tmp_path):
 def test_a_game_may_not_take_a_name_that_every_game_has(part):
     with pytest.raises(cs.InputError, match="Give yours another name"):
         cs.register(dataclasses.replace(cs.load("race").spec, **part))
+
+
+def test_a_run_opens_and_replays_without_its_stored_moves(tmp_path):
+    whole = cs.simulate("edges", 5, out=tmp_path / "whole")
+    shutil.copytree(whole.folder, tmp_path / "bare", ignore=shutil.ignore_patterns("actions"))
+    bare = cs.open_run(tmp_path / "bare")
+    assert_same_tables(bare, whole)
+    assert bare.actions(4) == whole.actions(4)

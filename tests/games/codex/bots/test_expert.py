@@ -143,7 +143,7 @@ def test_it_beats_steady():
 
 
 def test_it_no_longer_trains(tmp_path):
-    with pytest.raises(cs.InputError, match="bot that learns 'expert'"):
+    with pytest.raises(cs.InputError, match="Only master can be trained, not 'expert'"):
         cs.train("codex", tmp_path / "weights.json", bot="expert")
 
 
