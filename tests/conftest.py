@@ -65,9 +65,12 @@ def pytest_xdist_make_scheduler(config, log):
     return ByFileOrGames(config, log)
 
 
-@pytest.fixture(autouse=True)
-def short_training(monkeypatch):
-    monkeypatch.setattr("codex_sim.learning.train.TRAINING_MINUTES", 0.01)
+@pytest.fixture(autouse=True, scope="session")
+def short_training():
+    """For the whole session, since a module's fixtures may train too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("codex_sim.learning.train.TRAINING_MINUTES", 0.01)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -15,6 +15,7 @@ from tests.known.commands import flat, printed_commands, run
 from tests.support import needs_unix
 
 GAMES = 120_000
+BOT = "sharp"  # whose worths are known exactly
 PLANTED = {
     "Even": {"points": 3},
     "Rich": {"points": 6},
@@ -41,7 +42,7 @@ def texts_of(study):
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     game = lots.with_new(*({"name": name, **fields} for name, fields in PLANTED.items()))
-    return pricing(game, GAMES, out=tmp_path_factory.mktemp("price"), workers=1)
+    return pricing(game, GAMES, BOT, out=tmp_path_factory.mktemp("price"), workers=1)
 
 
 def test_each_worth_is_the_exact_one(study):
@@ -142,7 +143,7 @@ def test_noise_gives_no_false_verdict_and_never_widens_what_is_fair(games):
     game = lots.with_new(*new, printed={"lots.1.points": 5})
     exact = lots.exact_worths(game)
     for seed in range(4):
-        frame = cs.price(game, games, seed=seed, workers=1)
+        frame = cs.price(game, games, BOT, seed=seed, workers=1)
         worth = worth_of(frame)
         assert worth["fair_high"].max() <= exact[1]
         assert worth.loc["Plus 1", "verdict"] in ("fair", "too few games")
@@ -157,20 +158,20 @@ def test_noise_gives_no_false_verdict_and_never_widens_what_is_fair(games):
 
 def test_a_new_card_is_fair_within_the_range_of_the_printed_ones():
     game = lots.with_new({"name": "Plus 1", "points": 4}, printed={"lots.1.points": 6})
-    found = worth_of(cs.price(game, 40_000, workers=1)).iloc[0]
+    found = worth_of(cs.price(game, 40_000, BOT, workers=1)).iloc[0]
     assert (found.verdict, found.instruction) == ("fair", "keep it")
     assert 2 < found.fair_high < lots.exact_worths(game)[1]
 
 
 def test_a_set_of_equal_cards_is_fair_and_left_alone(tmp_path):
-    study = pricing("lots", GAMES, out=tmp_path, workers=1)
+    study = pricing("lots", GAMES, BOT, out=tmp_path, workers=1)
     assert texts_of(study)[0].headline == "Of 20 cards, 20 are fair."
     assert study.written is None
 
 
 def test_one_broken_card_is_changed_and_those_that_it_outshines_are_kept(tmp_path):
     game = cs.load("lots", {"lots.1.points": 9, "lots.1.bonus": 7, "lots.2.points": 9})
-    study = pricing(game, 200_000, out=tmp_path)
+    study = pricing(game, 200_000, BOT, out=tmp_path)
     worth = study.frame.query("metric == 'worth'").set_index("lot")
     assert set(worth["instruction"].drop([1, 2])) == {"keep it"}
     assert "too weak" in set(worth["verdict"])
@@ -181,7 +182,7 @@ def test_one_broken_card_is_changed_and_those_that_it_outshines_are_kept(tmp_pat
 
 def test_copies_are_measured_and_changed_as_one_card(tmp_path):
     game = lots.with_new(*[{"name": "Moss", "points": 6}] * 3, {"name": "Fern", "points": 6})
-    study = pricing(game, 40_000, out=tmp_path, workers=1)
+    study = pricing(game, 40_000, BOT, out=tmp_path, workers=1)
     worth = worth_of(study.frame)
     assert worth["ids"].to_dict() == {"Moss": [101, 102, 103], "Fern": [104]}
     players = pd.read_parquet(tmp_path / "2-players/base/players")
@@ -200,7 +201,7 @@ def test_properties_are_worth_what_they_add_and_only_a_planted_card_is_off_the_l
         {"name": "Sly", "points": 3, "trick": 2},
         printed=printed,
     )
-    study = pricing(game, GAMES, workers=1)
+    study = pricing(game, GAMES, BOT, workers=1)
     slopes = study.frame.query("metric == 'property_worth'").set_index("property")["estimate"]
     assert slopes.to_dict() == pytest.approx({"a point": 1, "a bonus": 1}, abs=0.15)
 
@@ -221,7 +222,7 @@ def test_properties_are_worth_what_they_add_and_only_a_planted_card_is_off_the_l
 
 def test_a_scale_on_which_a_point_wins_next_to_nothing_is_refused(tmp_path):
     with pytest.raises(cs.InputError, match=r"one point wins only 0\.\d\d% more games"):
-        cs.price("lots", 1e6, rules={"sides": 1000}, out=tmp_path, workers=1)
+        cs.price("lots", 1e6, BOT, rules={"sides": 1000}, out=tmp_path, workers=1)
     assert not list(tmp_path.rglob("*.parquet"))
 
 
