@@ -89,7 +89,7 @@ def test_a_command_in_an_error_brings_the_games_file_along():
     file = ROOT / "examples" / "game_tricks.py"
     run_file(file)
     with pytest.raises(cs.InputError, match=re.escape(f"--plugin {quoted(file)} train tricks")):
-        cs.simulate("tricks", 1, "master")
+        cs.simulate("tricks", 1, "search:bot=master")
 
 
 def test_the_word_for_powershell_is_no_argument(monkeypatch):

@@ -44,7 +44,7 @@ def test_a_rename_that_stays_refused_leaves_the_old_file(tmp_path, monkeypatch, 
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
-@pytest.mark.parametrize("second", [{"minutes": 1}, {"minutes": 2}, {"bot": "expert"}])
+@pytest.mark.parametrize("second", [{"minutes": 1}, {"minutes": 2}, {"seed": 1}])
 def test_a_second_training_with_the_same_out_is_refused(tmp_path, monkeypatch, second):
     out = tmp_path / "weights.json"
 

@@ -43,11 +43,11 @@ def test_the_same_command_finds_its_run_and_extends_it(run):
 def test_a_timed_study_gives_a_first_look_and_keeps_its_size(run, monkeypatch):
     monkeypatch.setattr("codex_sim.studies.balance._FIRST_GAMES", 500)
     monkeypatch.setattr("codex_sim.studies.balance.Balance.character", None)
-    for rate in 3, 1000:
+    for rate, is_new in (3, True), (1000, False):
         monkeypatch.setattr("codex_sim.studies.sizing.games_a_second", lambda *_, rate=rate: rate)
         code, out, err = run("balance edges --workers 2 --json")
         assert code == 0
-        assert "A first look, from 500 games of the weaker bot steady." in err
+        assert ("A first look, from 500 games of the weaker bot steady." in err) == is_new
         assert len(pd.read_parquet(f"{json.loads(out)['folder']}/games")) == 210
 
 
@@ -126,7 +126,7 @@ def test_nothing_heavy_is_loaded(arguments):
 
 @pytest.mark.skipif(sys.prefix != str(ROOT / ".venv"), reason="scripts/run would install first")
 def test_a_command_printed_through_a_checkout_names_its_script(tmp_path):
-    flags = "--games", 200, "--bots", "random"
+    flags = "--games", 200, "--bots", "steady"
     out = python(ROOT / "scripts/run", "balance", "edges", *flags, cwd=tmp_path).stdout
     more = next(line for line in out.splitlines() if "--games" in line)
     assert more.replace('"', "").strip().startswith(f"python {ROOT / 'scripts/run'} balance edges")

@@ -41,7 +41,7 @@ STUDIES = {
 def assert_not_judged(frame, reason):
     assert frame["why"].str.contains(reason).all()
     assert frame["why"].str.contains("--bots").all()
-    assert set(frame.get("verdict", ["not judged"])) == {"not judged"}
+    assert set(frame["verdict"].dropna()) == {"not judged"}
 
 
 @pytest.mark.parametrize("study", STUDIES)

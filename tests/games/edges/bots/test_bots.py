@@ -136,10 +136,11 @@ def test_the_searchers_policy_follows_its_values_and_is_on_the_shortlist(setting
     for state, plain in turns(settings, players):
         values = best_of(state.game, plain, patient=True)
         bot = state.game.kernels.new_bots([{}], players)[0]
-        chosen = state.game.spec.own_policy(state.setup, state.record, bot, None)
+        chosen = state.game.spec.search.own_policy(state.setup, state.record, bot, None)
         assert values[meaning(state, chosen)] == max(values.values())
         out = np.zeros(state.game.spec.most_actions, np.int32)
-        listed = out[: state.game.spec.shortlist(state.setup, state.record, bot, out)].tolist()
+        count = state.game.spec.search.shortlist(state.setup, state.record, bot, out)
+        listed = out[:count].tolist()
         assert chosen in listed
         assert set(listed) <= set(state.legal_codes())
 
