@@ -4,6 +4,7 @@
 """
 
 import compileall
+import gc
 import os
 import shutil
 import sys
@@ -12,6 +13,8 @@ os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+gc.set_threshold(100_000)  # compiled kernels leave millions of objects, which are slow to sift
 
 _COMMON = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None}
 _UNSHRUNK = [Phase.explicit, Phase.generate]  # shrinking whole games would outlast CI
