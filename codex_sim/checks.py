@@ -18,7 +18,7 @@ from codex_sim.studies.balance import balance_study
 from codex_sim.studies.simulate import simulate
 from codex_sim.vetting import contract, secrets
 from codex_sim.vetting.gate import waived
-from codex_sim.vetting.samples import play_sample, require, sample_games
+from codex_sim.vetting.samples import is_same, played_on, require, sample_games
 
 CHECKS: list[Callable[[Game], None]] = []
 
@@ -74,25 +74,13 @@ def peeks(choose: Callable[[State], Any], states: list[State]) -> State | None:
     return next((s for i, s in enumerate(states) if choose(s) != choose(s.resampled(i))), None)
 
 
-def _played_out(state: State, seed: int) -> list[Any]:
-    """What every seat sees at the end of a game of random actions."""
-    chance, left = random.Random(seed), state.game.spec.most_decisions(state.setup)
-    while not state.is_over:
-        require(left, "The game takes more decisions than most_decisions", state)
-        require(0 <= state.player < state.players, "state.player is no seat", state)
-        require(codes := state.legal_codes(), "legal lists no action", state)
-        state.apply(chance.choice(codes))
-        left -= 1
-    return [state.scores, *map(state.view, range(state.players))]
-
-
 @_check
 def games_end(game: Game) -> None:
     """Random play reaches an end"""
     contract.check_repeats(sample_games(game))
     for players in game.spec.players:
         for seed in range(5):
-            play_sample(game, players, seed)
+            played_on(game.new(players, seed), seed)
 
 
 @_check
@@ -135,10 +123,7 @@ def games_repeat(game: Game) -> None:
 @_check
 def clones_play_alike(game: Game) -> None:
     """A copy of a position plays on as the position does"""
-    contract.check_copies(sample_games(game))
-    for state in positions(game, 6)[::3]:
-        clone = state.clone()
-        require(_played_out(clone, 1) == _played_out(state, 1), "copy leaves something out")
+    contract.check_copies(contract.spread_over(sample_games(game), 2) + positions(game, 6)[::3])
 
 
 @_check
@@ -158,7 +143,7 @@ def resampling_forgets_the_deal(game: Game) -> None:
     """What is dealt again owes nothing to the true deal"""
     for number, state in enumerate(positions(game, 12)):
         one, other = state.resampled(99), state.resampled(number).resampled(99)
-        is_alike = _played_out(one, 2) == _played_out(other, 2)
+        is_alike = is_same(contract.ending(one), contract.ending(other))
         require(is_alike, "resample depends on the hidden cards: list them in a fixed order", state)
 
 

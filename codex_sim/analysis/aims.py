@@ -115,8 +115,7 @@ def harmed(base: pd.DataFrame, tuned: pd.DataFrame) -> Array:
     makes it more careful.
     """
     games = np.minimum(base["n"].to_numpy(), tuned["n"].to_numpy())
-    level = 1 - (1 - intervals.LEVEL) / len(games)
-    widening = intervals.t_quantile(games, level) / intervals.t_quantile(games)
+    widening = intervals.widening(games, len(games))
     reach = np.hypot(*((side["high"] - side["low"]).to_numpy() / 2 for side in (base, tuned)))
     further = tuned["off"].to_numpy() - base["off"].to_numpy()
     return (further > reach * widening) & (games >= verdicts.FEWEST_GAMES)

@@ -81,9 +81,7 @@ def add_up(base: Observations, other: Observations, partners: Sequence[Any]) -> 
     return {(part, key): row for part, groups in parts.items() for key, row in groups.items()}
 
 
-def add_up_with_peers(
-    seen: Observations, peers: Sequence[int], is_pooled: Sequence[bool] | bool = True
-) -> Groups:
+def add_up_with_peers(seen: Observations, peers: list[int], is_pooled: list[bool]) -> Groups:
     """Each group against the pool of all groups that have its number in `peers` and `is_pooled`."""
     pools, pool_of = np.unique(np.array(peers, np.int64), return_inverse=True)
     pool_of = np.where(is_pooled, pool_of, NOTHING)

@@ -8,7 +8,7 @@ import pandas as pd
 from codex_sim.analysis import contrasts, estimates, sums
 from codex_sim.analysis.frames import with_topics
 from codex_sim.analysis.observations import observe
-from codex_sim.analysis.rows import ShardTables, in_threads, same_deals
+from codex_sim.analysis.rows import ShardTables
 from codex_sim.analysis.topics import topics_of
 from codex_sim.batch.run import Run
 from codex_sim.engine.cards import CardSet
@@ -56,8 +56,6 @@ def with_cards_of_both(base: Game, changed: Game) -> Game:
 def differences(base: Run, changed: Run, topics: Sequence[Topic]) -> pd.DataFrame:
     """Changed minus base, with `base`, `changed`, `saving` and `unit` after the usual columns."""
     pairs, both = estimates.measures_of(topics), with_cards_of_both(base.game, changed.game)
-    sums.compiled_add_up()
-    contrasts.compiled_cross()
 
     def add_up(games: range) -> list[sums.Groups]:
         shards, added = [ShardTables(run, games) for run in (base, changed)], []
@@ -76,6 +74,5 @@ def differences(base: Run, changed: Run, topics: Sequence[Topic]) -> pd.DataFram
         numbers = contrast.difference() | contrast.sides()
         return pd.DataFrame({**keys, "metric": measure.metric, **numbers, "unit": measure.unit})
 
-    added = in_threads(add_up, same_deals([base, changed]), base.workers)
-    totals = zip(pairs, sums.totals(added), strict=True)
+    totals = zip(pairs, estimates.over_shards(add_up, [base, changed]), strict=True)
     return with_topics(estimates.by_topic((t, frame(t, m, total)) for (t, m), total in totals))

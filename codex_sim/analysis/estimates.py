@@ -1,7 +1,7 @@
 """A run's topics as tidy frames, in one pass over its shards and in bounded memory."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 
 from codex_sim.analysis import contrasts, intervals, spread, sums
 from codex_sim.analysis.observations import observe
-from codex_sim.analysis.rows import ShardTables, in_threads
+from codex_sim.analysis.rows import ShardTables, in_threads, same_deals
 from codex_sim.analysis.sums import Groups
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
@@ -38,28 +38,33 @@ def measure_topics(run: Run, topics: Sequence[Topic]) -> dict[str, pd.DataFrame]
     return frames
 
 
-def sum_topics(run: Run, topics: Sequence[Topic]) -> list[Groups]:
-    """The sums of each measure of each topic."""
+def sum_topics(run: Run, topics: Sequence[Topic], apart: Container[Any] = ()) -> list[Groups]:
+    """The sums of each measure of each topic. Keys that are `apart` count as nobody's peers."""
     pairs = measures_of(topics)
     run.check_readable(*{measure.table for _, measure in pairs})
-    sums.compiled_add_up()
-    if any(measure.peers for _, measure in pairs):
-        contrasts.compiled_cross()
 
     def add_up(games: range) -> list[Groups]:
         shard = ShardTables(run, games)
-        return [sum_measure(shard[m.table], topic.keys, m) for topic, m in pairs]
+        return [sum_measure(shard[m.table], topic.keys, m, apart) for topic, m in pairs]
 
-    return sums.totals(in_threads(add_up, run.shards, run.workers))
+    return over_shards(add_up, [run])
 
 
-def sum_measure(rows: Rows, keys: Sequence[Key], measure: Measure) -> Groups:
+def over_shards(add_up: Callable[[range], list[Groups]], runs: Sequence[Run]) -> list[Groups]:
+    """The totals of the sums that `add_up` gives for each range of games of these paired runs."""
+    sums.compiled_add_up()  # here and not on a thread, so that Ctrl-C is heard
+    contrasts.compiled_cross()
+    return sums.totals(in_threads(add_up, same_deals(runs), runs[0].workers))
+
+
+def sum_measure(
+    rows: Rows, keys: Sequence[Key], measure: Measure, apart: Container[Any] = ()
+) -> Groups:
     seen = observe(rows, keys, measure)
     if measure.peers is None:
         return sums.add_up(seen)
-    return contrasts.add_up_with_peers(
-        seen, [measure.peers(rows.game, key) for key in seen.keys_of()]
-    )
+    peers = [measure.peers(rows.game, key) for key in seen.keys_of()]
+    return contrasts.add_up_with_peers(seen, peers, [key not in apart for key in seen.keys_of()])
 
 
 def frames_of(

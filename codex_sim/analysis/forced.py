@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from codex_sim.analysis import contrasts, estimates, sums
+from codex_sim.analysis import estimates, sums
 from codex_sim.analysis.frames import with_topics
 from codex_sim.analysis.observations import evaluate
-from codex_sim.analysis.rows import ShardTables, in_threads, same_deals
+from codex_sim.analysis.rows import ShardTables
 from codex_sim.analysis.topics import win_without_luck
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
@@ -77,8 +77,6 @@ def measure_forced(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
     """`runs` has, for each id, the run in which that card was forced."""
     topics, first = forced_topics(topic), next(iter(runs.values()))
     pairs = estimates.measures_of(topics)
-    sums.compiled_add_up()
-    contrasts.compiled_cross()
 
     def add_up(games: range) -> list[sums.Groups]:
         each_card: Iterator[Any] = _deals(topic, runs, games)
@@ -87,7 +85,7 @@ def measure_forced(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
             for deals in each_card
         )
 
-    totals = sums.totals(in_threads(add_up, same_deals(list(runs.values())), first.workers))
+    totals = estimates.over_shards(add_up, list(runs.values()))
     frames = estimates.frames_of(first, topics, totals)
     card = topic.keys[0]
     for each in topics:

@@ -1,6 +1,7 @@
 """Means and their 95% intervals, from the sums over games."""
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from codex_sim.analysis.sums import GAMES, NN, YN, YY, N, Y
@@ -12,6 +13,19 @@ LEVEL = 0.95
 def t_quantile(games: Array, level: float = LEVEL) -> Array:
     """How many standard errors an interval reaches to each side; NaN below two games."""
     return special.stdtrit(np.asarray(games) - 1.0, 0.5 + level / 2)
+
+
+def widening(games: Array, tested: int) -> Array:
+    """By how much each of so many intervals must grow, to hold all together (Bonferroni)."""
+    return t_quantile(games, 1 - (1 - LEVEL) / max(tested, 1)) / t_quantile(games)
+
+
+def with_sure_ends(found: pd.DataFrame, tested: int) -> pd.DataFrame:
+    estimate, wider = found["estimate"], widening(found["n"].to_numpy(), tested)
+    return found.assign(
+        sure_low=estimate - (estimate - found["low"]) * wider,
+        sure_high=estimate + (found["high"] - estimate) * wider,
+    )
 
 
 def mean_and_variance(sums: Array) -> tuple[Array, Array]:
@@ -60,12 +74,9 @@ def as_share_of_rows(counts: Array, games: int, rows_a_game: int) -> Array:
     return sums
 
 
-def of_deals(
-    values: Array, counts: Array = 1.0, is_share: bool = True, level: float = LEVEL
-) -> dict[str, float]:
-    """The sum of `values` over that of `counts`, one of each for a deal, as a tidy frame's row."""
-    y, n = np.broadcast_arrays(values, counts)
+def of_deals(y: Array, level: float = LEVEL) -> dict[str, float]:
+    """The mean of a share for each deal, as a tidy frame's row."""
     sums = np.empty((1, NN + 1))
-    sums[0, [GAMES, Y, N, YY, YN, NN]] = len(y), y.sum(), n.sum(), y @ y, y @ n, n @ n
-    estimate, low, high = (float(end[0]) for end in mean_and_interval(sums, is_share, level))
+    sums[0, [GAMES, Y, N, YY, YN, NN]] = len(y), y.sum(), len(y), y @ y, y.sum(), len(y)
+    estimate, low, high = (float(end[0]) for end in mean_and_interval(sums, True, level))
     return {"estimate": estimate, "low": low, "high": high, "n": len(y)}

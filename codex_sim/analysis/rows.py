@@ -72,7 +72,7 @@ class Traced(Part):
 
 def same_deals(runs: Sequence[Run]) -> list[range]:
     """Ranges that cover the games of runs which are paired deal by deal; the smallest there are."""
-    assert all(run.is_finished for run in runs) and len({(r.seed, r.games) for r in runs}) == 1
+    assert len({(run.seed, run.games, run.is_finished) for run in runs}) == 1
     return max((run.shards for run in runs), key=len)
 
 

@@ -36,7 +36,7 @@ def _is_shared(rows: Rows) -> Array:
     return functools.reduce(np.maximum, rows.by_seat("win").T) < 1
 
 
-SEATS = Topic(
+SEATS: Topic = Topic(
     "seats",
     "Seats",
     keys=[Key("seat")],
@@ -48,7 +48,7 @@ SEATS = Topic(
     note="Seats count from 0. A shared win counts as a part of one.",
 )
 
-OVERALL = Topic(
+OVERALL: Topic = Topic(
     "overall",
     "A typical game",
     keys=[],

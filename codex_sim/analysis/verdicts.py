@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from codex_sim.analysis.intervals import LEVEL, t_quantile
+from codex_sim.analysis.intervals import LEVEL, t_quantile, with_sure_ends
 from codex_sim.errors import InputError
 
 STRONG, WEAK, LEVELLED, UNSETTLED = "strong", "weak", "level", "too few games"
@@ -41,13 +41,11 @@ def judge(estimates: pd.DataFrame, fair: Any, threshold: Any = THRESHOLD) -> pd.
     "level": it lies within `threshold` of `fair`. "borderline": it is narrower than `threshold`,
     and still reaches across that line. Otherwise "too few games".
     """
-    games, gap = estimates["n"].to_numpy(), estimates["estimate"] - fair
+    games, sure = estimates["n"].to_numpy(), with_sure_ends(estimates, len(estimates))
+    low, high = sure["sure_low"] - fair, sure["sure_high"] - fair
     risk = (1 - LEVEL) / max(len(estimates), 1)
-    widening = t_quantile(games, 1 - risk) / t_quantile(games)
     # A difference that never showed has no spread, but may just be too rare for these games.
     would_have_shown = games * threshold >= -np.log(risk)
-    low = gap - (estimates["estimate"] - estimates["low"]) * widening
-    high = gap + (estimates["high"] - estimates["estimate"]) * widening
     cases = {
         UNSETTLED: games < FEWEST_GAMES,
         STRONG: low >= threshold,

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from codex_sim.analysis import contrasts, sums
-from codex_sim.analysis.estimates import frames_of, measure_topics
-from codex_sim.analysis.intervals import LEVEL, t_quantile
-from codex_sim.analysis.observations import evaluate, observe
-from codex_sim.analysis.rows import ShardTables, in_threads
+from codex_sim.analysis.estimates import frames_of, measure_topics, sum_topics
+from codex_sim.analysis.intervals import t_quantile, with_sure_ends
+from codex_sim.analysis.observations import evaluate
 from codex_sim.analysis.topics import Copies, narrowed
 from codex_sim.batch.run import Run
 from codex_sim.engine.cards import LARGEST_ID
@@ -70,7 +68,7 @@ def measure_worth(
     for measure in narrowed(topic, "points").measures:
         points = replace(topic, measures=[_pooled(measure, copies)])
         scored = measure_topics(run, [points])[topic.name].set_index(key.name)
-    return scale.in_points(_with_sure_ends(leads, tested)).assign(
+    return scale.in_points(with_sure_ends(leads, tested)).assign(
         points=[rows[number].priced_points for number in copies],
         peers=[peers(run.game, (number,)) for number in copies],
         scored=scored["estimate"],
@@ -86,21 +84,10 @@ def _leads_over_printed(run: Run, topic: Topic) -> pd.DataFrame:
     (measure,), game, table = topic.measures, run.game, str(topic.keys[0].table)
     assert measure.peers
     decks = {number: measure.peers(game, (number,)) for number in game.cards.by_id(table)}
-    printed = decks.keys() - game.cards.added.get(table, ())
-    printed_decks = {decks[number] for number in printed}
-    run.check_readable(measure.table)
-    sums.compiled_add_up()
-    contrasts.compiled_cross()
-
-    def add_up(games: range) -> list[sums.Groups]:
-        seen = observe(ShardTables(run, games)[measure.table], topic.keys, measure)
-        ids = [number for (number,) in seen.keys_of()]
-        is_pooled = [number in printed or decks[number] not in printed_decks for number in ids]
-        return [contrasts.add_up_with_peers(seen, [decks[number] for number in ids], is_pooled)]
-
-    return frames_of(run, [topic], sums.totals(in_threads(add_up, run.shards, run.workers)))[
-        topic.name
-    ]
+    added = game.cards.added.get(table, ())
+    printed_decks = {deck for number, deck in decks.items() if number not in added}
+    apart = {(number,) for number in added if decks[number] in printed_decks}
+    return frames_of(run, [topic], sum_topics(run, [topic], apart))[topic.name]
 
 
 def _pooled(measure: Measure, copies: Copies) -> Measure:
@@ -114,16 +101,6 @@ def _pooled(measure: Measure, copies: Copies) -> Measure:
         return first_of[np.maximum(ids, NOTHING).astype(np.int32)]
 
     return replace(measure, by=[first_copy])
-
-
-def _with_sure_ends(found: pd.DataFrame, tested: int) -> pd.DataFrame:
-    """Bonferroni's widening, as for every verdict."""
-    games, estimate = found["n"].to_numpy(), found["estimate"]
-    widening = t_quantile(games, 1 - (1 - LEVEL) / tested) / t_quantile(games)
-    return found.assign(
-        sure_low=estimate - (estimate - found["low"]) * widening,
-        sure_high=estimate + (found["high"] - estimate) * widening,
-    )
 
 
 def _amounts(game: Game, key: Key, worth: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series, Array]:
@@ -185,4 +162,4 @@ def off_the_line(game: Game, key: Key, worth: pd.DataFrame, line: Line) -> pd.Da
         low=off - np.hypot(worth["estimate"] - worth["low"], reach),
         high=off + np.hypot(worth["high"] - worth["estimate"], reach),
     )
-    return _with_sure_ends(found, max(len(found), 1))
+    return with_sure_ends(found, len(found))

@@ -67,6 +67,10 @@ class Plan:
         return (*self.tables, ACTIONS) if self.stores_actions else self.tables
 
     @property
+    def needs_actions(self) -> bool:
+        return bool(self.details) or self.stores_actions
+
+    @property
     def microseconds(self) -> float:
         """Roughly how long one game takes."""
         return sum(bot.microseconds(self.game.spec, self.players) for bot in self.bots)

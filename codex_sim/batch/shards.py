@@ -40,7 +40,7 @@ def split(plan: Plan, missing: list[range], workers: int) -> Iterator[range]:
     rows = {"games": 1, "players": plan.players}
     rows |= {name: kernels.details[name].most_rows(setup) for name in plan.details}
     size = sum(count * kernels.rows[name].itemsize for name, count in rows.items())
-    if plan.details or plan.stores_actions:
+    if plan.needs_actions:
         size += plan.game.spec.most_decisions(setup) * Int().itemsize
     most = min(most, max(1, _MOST_BYTES // size))
     for gap in missing:
@@ -161,7 +161,7 @@ class ShardJob:
         job = blank(JOB)
         job.seed, job.players = self.plan.seed, self.plan.players
         job.next_game, job.stop_game = self.games.start, self.games.stop
-        job.keeps_actions = bool(self.plan.details) or self.plan.stores_actions
+        job.keeps_actions = self.plan.needs_actions
         job.most_decisions = self.plan.game.spec.most_decisions(self.setup)
         return job
 

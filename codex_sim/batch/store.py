@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import Shard
@@ -44,17 +44,6 @@ class _File(NamedTuple):
     games: range
     table: str
     path: Path
-
-
-class Store(Protocol):
-    def shards(self) -> list[range]:
-        """The games of each whole shard, in order."""
-
-    def read(self, games: range, table: str) -> bytes: ...
-
-    def holds(self, games: range, table: str) -> bool: ...
-
-    def add(self, shard: Shard) -> None: ...
 
 
 class MemoryStore:
@@ -103,6 +92,7 @@ class FolderStore:
         return _checksum_of(ours)
 
     def shards(self) -> list[range]:
+        """The games of each whole shard, in order."""
         return self._whole_shards(self._all_files(), self.plan.tables)
 
     def read(self, games: range, table: str) -> bytes:
@@ -204,6 +194,9 @@ class FolderStore:
                 "this run, which plays those games again."
             )
         return data
+
+
+Store = MemoryStore | FolderStore
 
 
 def _checksum_of(settings: dict[str, Any]) -> int:

@@ -50,21 +50,17 @@ def make_write_luck(spec: GameSpec) -> Callable[..., int]:
     return write_luck
 
 
-def make_write_standings() -> Callable[..., int]:
+@kernel
+def write_standings(
+    setup: Record, state: Record, bot: Record, action: int, rows: Array, count: int
+) -> int:
     """The detail kernel of the `standings` table: the scores after each round but the last."""
-
-    @kernel
-    def write_standings(
-        setup: Record, state: Record, bot: Record, action: int, rows: Array, count: int
-    ) -> int:
-        if action == AT_THE_END or state.rounds <= (rows[count - 1]["round"] if count else 0):
-            return count
-        for seat in range(bot.players):
-            row = rows[count + seat]
-            row["round"], row.seat, row.score = state.rounds, seat, state.scores[seat]
-        return count + bot.players
-
-    return write_standings
+    if action == AT_THE_END or state.rounds <= (rows[count - 1]["round"] if count else 0):
+        return count
+    for seat in range(bot.players):
+        row = rows[count + seat]
+        row["round"], row.seat, row.score = state.rounds, seat, state.scores[seat]
+    return count + bot.players
 
 
 def without_bot(write: Callable[..., int]) -> Callable[..., int]:

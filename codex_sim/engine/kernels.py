@@ -15,11 +15,14 @@ from codex_sim.engine.parts import BotSpec
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blanks, record
 from codex_sim.engine.spec import GameSpec
-from codex_sim.jit import Compiled, array_of, function_of, tuple_of
+from codex_sim.jit import Compiled, array_of, function_of
 from codex_sim.jit.cache import sources_of
+from codex_sim.jit.compiling import address_of
 from codex_sim.jit.own_code import Snapshot, fingerprint, is_kernel, places_in
 
-MOVES, STANDINGS, LUCK = "moves", "standings", "luck"
+MOVES = "moves"
+STANDINGS = "standings"
+LUCK = "luck"
 ACTIONS = "actions"  # of `moves`, only the columns that a replay needs
 
 
@@ -74,7 +77,7 @@ class Kernels:
 
     @functools.cached_property
     def play(self) -> Callable[..., int]:
-        choosers = tuple_of(function_of(*self.chooser_arguments), MOST_PLAYERS)
+        choosers = function_of(*self.chooser_arguments, count=MOST_PLAYERS)
         arrays = map(
             array_of, (self.bot, STREAM, self.rows["games"], self.rows["players"], Int, Int)
         )
@@ -122,7 +125,7 @@ class Kernels:
     def teach(self, bot: Record, arrays: Mapping[str, Array]) -> None:
         """Make a `bot` record that of a `master` with these weights."""
         weights.install(bot["mind"], arrays)
-        bot["mind"]["chooser"] = self.chooser(MASTER.name).address
+        bot["mind"]["chooser"] = address_of(self.chooser(MASTER.name).pointer)
         for name, value in self.spec.learning.settings.items():
             bot[name] = value
 
@@ -168,7 +171,7 @@ def _own_fields(spec: GameSpec) -> dict[str, Any]:
 def _engines_details(spec: GameSpec) -> dict[str, Detail]:
     columns = [*map(Column, ("round", "seat", "score"))]
     most = lambda setup: MOST_PLAYERS * spec.most_decisions(setup)  # noqa: E731
-    found = {STANDINGS: Detail(columns, details.make_write_standings(), most)}
+    found = {STANDINGS: Detail(columns, details.write_standings, most)}
     if spec.learning.luck:
         columns = [Column("seat"), Column("luck", dtype=np.float32)]
         found[LUCK] = Detail(columns, details.make_write_luck(spec), lambda _setup: MOST_PLAYERS)

@@ -1,6 +1,6 @@
 """Structured records, which hold all that kernels read and write."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -53,6 +53,20 @@ def state_record(**fields: Any) -> np.dtype[Any]:
         engine_dice=record(key=np.int64, rolled=(Int, MOST_PLAYERS)),  # see `roll`
         **fields,
     )
+
+
+def numbers_in(kind: np.dtype[Any], path: str, offset: int) -> Iterator[tuple[str, Any, int]]:
+    """The field, the type and the first byte of each number, apart from the engine's dice."""
+    if kind.subdtype:
+        item = kind.subdtype[0]
+        for start in range(offset, offset + kind.itemsize, item.itemsize):
+            yield from numbers_in(item, path, start)
+    elif kind.fields:
+        for name, (inner, start, *_) in kind.fields.items():
+            if name != "engine_dice":
+                yield from numbers_in(inner, f"{path}.{name}", offset + start)
+    elif kind.kind in "iubf":
+        yield path, kind, offset
 
 
 @kernel

@@ -1,11 +1,11 @@
 """A state cut into pieces of at most 32 bits, each of which can be one number of an observation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from codex_sim.engine.records import Array, Int, record
+from codex_sim.engine.records import Array, Int, numbers_in, record
 
 WORD_BITS = 32
 _SPREAD_OF_BITS = 4096  # a number that varies by more may be a set, with a bit for each member
@@ -27,7 +27,7 @@ def cut(state: np.dtype[Any], samples: Array, is_amount: Callable[[int, int], bo
     pieces, fields = [], dict[str, int]()
     data = samples.view(np.uint8)
     varies = (data != data[0]).any(axis=0)
-    for path, kind, offset in _numbers(state, "", 0):
+    for path, kind, offset in numbers_in(state, "", 0):
         field, width = fields.setdefault(path, len(fields)), WORD_BITS
         if varies[offset : offset + kind.itemsize].any() and kind.kind in "iu":
             values = data[:, offset : offset + kind.itemsize].copy().view(kind)[:, 0]
@@ -43,20 +43,6 @@ def cut(state: np.dtype[Any], samples: Array, is_amount: Callable[[int, int], bo
             pieces.append((word, shift, bits, is_signed, field))
             start += bits
     return np.array(pieces, PIECE)
-
-
-def _numbers(kind: np.dtype[Any], path: str, offset: int) -> Iterator[tuple[str, Any, int]]:
-    """The field, the type and the first byte of each number, apart from the engine's dice."""
-    if kind.subdtype:
-        item = kind.subdtype[0]
-        for start in range(offset, offset + kind.itemsize, item.itemsize):
-            yield from _numbers(item, path, start)
-    elif kind.fields:
-        for name, (inner, start, *_) in kind.fields.items():
-            if name != "engine_dice":
-                yield from _numbers(inner, f"{path}.{name}", offset + start)
-    elif kind.kind in "iubf":
-        yield path, kind, offset
 
 
 def limits(pieces: Array) -> tuple[Array, Array]:

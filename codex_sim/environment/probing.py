@@ -10,7 +10,7 @@ from codex_sim.engine.game import Game, State
 from codex_sim.engine.random import STREAM, derive, restart
 from codex_sim.engine.records import Array, blank, from_bytes
 from codex_sim.environment.pieces import cut, read, written
-from codex_sim.environment.slots import random_states
+from codex_sim.vetting.samples import random_states
 
 _GAMES, _MOST_SAMPLES, _FEWEST_SAMPLES, _SAMPLE_BYTES = 100, 400, 40, 2_000_000
 _UNVARIED_SAMPLES = 20  # in which the pieces that never varied are changed

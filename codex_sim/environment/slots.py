@@ -1,12 +1,11 @@
 """The action space that every game has. It holds each action, however rarely that comes up."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from random import Random
 from typing import Self
 
 from codex_sim.engine.game import Game, State
 from codex_sim.jit import kernel
+from codex_sim.vetting.samples import random_states
 
 _MOST_NUMBERED = 2048
 _SAMPLED_GAMES = 30
@@ -37,15 +36,3 @@ class Slots:
         """The action that each legal slot stands for."""
         codes = enumerate(state.legal_codes())
         return {slot_of(code, place, self.numbered): code for place, code in codes}
-
-
-def random_states(game: Game, players: int, games: int) -> Iterator[State]:
-    """Each decision of some random games, always the same. Copy a state to keep it."""
-    chance = Random(0)
-    for number in range(games):
-        state = game.new(players, 0, number)
-        for _ in range(game.spec.most_decisions(state.setup)):
-            if state.is_over:
-                break
-            yield state
-            game.kernels.apply(state.setup, state.record, chance.choice(state.legal_codes()))

@@ -6,7 +6,6 @@ from codex_sim.jit.compiling import (
     function_of,
     in_machine_words,
     kernel,
-    tuple_of,
     vectorised,
 )
 from codex_sim.jit.guards import is_guarded
@@ -20,6 +19,5 @@ __all__ = [
     "in_machine_words",
     "is_guarded",
     "kernel",
-    "tuple_of",
     "vectorised",
 ]

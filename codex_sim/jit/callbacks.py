@@ -9,50 +9,40 @@ import numpy as np
 from codex_sim.jit.faults import noted
 
 
-class Callback:
-    """`lanes.call_at(callback.address, arguments)` gives `function(view)`, from 0 to `most`.
+def callback(
+    function: Any,
+    fill: Callable[..., None],
+    types: tuple[Sequence[Any], np.dtype[Any]],
+    most: int,
+    explain: Callable[[Any, str], Exception],
+) -> Any:
+    """What `lanes.call_kernel_at` calls to get `function(view)`, a whole number from 0 to `most`.
 
-    The kernel `fill(arguments, view)` makes that record. No error can pass through the call. So
-    a function that fails gives 0, and `explain(view, fault)` is raised when the outermost kernel
-    is done. `fault` is what a guard found and where, if one did.
+    The kernel `fill(arguments, view)` makes that record. If the function fails, the error is
+    `explain(view, fault)`, where `fault` is what a guard found and where, if one did.
     """
+    arguments, view = types
 
-    def __init__(
-        self,
-        function: Any,
-        fill: Callable[..., None],
-        types: tuple[Sequence[Any], np.dtype[Any]],
-        most: int,
-        explain: Callable[[Any, str], Exception],
-    ) -> None:
-        arguments, view = types
+    def report(views: Any) -> None:
+        cause, place = noted.take()
+        raise explain(views.view(view)[0], f"{cause} ({place})" if cause else "")
 
-        def report(views: Any) -> None:
-            cause, place = noted.take()
-            fault = f"{cause} ({place})" if cause else ""
-            noted.held_back = noted.held_back or explain(views.view(view)[0], fault)
+    @numba.njit
+    def fail(views: Any) -> None:
+        with numba.objmode():
+            report(views)
 
-        @numba.njit
-        def tell(views: Any) -> None:
-            with numba.objmode():
-                report(views)
-
-        def call(a: Any, b: Any, c: Any, d: Any, e: Any, f: Any) -> int:
-            views, result = np.zeros(2, view), -1.0
-            fill((a, b, c, d, e, f), views[0])
-            try:  # noqa: SIM105 (Numba has no contextlib)
-                result = function(views[0])
-            except Exception:
-                pass
-            if 0 <= result <= most and result == int(result):
-                return int(result) + len(views) - 2  # the length keeps `views` alive until here
+    @numba.njit(numba.int64(*(numba.from_dtype(np.dtype(kind)) for kind in arguments)))
+    def call(a: Any, b: Any, c: Any, d: Any, e: Any, f: Any) -> int:
+        views, result = np.zeros(2, view), -1.0
+        fill((a, b, c, d, e, f), views[0])
+        try:  # noqa: SIM105 (Numba has no contextlib)
+            result = function(views[0])
+        except Exception:
+            pass
+        if not (0 <= result <= most and result == int(result)):
             fill((a, b, c, d, e, f), views[1])
-            tell(views[1:])
-            return 0
+            fail(views[1:])
+        return int(result) + len(views) - 2  # the length keeps `views` alive until here
 
-        self._code: Any = call
-        self.address = id(call)
-        if not numba.config.DISABLE_JIT:
-            signature = numba.int64(*(numba.from_dtype(np.dtype(kind)) for kind in arguments))
-            self._code = numba.cfunc(signature)(call)
-            self.address = self._code.address
+    return call

@@ -128,13 +128,13 @@ class Compiled:
 
         self.call = reporting(call_with_bytes, is_guarded)
 
-    @property
-    def address(self) -> int:
-        """For `lanes.call_kernel_at`, of a kernel that returns an action."""
-        if numba.config.DISABLE_JIT:
-            return id(self.pointer)
-        (result,) = self.pointer.overloads.values()  # type: ignore[attr-defined]
-        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+def address_of(function: Any) -> int:
+    """For `lanes.call_kernel_at`, of a function that Numba has compiled to return an integer."""
+    if numba.config.DISABLE_JIT:
+        return id(function)
+    (result,) = function.overloads.values()
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
 def _call(arguments: Any) -> Any:
@@ -174,13 +174,10 @@ def array_of(dtype: Any, dimensions: int = 1) -> Any:
     return types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
 
 
-def function_of(*arguments: Any) -> Any:
-    """The argument type of a compiled kernel that returns an integer."""
-    return types.FunctionType(types.int64(*map(_numba_type, arguments)))
-
-
-def tuple_of(item: Any, count: int) -> Any:
-    return types.UniTuple(item, count)
+def function_of(*arguments: Any, count: int = 0) -> Any:
+    """The argument type of a compiled kernel that returns an integer, or of a tuple of `count`."""
+    one = types.FunctionType(types.int64(*map(_numba_type, arguments)))
+    return types.UniTuple(one, count) if count else one
 
 
 def _numba_type(argument: Any) -> Any:

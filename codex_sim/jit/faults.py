@@ -32,7 +32,6 @@ class _Noted(threading.local):
 
     place = ""  # the innermost in a user's file
     cause = ""  # where a guard can say more than the error does
-    held_back: Exception | None = None  # by a function that no error can pass through
 
     def take(self) -> tuple[str, str]:
         """The cause and the place, which are then forgotten."""
@@ -59,19 +58,12 @@ def reporting(call: Callable[..., Any], is_guarded: bool) -> Callable[..., Any]:
 
     def reported(*given: Any) -> Any:
         try:
-            result = call(*given)
+            return call(*given)
         except Exception as error:
-            held_back, noted.held_back = noted.held_back, None
-            if held_back:
-                raise held_back from None
             cause, place = noted.take()
             if not place and not is_guarded:
                 raise
             raise _with_place(error, cause, place) from error
-        if noted.held_back:
-            held_back, noted.held_back = noted.held_back, None
-            raise held_back
-        return result
 
     return reported
 

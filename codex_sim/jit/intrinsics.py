@@ -313,21 +313,6 @@ def clear(record: Any) -> Any:
     return types.none, lambda emit: cgutils.memset(emit.builder, *_bytes_of(emit, 0), 0)
 
 
-def call_at(_address: Any, arguments: Any) -> Any:
-    def code(emit: _Emitter) -> Any:
-        given = zip(arguments, cgutils.unpack_tuple(emit.builder, emit.values[1]), strict=True)
-        values = [
-            value
-            if isinstance(kind, types.Record)
-            else emit.context.cast(emit.builder, value, kind, types.int64)
-            for kind, value in given
-        ]
-        function = ir.FunctionType(_I64, [value.type for value in values]).as_pointer()
-        return emit.builder.call(emit.builder.inttoptr(emit.number(0), function), values)
-
-    return types.int64, code
-
-
 def call_kernel_at(_address: Any, records: Any) -> Any:
     def code(emit: _Emitter) -> Any:
         builder, convention, kinds = emit.builder, emit.context.call_conv, tuple(records)

@@ -192,16 +192,10 @@ def clear(record: Any) -> None:
     copy_into(np.zeros(1, record.dtype)[0], record)
 
 
-@compiled_as(llvm.call_at)
-def call_at(address: int, arguments: tuple[Any, ...]) -> int:
-    """Call the function at a `Callback.address`, with records and whole numbers."""
-    return int(ctypes.cast(int(address), ctypes.py_object).value(*arguments))
-
-
 @compiled_as(llvm.call_kernel_at)
-def call_kernel_at(address: int, records: tuple[Any, ...]) -> int:
-    """Call the kernel at a `Compiled.address`. Its errors are passed on."""
-    return call_at(address, records)
+def call_kernel_at(address: int, arguments: tuple[Any, ...]) -> int:
+    """Call the function at an `address_of` with records and 64-bit numbers. Errors pass on."""
+    return int(ctypes.cast(int(address), ctypes.py_object).value(*arguments))
 
 
 @compiled_as(llvm.word_at)

@@ -20,13 +20,13 @@ from codex_sim.engine.own_fields import (
     TURN,
     WORD,
 )
-from codex_sim.engine.records import MOST_PLAYERS, Array, Record, blank, from_bytes
+from codex_sim.engine.records import MOST_PLAYERS, Array, Record, blank, from_bytes, numbers_in
 
 _SAMPLES, _SAMPLE_BYTES = 2500, 100_000_000
 _VIEWS = 6  # positions in which each word is changed, to see whether a view shows it
 _LARGEST_NUMBER = 4096  # a wider spread of values is taken for a set of bits
 _MOST_DOUBT = 0.02  # how often dealing again may change what counts as known
-_ALWAYS_SHOWN = ("rounds", "scores")
+_ALWAYS_SHOWN = (".rounds", ".scores")
 
 
 @dataclass(frozen=True)
@@ -120,39 +120,21 @@ def _samples(game: Game, player_counts: Sequence[int], count: int) -> Iterator[_
             game.kernels.apply(state.setup, state.record, action)
 
 
-def _numbers(kind: np.dtype[Any], start: int, varies: Array) -> Iterator[tuple[int, int]]:
-    """Where each whole number that varies begins, and its length, in bytes."""
-    if not varies[start : start + kind.itemsize].any():
-        return
-    if kind.subdtype:
-        item = kind.subdtype[0]
-        changing = np.flatnonzero(varies[start : start + kind.itemsize]) // item.itemsize
-        for index in np.unique(changing):
-            yield from _numbers(item, start + int(index) * item.itemsize, varies)
-    elif kind.fields:
-        for inner, offset, *_ in kind.fields.values():
-            yield from _numbers(inner, start + offset, varies)
-    elif kind.kind in "iub":
-        yield start, kind.itemsize
-
-
 def _varying_parts(state: np.dtype[Any], before: Array, after: Array) -> list[_Part]:
     """Those that vary most come first."""
     varies = (before != before[0]).any(axis=0) | (after != before[0]).any(axis=0)
     parts = []
-    for name, (kind, offset, *_) in (state.fields or {}).items():
-        if name in ("player", "engine_dice"):
+    for path, kind, start in numbers_in(state, "", 0):
+        length, is_public = kind.itemsize, path in _ALWAYS_SHOWN
+        if path == ".player" or kind.kind == "f" or not varies[start : start + length].any():
             continue
-        for start, length in _numbers(kind, offset, varies):
-            numbers = before[:, start : start + length].copy().view(f"<i{length}").astype(float)
-            if np.ptp(numbers) < _LARGEST_NUMBER or name in _ALWAYS_SHOWN:
-                parts.append(_Part(8 * start, min(8 * length, 32), name in _ALWAYS_SHOWN))
-            else:
-                parts += [
-                    _Part(8 * start + bit, 1)
-                    for bit in range(8 * length)
-                    if varies[start + bit // 8]
-                ]
+        numbers = before[:, start : start + length].copy().view(f"<i{length}").astype(float)
+        if np.ptp(numbers) < _LARGEST_NUMBER or is_public:
+            parts.append(_Part(8 * start, min(8 * length, 32), is_public))
+        else:
+            parts += [
+                _Part(8 * start + bit, 1) for bit in range(8 * length) if varies[start + bit // 8]
+            ]
     usual = {part: np.unique(part.values(before), return_counts=True)[1].max() for part in parts}
     return sorted(
         (part for part in parts if usual[part] < len(before)),

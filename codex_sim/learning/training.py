@@ -8,6 +8,7 @@ import zipfile
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -56,14 +57,12 @@ class Progress:
 
 
 def _possible_counts(game: Game) -> list[int]:
-    counts = list(game.spec.players)
-    for index, players in enumerate(counts):
-        try:
-            game.setup(players)
-        except InputError:  # too few cards for so many
-            if not index:
-                raise
-            return counts[:index]
+    """A set may have too few cards for the larger tables."""
+    fewest, *larger = game.spec.players
+    counts = [game.new(fewest).players]
+    with suppress(InputError):
+        for players in larger:
+            counts.append(game.new(players).players)
     return counts
 
 

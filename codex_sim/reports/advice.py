@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from types import SimpleNamespace
-from typing import Any
 
 import pandas as pd
 
 from codex_sim.analysis.verdicts import NOT_JUDGED
 from codex_sim.engine.game import State
 from codex_sim.reports import words
-from codex_sim.reports.story import in_own_words
+from codex_sim.reports.story import in_own_words, in_words
 from codex_sim.studies.advice import BEST
 from codex_sim.studies.solving import PERFECT_PLAY
 
@@ -22,13 +21,8 @@ def worded(state: State, ranked: pd.DataFrame) -> pd.DataFrame:
 
 def as_data(state: State, ranked: pd.DataFrame) -> pd.DataFrame:
     """For programs: each card by its name in the tables, and its id."""
-    spec, cards = state.game.spec, state.game.cards
-    describe: Any = spec.display.describe_with or (lambda *given: spec.describe(*given[:2]))
-    named = (
-        describe(state, int(a), lambda table, n: f"{cards.names(table)[n]} [{n}]")
-        for a in ranked["action"]
-    )
-    return ranked.assign(action=list(named))
+    named = [in_words(state, action, "{0.label} [{0.id}]") for action in ranked["action"]]
+    return ranked.assign(action=named)
 
 
 def is_judged(ranked: pd.DataFrame) -> bool:

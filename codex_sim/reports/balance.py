@@ -24,7 +24,6 @@ from codex_sim.reports.page import (
     notices_of,
     render,
 )
-from codex_sim.studies import manifest
 from codex_sim.studies.balance import Balance, Level
 from codex_sim.studies.price import is_priced
 from codex_sim.studies.runner import RETRAINED
@@ -93,20 +92,6 @@ def _command(study: Balance, games: int | None = None) -> str:
     return game_command("balance", run.game, run.folder, *flags)
 
 
-def _more_games(study: Balance, games: int) -> Step:
-    """`balance` may record more than a plain run did, so `simulate` extends such a run."""
-    run, text = study.run, "For a verdict on everything, play more games"
-    if run.folder is None or len(study.runs) > 1 or (run.folder / manifest.NAME).exists():
-        return Step(f"{text}:", _command(study, games))
-    flags: list[object] = ["--games", games, "--seed", run.seed, "--out", run.folder]
-    if any(bot.kind.is_own for bot in run.plan.bots):
-        flags += ["--bots", ",".join(run.bots)]
-    if run.plan.details:
-        flags += ["--record", ",".join(run.plan.details)]
-    command = game_command("simulate", run.game, run.folder, *flags)
-    return Step(f"{text}, and then ask for the report again:", command)
-
-
 def _steps(study: Balance) -> Iterator[Step]:
     game, folder, found = study.run.game, study.run.folder, study.findings()
     if doubt := next(_doubts(study), None):
@@ -130,7 +115,7 @@ def _steps(study: Balance) -> Iterator[Step]:
         yield Step(text, game_command("rules", load(game.name), None))
     needed = [games_needed(each.rows, study.run.games, study.threshold) or 0 for each in found]
     if any(needed):
-        yield _more_games(study, max(needed))
+        yield Step("For a verdict on everything, play more games:", _command(study, max(needed)))
     elif not found:
         yield Step(
             "Nothing was judged. Let one bot take every seat:",

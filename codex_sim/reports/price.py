@@ -190,15 +190,7 @@ def _sections(study: Pricing, topic: Topic) -> Iterator[Section]:
 
     def series(*metrics: str) -> list[Series]:
         rows = frame[frame["metric"].isin(metrics)]
-        return [
-            Series(
-                "Points",
-                rows.assign(verdict=rows.get("verdict", pd.Series(dtype=str))).fillna(
-                    {"verdict": ""}
-                ),
-                0,
-            )
-        ]
+        return [Series("Points", rows.fillna({"verdict": ""}), 0)]
 
     title = "Worth above the average of its deck"
     blocks = (

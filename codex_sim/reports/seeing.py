@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from codex_sim.engine.game import State
 from codex_sim.engine.records import Record
+from codex_sim.vetting.samples import is_same
 
 _MOST_TRIALS = 8000  # of a rival's actions: about a second's worth
 # So many trials must look like the true game, and all follow the same action. Fewer will do
@@ -41,7 +42,7 @@ def _shows_number(
             view = changed.view(viewer)
         except Exception:  # a game need not be able to show a position that cannot arise
             return False
-        places.append({place for place, part in _parts(view) if _is_same(part, number + step)})
+        places.append({place for place, part in _parts(view) if is_same(part, number + step)})
     return bool(set.intersection(*places))
 
 
@@ -60,7 +61,7 @@ def shows_action(before: State, action: int, after: State, viewer: int) -> bool:
             trial = world.clone()
             kernels.apply(trial.setup, trial.record, other)
             view, trials = trial.view(viewer), trials + 1
-            for place in [at for at in witnesses if _is_same(_part_at(view, at), seen[at])]:
+            for place in [at for at in witnesses if is_same(_part_at(view, at), seen[at])]:
                 if str(other) == text:
                     witnesses[place] += 1
                 else:
@@ -88,11 +89,3 @@ def _part_at(view: object, place: Place) -> object:
     except (LookupError, TypeError):
         return _ABSENT
     return view
-
-
-def _is_same(one: object, other: object) -> bool:
-    """A view may hold NumPy's arrays, for which `==` gives no single answer."""
-    try:
-        return bool(one == other)
-    except ValueError:
-        return repr(one) == repr(other)

@@ -13,14 +13,14 @@ HIDDEN_CHOICE = "a hidden choice"
 _WORLDS = 16  # that are tried, to see whether an action's words depend on something unseen
 
 
-def in_words(state: State, action: int) -> str:
+def in_words(state: State, action: int, naming: str = "{0.in_words} (no. {0.id})") -> str:
     """An action with the names of its cards, since cards show no id."""
     spec, cards = state.game.spec, state.game.cards
     action = int(action)  # an `Action` prints as its words, which `describe` does not expect
     if spec.display.describe_with is None:
         return spec.describe(state, action)
     return spec.display.describe_with(
-        state, action, lambda table, n: f"{cards.by_id(table)[n].in_words} (no. {n})"
+        state, action, lambda table, n: naming.format(cards.by_id(table)[n])
     )
 
 

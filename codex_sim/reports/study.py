@@ -72,10 +72,8 @@ def played(study: Study, bots: Sequence[str] = ()) -> str:
     return f"{run.games:,} deals for {counts} players, played by {by}"
 
 
-def more_games(
-    study: Study, judged: pd.DataFrame, threshold: float | None = None
-) -> Iterator[Step]:
-    if needed := games_needed(judged, study.first_run.games, threshold or study.threshold):
+def more_games(study: Study, judged: pd.DataFrame) -> Iterator[Step]:
+    if needed := games_needed(judged, study.first_run.games, study.threshold):
         yield Step(f"Some verdicts need more games. Repeat the command with --games {needed}.")
 
 

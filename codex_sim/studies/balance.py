@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -18,11 +18,13 @@ from codex_sim.analysis.verdicts import Outcome
 from codex_sim.batch import older_files
 from codex_sim.batch.ahead import compiling_ahead
 from codex_sim.batch.plan import Plan
+from codex_sim.batch.playing import stored_plan
 from codex_sim.batch.run import Run, open_run
 from codex_sim.batch.shards import compile_kernels
 from codex_sim.batch.store import MANIFEST
 from codex_sim.engine.bots import MASTER, ladder
 from codex_sim.engine.game import Game
+from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.files import PathLike, write_files
@@ -208,6 +210,9 @@ def balance_study(
         return stacked(frame for frames in found for frame in frames.values())
 
     first, *others = runner.plans(bots)
+    if stored := stored_plan(runner.out, runner.game):  # a plain run grows with its own tables
+        unasked = {LUCK, *runner.game.spec.output.balance_records} - set(stored.details)
+        first = replace(first, details=tuple(t for t in first.details if t not in unasked))
     main = {"": first} | {f"{manifest.FURTHER_RUNS}/{p.players}-players": p for p in others}
     weaker = _weaker_plans(runner, first) if bots is None else {}
     with runner.opened(first, {}, is_a_run=True):

@@ -104,8 +104,9 @@ def comparison_of(played: Played, metrics: Mapping[str, Any] | None = None) -> C
         rows = pd.DataFrame(
             noted(other, "metrics", partial(_own_rows, base, other, metrics), metrics is not None)
         )
-        if len(rows):
-            own = [Topic(OWN, OWN_TITLE, [], [_named(row) for row in rows.itertuples()])]
+        if len(rows):  # only to show the rows by, since the functions are not stored
+            measures = [Measure(r.metric, r.metric, [], None, r.unit) for r in rows.itertuples()]
+            own = [Topic(OWN, OWN_TITLE, [], measures)]
         tension = pd.DataFrame(noted(other, "tension", partial(_tension, base, other)))
         found = stacked(filter(len, [rows, differences(base, other, topics), tension]))
         judged = judge_differences(labelled(found, players=players), played.threshold)
@@ -144,11 +145,6 @@ def _tension(base: Run, other: Run) -> dict[str, list[Any]]:
 
 def _own_rows(base: Run, other: Run, metrics: Mapping[str, Any] | None) -> dict[str, list[Any]]:
     return as_note(differences(base, other, [own_topic(base, metrics)])) if metrics else {}
-
-
-def _named(row: Any) -> Measure:
-    """Only to show a row by, since the function that measured it is not stored."""
-    return Measure(row.metric, row.metric, [], None, row.unit)
 
 
 def _ranked(frame: pd.DataFrame, topics: list[Topic]) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -314,7 +315,8 @@ def _search(bench: _Bench, items: list[Item]) -> None:
     for trial in range(1, _MOST_TRIALS + 1):
         game, tries = bench.game, {}
         for item, search in searches.items():
-            change = None if search.is_over else _next_change(bench, game, item, search)
+            allows = partial(bench.changed, game, item)
+            change = None if search.is_over else search.next_change(allows)
             if change is not None:
                 tries[item] = change
             if wanted := tries.get(item, search.proposal):
@@ -325,10 +327,6 @@ def _search(bench: _Bench, items: list[Item]) -> None:
         found = bench.worths(run)
         for item, change in tries.items():
             searches[item].record(change, found[item.topic.name].loc[item.row.id])
-
-
-def _next_change(bench: _Bench, game: Game, item: Item, search: PriceSearch) -> Change | None:
-    return search.next_change(lambda change: bench.changed(game, item, change) is not None)
 
 
 def _confirm(bench: _Bench, items: list[Item]) -> None:

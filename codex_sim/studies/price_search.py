@@ -64,7 +64,7 @@ class PriceSearch:
         remedy = {name: value for name, value in change.items() if name != "points"}
         self.trials.append(Trial(int(found.points), remedy, found))
 
-    def next_change(self, allows: Callable[[Change], bool]) -> Change | None:
+    def next_change(self, allows: Callable[[Change], object]) -> Change | None:
         """None when the search is over."""
         remedy = self.trials[-1].remedy
         alike = [trial for trial in self.trials if trial.remedy == remedy]

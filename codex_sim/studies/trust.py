@@ -19,6 +19,7 @@ from codex_sim.engine.bots import GREEDY, MASTER, RANDOM, SEARCH, SEARCH_ON_MAST
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Key
 from codex_sim.studies.notes import noted
+from codex_sim.vetting.samples import random_states
 
 _GAMES_SEARCHED_FOR_A_CHOICE = 200
 _GAMES_COMPARED = 1000  # to see whether they repeat
@@ -79,14 +80,8 @@ def better_bot(plan: Plan) -> str | None:
 
 def has_choices(game: Game, players: int) -> bool:
     """Without any, all bots play alike, and even `random` shows the game as it is."""
-    for number in range(_GAMES_SEARCHED_FOR_A_CHOICE):
-        state = game.new(players, game=number)
-        while not state.is_over:
-            first, *others = state.legal_codes()
-            if others:
-                return True
-            state.apply(first)
-    return False
+    states = random_states(game, players, _GAMES_SEARCHED_FOR_A_CHOICE)
+    return any(len(state.legal_codes()) > 1 for state in states)
 
 
 def poor_play(plan: Plan, workers: int | None) -> str:

@@ -210,7 +210,8 @@ def _play_both(
     plans = named(runner.plans(bots), prefix + BASE) | named(
         runner.plans(bots, tuned), prefix + TUNED
     )
-    return runner.play_all({name: _fresh(plan) for name, plan in plans.items()}, games)
+    fresh = {name: replace(plan, seed=fresh_seed(plan.seed)) for name, plan in plans.items()}
+    return runner.play_all(fresh, games)
 
 
 def _hearing(study: Played, aim: Aim, prefix: str = "") -> Hearing:
@@ -292,10 +293,6 @@ def _with_base(field: Field) -> Field:
 def _change(fields: list[Field], point: Point) -> dict[str, Any]:
     chosen = ((field, field.values[index]) for field, index in zip(fields, point, strict=True))
     return {field.key: value for field, value in chosen if value != field.base}
-
-
-def _fresh(plan: Plan) -> Plan:
-    return replace(plan, seed=fresh_seed(plan.seed))
 
 
 def _estimates(aim: Aim, runs: list[Run], only_the_aim: bool = False) -> pd.DataFrame:

@@ -14,7 +14,6 @@ from codex_sim.engine.cards import LARGEST_ID, Assumption, CardSet, CardTable
 from codex_sim.errors import InputError, shown
 from codex_sim.files import PathLike, as_path
 from codex_sim.tables.entries import Entry, read_entries, too_many_rows
-from codex_sim.tables.former_ids import FormerIds
 from codex_sim.tables.headers import Table
 from codex_sim.tables.problems import Findings, Problem
 from codex_sim.tables.sheets import name_rows
@@ -61,6 +60,16 @@ def read_cards(
     )
 
 
+def _identity(shape: CardTable, entry: Entry) -> object:
+    """Its name, or else all that it shows."""
+    if name := entry.values.get("name"):
+        return str(name).casefold()
+    try:
+        return shape.row.model_validate(entry.values | {"id": 0})
+    except ValidationError:
+        return None  # reported when the rows are checked
+
+
 class _Draft:
     """A card set while it is read."""
 
@@ -96,7 +105,7 @@ class _Draft:
         for table, new in batches:
             name = table.shape.name
             replaced = [] if expansion else self._make_room(name, new)
-            self._number(table, new, FormerIds(table.shape, replaced, new), free_ids)
+            self._number(table, new, replaced, free_ids)
             self._check_keys(table.shape, new)
             self.entries[name] += new
             self.files[name] = table.sheet.file
@@ -132,13 +141,16 @@ class _Draft:
         return [entry for entry in old if entry.values["id"] not in added]
 
     def _number(
-        self, table: Table, entries: list[Entry], former: FormerIds, free_ids: Iterator[int]
+        self, table: Table, entries: list[Entry], replaced: list[Entry], free_ids: Iterator[int]
     ) -> None:
         """Gives ids to the rows that have none.
 
         A row shares the id of the last one with the same text, unless that would repeat a key.
-        So the two sides of a starter share an id, and two cards with one name do not.
+        So the two sides of a starter share an id, and two cards with one name do not. A card that
+        was among the `replaced` keeps its id, since a comparison pairs its two sides by id.
         """
+        taken = {entry.values.get("id") for entry in entries}
+        former = [(entry.values["id"], _identity(table.shape, entry)) for entry in replaced]
         latest: dict[str, int] = {}
         keys = set()
         numbered = [entry for entry in entries if entry.label is not None]
@@ -146,8 +158,10 @@ class _Draft:
             label = str(entry.label).casefold()
             rest = tuple(entry.values.get(name) for name in table.shape.key if name != "id")
             if label not in latest or (latest[label], rest) in keys:
-                known = former.claim(entry)
-                latest[label] = next(free_ids) if known is None else known
+                card = _identity(table.shape, entry)
+                known = (id for id, old in former if old == card and id not in taken)
+                latest[label] = next(itertools.chain(known, free_ids))
+                taken.add(latest[label])
             keys.add((latest[label], rest))
             if latest[label] <= LARGEST_ID:
                 entry.values["id"] = latest[label]

@@ -1,30 +1,22 @@
 """Faults that would make every figure of a game false, and that a few games bring out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 from codex_sim.engine.game import State
 from codex_sim.engine.random import STREAM, restart
 from codex_sim.engine.records import blank
-from codex_sim.vetting.samples import (
-    Sample,
-    Tally,
-    course_of,
-    differ_surely,
-    is_same,
-    play_sample,
-    require,
-)
+from codex_sim.vetting.samples import Sample, Tally, differ_surely, is_same, played_on, require
 
 
-def _positions(games: Sequence[Sample], count: int) -> Iterator[State]:
-    for sample in games:
-        yield from (sample.states[index] for index in sample.spread(count))
+def spread_over(games: Sequence[Sample], count: int = 6) -> list[State]:
+    return [sample.states[index] for sample in games for index in sample.spread(count)]
 
 
 def check_repeats(games: Sequence[Sample]) -> None:
     for sample in games:
         first = sample.states[0]
-        again = play_sample(first.game, first.players, sample.seed)
+        again = played_on(first.game.new(first.players, sample.seed), sample.seed)
         require(
             (again.actions, again.states[-1].scores) == (sample.actions, sample.states[-1].scores),
             "One seed gives different games. Take all chance from kit.roll, kit.deal_order and "
@@ -32,15 +24,21 @@ def check_repeats(games: Sequence[Sample]) -> None:
         )
 
 
-def check_copies(games: Sequence[Sample]) -> None:
-    for state in _positions(games, 2):
-        clone = state.clone()
-        if clone.record.tobytes() != state.record.tobytes():
-            require(course_of(clone, 1) == course_of(state, 1), "copy leaves something out", state)
+def ending(state: State) -> list[Any]:
+    """Some random actions to the end of the game, and what every seat sees there."""
+    played = played_on(state, 1)
+    end = played.states[-1]
+    return [played.actions, end.scores, *map(end.view, range(end.players))]
+
+
+def check_copies(states: Sequence[State]) -> None:
+    for state in states:
+        if (clone := state.clone()).record.tobytes() != state.record.tobytes():
+            require(is_same(ending(clone), ending(state)), "copy leaves something out", state)
 
 
 def check_resampled_views(games: Sequence[Sample]) -> None:
-    for number, state in enumerate(_positions(games, 6)):
+    for number, state in enumerate(spread_over(games)):
         world = state.resampled(number)
         fault = "resample changes what view shows, or view shows too much"
         require(is_same(world.view(), state.view()), fault, state)
@@ -50,20 +48,18 @@ def check_resampled_views(games: Sequence[Sample]) -> None:
 
 def check_bots(games: Sequence[Sample]) -> None:
     """The game's own bots, with their default options."""
-    for state in _positions(games, 6):
+    for state in spread_over(games):
         for name, bot in state.game.spec.bots.items():
             if not any(option.is_required() for option in bot.options.model_fields.values()):
                 _check_bot(name, state)
 
 
 def _check_bot(name: str, state: State) -> None:
-    kernels, bot = state.game.kernels, state.game.spec.bots[name]
-    record = kernels.new_bots([bot.settings(bot.options())], state.players)[0]
     world, stream = state.resampled(state.rounds), blank(STREAM)
 
     def choice(position: State, seed: int) -> int:
         restart(stream, seed)
-        return int(kernels.chooser(name).call(position.setup, position.record, record, stream))
+        return position.choice_of(name, stream)
 
     def choices(seed: int) -> tuple[Tally, Tally]:
         return {choice(state, seed): 1}, {choice(world, seed): 1}

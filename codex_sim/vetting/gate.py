@@ -65,7 +65,7 @@ def _check(game: Game) -> bool:
     try:
         games = sample_games(game)
         contract.check_repeats(games)
-        contract.check_copies(games)
+        contract.check_copies(contract.spread_over(games, 2))
         contract.check_resampled_views(games)
         secrets.check_secrets(games)
         contract.check_bots(games)

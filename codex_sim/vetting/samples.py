@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,15 +57,15 @@ def sample_games(game: Game) -> list[Sample]:
         decisions = 0
         for seed in range(_MOST_GAMES):
             if seed < _FEWEST_GAMES or decisions < _DECISIONS:
-                games.append(play_sample(game, players, seed))
+                games.append(played_on(game.new(players, seed), seed))
                 decisions += len(games[-1].actions)
         fault = "A kernel writes to the setup, which all games share. Keep that in the state"
         require(game.setup(players).tobytes() == setup, fault)
     return games
 
 
-def play_sample(game: Game, players: int, seed: int) -> Sample:
-    chance, state = random.Random(seed), game.new(players, seed)
+def played_on(state: State, seed: int) -> Sample:
+    chance, game, players = random.Random(seed), state.game, state.players
     sample, most = Sample(seed, [state], []), game.spec.most_decisions(state.setup)
     while not state.is_over:
         fault = "The game takes more decisions than most_decisions"
@@ -77,6 +77,18 @@ def play_sample(game: Game, players: int, seed: int) -> Sample:
     if not 0 <= state.record["end_reason"] < len(game.spec.end_reasons):
         require(False, "end_reason is no index into end_reasons", state)
     return sample
+
+
+def random_states(game: Game, players: int, games: int) -> Iterator[State]:
+    """Each decision of some random games, always the same. Copy a state to keep it."""
+    chance = random.Random(0)
+    for number in range(games):
+        state = game.new(players, 0, number)
+        for _ in range(game.spec.most_decisions(state.setup)):
+            if state.is_over:
+                break
+            yield state
+            game.kernels.apply(state.setup, state.record, chance.choice(state.legal_codes()))
 
 
 def copy_of(state: State) -> State:

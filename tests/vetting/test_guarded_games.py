@@ -12,6 +12,7 @@ from codex_sim.batch.own_files import run_file
 from codex_sim.engine import network, registry
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import blank
+from codex_sim.jit.compiling import address_of
 from codex_sim.vetting import gate
 from tests.support import assert_same_tables, command
 
@@ -143,7 +144,7 @@ def test_an_error_under_master_reaches_the_user():
     state = load("late_error").new()
     kernels = state.game.kernels
     bot = kernels.new_bots([{"rollouts": 4, "horizon": 2}], 2)[0]
-    bot.mind.chooser = kernels.chooser("master").address
+    bot.mind.chooser = address_of(kernels.chooser("master").pointer)
     search = kernels.chooser("search-master").call
     assert search(state.setup, state.record, bot, blank(STREAM)) in state.legal_codes()
     state.record.top = -7

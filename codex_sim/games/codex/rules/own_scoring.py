@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from codex_sim.game_parts.files import Callback, checked_function, fingerprint, places_in, summary
+from codex_sim.game_parts import files
 from codex_sim.kit import (
     MOST_PLAYERS,
     NOTHING,
@@ -17,6 +17,7 @@ from codex_sim.kit import (
     kernel,
     lanes,
     record,
+    wide,
 )
 
 from . import placement, supply
@@ -38,7 +39,7 @@ SHOWN = record(
 VIEW = record(own=SHOWN, rival_count=Int, rivals=(SHOWN, MOST_PLAYERS - 1), card=Int, x=Int, y=Int)
 
 _registered: dict[str, Any] = {}
-_compiled: dict[str, Callback] = {}
+_compiled: dict[str, Any] = {}
 
 
 def scoring(function: Function) -> Function:
@@ -60,14 +61,14 @@ def link(setup: Record, cards: CardSet) -> list[str]:
     users = _users(cards)
     if len(users) > MOST_FUNCTIONS:
         raise InputError(f"A set can name {MOST_FUNCTIONS} functions, not {len(users)}.")
-    versions = {name: fingerprint(_registered[name]) for name in users if name in _registered}
+    versions = {n: files.fingerprint(_registered[n]) for n in users if n in _registered}
     for index, (name, user) in enumerate(users.items()):
         if name in versions:
-            version = name + versions[name] + places_in(_registered[name])
+            version = name + versions[name] + files.places_in(_registered[name])
             if version not in _compiled:
                 _compiled[version] = _callback(_registered[name], user)
-            setup.functions[index] = _compiled[version].address
-    setup.code = int(fingerprint(versions)[:15], 16)
+            setup.functions[index] = files.address_of(_compiled[version])
+    setup.code = int(files.fingerprint(versions)[:15], 16)
     return list(users)
 
 
@@ -94,13 +95,13 @@ def _users(cards: CardSet) -> dict[str, str]:
     return users
 
 
-def _callback(function: Any, user: str) -> Callback:
+def _callback(function: Any, user: str) -> Any:
     def outcome(view: Record) -> str:
         try:
             with np.errstate(all="raise"):
                 result = getattr(function, "py_func", function)(view)
         except Exception as error:
-            return f"raised {summary(error)}"
+            return f"raised {files.summary(error)}"
         return f"gave {result}, and must give a whole number from 0 to {MOST_COUNTED}"
 
     def explain(view: Record, fault: str) -> InputError:
@@ -108,9 +109,9 @@ def _callback(function: Any, user: str) -> Callback:
         did = f"raised {fault}" if fault else outcome(view)
         return InputError(f"In scoring {what}, the function {function.__name__} {did}.")
 
-    checked = checked_function(function, VIEW, f"what scores {user}: the function", "a view")
+    checked = files.checked_function(function, VIEW, f"what scores {user}: the function", "a view")
     arguments = (SETUP, STATE, np.int64, BOARD, np.int64, np.int64)
-    return Callback(checked, _fill, (arguments, VIEW), MOST_COUNTED, explain)
+    return files.callback(checked, _fill, (arguments, VIEW), MOST_COUNTED, explain)
 
 
 @kernel
@@ -156,4 +157,5 @@ def ask_function(
     """For a face that is about to lie at `cell`, or with NOTHING for both, for an objective."""
     if not setup.functions[function]:
         raise InputError("A function that the cards name is not loaded. Give --plugin FILE.py.")
-    return lanes.call_at(setup.functions[function], (setup, state, seat, board, face, cell))
+    arguments = setup, state, wide(seat), board, wide(face), wide(cell)
+    return lanes.call_kernel_at(setup.functions[function], arguments)
