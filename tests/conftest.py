@@ -37,8 +37,9 @@ _COMPILE_THE_GAMES = (
 )
 _ORDER = (
     *_COMPILE_THE_GAMES,
-    *("test_installing", "tables", "known", "vetting", "jit", "batch", "engine", "analysis"),
-    *("test_manual", "reports", "play", "studies"),  # long ones, which should not come last
+    *("test_installing", "batch", "tables", "known", "vetting", "jit", "engine", "analysis"),
+    # Long ones, which should not come last:
+    *("test_manual", "reports", "play", "studies", "conformance", "games/edges/rules"),
 )
 
 
@@ -84,7 +85,7 @@ def no_earlier_plugins():
     commands.given_plugins.clear()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 

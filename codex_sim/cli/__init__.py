@@ -3,6 +3,8 @@
 Commands import what they need when they run, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -15,6 +17,9 @@ BAD_INPUT = 2
 
 
 def main() -> None:
+    # The libraries make a million objects that live to the end, and sifting them takes a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -93,7 +93,7 @@ def _command(study: Balance, games: int | None = None) -> str:
 
 
 def _steps(study: Balance) -> Iterator[Step]:
-    game, folder, found = study.run.game, study.run.folder, study.findings()
+    game, folder, found = study.run.game, study.run.folder, study.findings
     if doubt := next(_doubts(study), None):
         counts = ",".join(str(level.run.players) for level in study.levels)
         flags = ["--players", counts, "--bots", doubt.better_bot]
@@ -177,14 +177,12 @@ def _shown_levels(study: Balance) -> list[Level]:
 def _series(study: Balance, topic: Topic, measure: Measure) -> list[Series]:
     series = []
     for index, level in enumerate(_shown_levels(study)):
-        frame = level.estimates[topic.name]
+        frame, players = level.estimates[topic.name], level.run.players
         frame = frame[frame["metric"] == measure.metric]
         if measure.metric in (topic.judged, topic.compared) and study.can_judge(topic):
-            frame = level.judged(topic, study.threshold)
-            if index < len(study.levels):
-                frame = study.verdicts(topic.name).query(f"players == {level.run.players}")
-        fair = measure.fair_value(level.run.players)
-        series.append(Series(_level_title(study, level), frame, fair))
+            own = (f.rows for f in study.findings if (f.topic, f.players) == (topic, players))
+            frame = next(own) if index < len(study.levels) else level.judged(topic, study.threshold)
+        series.append(Series(_level_title(study, level), frame, measure.fair_value(players)))
     return series
 
 

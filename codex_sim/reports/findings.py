@@ -37,7 +37,7 @@ _HEADLINES = {
 
 def findings(study: Balance) -> list[Finding]:
     mixed = [] if study.can_judge(SEATS) else [_on_mixed_seats(level) for level in study.levels]
-    judged = [_on_topic(study, found) for found in study.findings()]
+    judged = [_on_topic(study, found) for found in study.findings]
     return mixed + judged + [_on_length(study, level) for level in study.levels]
 
 
@@ -76,7 +76,7 @@ def headline(study: Balance) -> str:
     if study.doubt:
         return f"Not judged. {study.doubt.reason}"
     gravest: dict[str, Outcome] = {}
-    for found in sorted(study.findings(), key=lambda found: list(Outcome).index(found.outcome)):
+    for found in sorted(study.findings, key=lambda found: list(Outcome).index(found.outcome)):
         gravest.setdefault(found.topic.title.lower(), found.outcome)
     for title in [title for title in gravest if f"families of {title}" in gravest]:
         if gravest[title] != Outcome.UNSETTLED:  # else the families say more
@@ -100,7 +100,7 @@ def headline(study: Balance) -> str:
 def _largest_effect(study: Balance) -> Iterator[str]:
     """Of all that is too strong or too weak, the one that is surely furthest from fair."""
     effects = []
-    for found in study.findings():
+    for found in study.findings:
         topic, fair = found.topic, fair_value(found.topic, found.players)
         for row in found.rows[found.rows["verdict"].isin([STRONG, WEAK])].itertuples():
             rate = words.with_interval(row, "share", signed=not fair)

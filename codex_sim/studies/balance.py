@@ -167,6 +167,7 @@ class Balance:
         """Why nothing at all is judged, if that is so."""
         return self.levels[0].doubt if all(level.doubt for level in self.levels) else None
 
+    @functools.cached_property
     def findings(self) -> list[TopicFinding]:
         """The verdicts on each topic that can be judged, for each player count."""
         return [

@@ -1,5 +1,6 @@
 """Text as people type and save it."""
 
+import functools
 import io
 import re
 import unicodedata
@@ -30,6 +31,7 @@ class Decoded:
     guess: str | None  # a legacy encoding, which the bytes alone never prove
 
 
+@functools.lru_cache(16)  # the built-in tables are read at every load
 def decode(data: bytes) -> Decoded | None:
     """The text in `data`, or None if it is not text."""
     encoding = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"]
@@ -63,6 +65,7 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
+@functools.lru_cache(4096)
 def squash(text: str) -> str:
     """What two spellings of a name share: `Points per` and `points_per` both give `pointsper`."""
     folded = unicodedata.normalize("NFKC", clean(text)).lower()

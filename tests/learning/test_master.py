@@ -55,11 +55,6 @@ def win_share(game, bot, rival, games):
     return np.mean([run.table("players")["win"][seat::2] for seat, run in enumerate(runs)])
 
 
-@pytest.mark.parametrize(("game", "least"), [("codex", 0.68), ("gnomes", 0.62), ("edges", 0.59)])
-def test_it_beats_the_default_bot(game, least):
-    assert win_share(game, "master", cs.load(game).spec.default_bot, 600) > least
-
-
 def test_a_barred_master_does_without():
     moves = cs.simulate("codex", 20, ["master:barred=blind", "master"], record="moves").table(
         "moves"

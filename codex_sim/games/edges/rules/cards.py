@@ -45,7 +45,7 @@ class Card(Edged):
 
     @property
     def hidden_symbols(self) -> list[str]:
-        return symbols_in(self.hidden, SYMBOLS, 0, MOST_HIDDEN)
+        return self.hidden.split("+") if self.hidden else []
 
     @property
     def family(self) -> str:
