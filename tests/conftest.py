@@ -89,7 +89,8 @@ def no_earlier_plugins():
 def browser():
     from playwright.sync_api import sync_playwright
 
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    lightest = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (lightest, "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")

@@ -1,5 +1,6 @@
 """Changes to Numba's private parts, for tested versions only. docs/developing.md has each gain."""
 
+import functools
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,6 +12,9 @@ from codex_sim.jit import guards
 
 # As in the tests. With a check at every index, Codex's `master` takes LLVM minutes as one function.
 _LEAVES_INLINING_TO_LLVM = bool(config.BOUNDSCHECK)
+
+# Every pass over every function spells out its argument types, and our records are long.
+types.Record.__repr__ = functools.cache(types.Record.__repr__)
 
 
 class _Lowering(lowering.Lower):

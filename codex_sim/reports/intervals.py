@@ -60,7 +60,8 @@ def label_of(game: Game, keys: Sequence[Key], values: Sequence[Any]) -> Label:
                 aside += ", new"
     if card is None:
         every = (row for table in game.cards.tables.values() for row in table)
-        kin = next((row for row in every if row.likeness and [row.likeness] == list(values)), None)
+        is_family = len(values) == 1 and isinstance(values[0], str) and values[0]
+        kin = next((row for row in every if row.likeness == values[0]), None) if is_family else None
         draw = game.spec.display.picture
         return Label(", ".join(names), Markup(draw(kin) if kin and draw else ""))
     picture = Markup(game.spec.display.picture(card)) if game.spec.display.picture else Markup()

@@ -71,7 +71,7 @@ def test_paired_differences_agree_with_the_plain_twin(base, other):
 
 @given(observations(), st.lists(st.sampled_from([4, 9]), min_size=GROUPS, max_size=GROUPS))
 def test_leads_over_peers_agree_with_the_plain_twin(seen, peers):
-    total = contrasts.add_up_with_peers(seen, peers)
+    total = contrasts.add_up_with_peers(seen, peers, [True] * GROUPS)
     pools = plain.by_game(seen.games, np.array([*peers, -1])[seen.groups], seen.values)
     for group, values in plainly(seen).items():
         expected = plain.difference(pools[peers[group]], values)

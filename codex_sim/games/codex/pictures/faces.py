@@ -1,5 +1,6 @@
 """Codex cards in our own simple shapes. Each symbol has its own outline, so colour is a help."""
 
+import functools
 from collections.abc import Sequence
 
 from codex_sim.game_parts import glyphs
@@ -28,6 +29,7 @@ _SIGNS = {"wild": "★", ANY: "?", SAME: "="}
 _GOLD, _STARTER_TINT = "#c99700", "#eee8d5"
 
 
+@functools.lru_cache(1024)
 def picture(row: Card | Starter | Objective) -> str:
     draw = {Card: front, Starter: starter, Objective: objective}[type(row)]
     return svg.drawing(WIDTH, HEIGHT, row.label, draw(row))  # type: ignore[operator]

@@ -1,5 +1,6 @@
 """The rows of the three Codex tables: cards, starters and objectives."""
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -208,7 +209,7 @@ class Objective(Row):
 
     @property
     def cells(self) -> list[Cell]:
-        return _cells(self.needs) if self.kind == "pattern" else []
+        return list(_cells(self.needs)) if self.kind == "pattern" else []
 
     @property
     def symbols(self) -> list[str]:
@@ -265,7 +266,8 @@ class Objective(Row):
         return f"{'-'.join(kingdom for kingdom, _ in kingdoms)} {_shape(self.cells)}"
 
 
-def _cells(text: str) -> list[Cell]:
+@functools.lru_cache(1024)
+def _cells(text: str) -> tuple[Cell, ...]:
     cells = []
     closed_up = re.sub(r" ?([@:]) ?", r"\1", " ".join(text.lower().replace("−", "-").split()))
     for word in re.findall(r"[^\s,;]+", closed_up):
@@ -282,7 +284,7 @@ def _cells(text: str) -> list[Cell]:
         raise ValueError("cards overlap at corners, so x + y must be even in all cells, or odd")
     if any(max(abs(a.x - b.x), abs(a.y - b.y)) > WIDEST_PATTERN for a in cells for b in cells):
         raise ValueError(f"cells may be at most {WIDEST_PATTERN} apart in x and in y")
-    return cells
+    return tuple(cells)
 
 
 def _shape(cells: Sequence[Cell]) -> str:
