@@ -1,17 +1,19 @@
 """A released bot plays the same games from a seed in every later release.
 
 `frozen-games.json` holds a hash of the tables of each case. A new bot adds its own with
-`python -m tests.test_frozen_games GAME BOT`. No line of it is ever changed.
+`python -m tests.test_frozen_games GAME BOT`. No hash is ever changed: when `master` gets better
+weights, its line names the file that keeps the earlier ones.
 """
 
 import hashlib
 import json
+import re
 import sys
 
 import pytest
 
 import codex_sim as cs
-from tests.support import SAMPLES
+from tests.support import ROOT, SAMPLES
 
 FILE = SAMPLES / "frozen-games.json"
 RECORD = {
@@ -46,12 +48,14 @@ def digests(game, bot):
                 game, count, bot, players=players, seed=11, rules=rules, record=RECORD[game]
             )
             text = "".join(run.table(table).to_csv(lineterminator="\n") for table in run.tables)
+            text = re.sub(r"master:weights=\S+?\.json", "master", text)  # as it was called then
             found[f"{name}, {players} players"] = hashlib.sha256(text.encode()).hexdigest()[:16]
     return found
 
 
 @pytest.mark.parametrize("case", json.loads(FILE.read_text()))
-def test_the_tables_are_those_of_the_release(case):
+def test_the_tables_are_those_of_the_release(case, monkeypatch):
+    monkeypatch.chdir(ROOT)
     assert digests(*case.split()) == json.loads(FILE.read_text())[case]
 
 

@@ -5,14 +5,18 @@ Nothing else goes by a file's age. The files themselves stay as they are.
 
 import itertools
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from codex_sim.engine.bots import USERS_FUNCTION, USERS_OBJECT
+from codex_sim.engine import weights
+from codex_sim.engine.bots import USERS_FUNCTION, USERS_OBJECT, BotKind, kinds_of
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
 from codex_sim.engine.registry import BUILT_IN
+from codex_sim.engine.spec import GameSpec
+from codex_sim.errors import InputError
 from codex_sim.files import read_json
 from codex_sim.tables.loading import load
 
@@ -40,6 +44,22 @@ def with_hashes(stored: Any, today: Any, plays_alike: Callable[[], bool]) -> Any
     bots = tuple(replace(old, fingerprint=new.fingerprint) for old, new in pairs)
     hashed = replace(stored, code=today.code, bots=(*bots, *stored.bots[len(bots) :]))
     return hashed if any(today.differences(hashed)) or plays_alike() else stored
+
+
+def earlier_masters(folder: Path, spec: GameSpec) -> dict[str, tuple[BotKind, Any]]:
+    """The kind and settings of each bot in the folder's runs whose weights no longer ship."""
+    found, earlier = {}, weights.earlier_files(spec)
+    for path in folder.rglob("run.json") if earlier else ():
+        with suppress(InputError), read_json(path, "a run's") as stored:  # else it is told later
+            for bot in stored["bots"]:
+                if str(bot["settings"].get("network")) in earlier:
+                    found[bot["label"]] = kinds_of(spec)[bot["kind"]], bot["settings"]
+    return found
+
+
+def with_earlier_weights(text: str, spec: GameSpec) -> list[str]:
+    """A text that may hold the hash of the shipped weights, as each earlier release had it."""
+    return [text.replace(weights.shipped(spec).digest, old) for old in weights.earlier_files(spec)]
 
 
 def study_entries(folder: Path, stored: Mapping[str, Any]) -> dict[str, Any]:

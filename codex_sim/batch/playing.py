@@ -1,6 +1,7 @@
 """Playing a run: new, resumed or extended."""
 
 import time
+from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -67,6 +68,16 @@ def bots_to_resume(stored: Plan | None, game: Game) -> tuple[Bot, ...] | None:
     if any(bot.kind.is_own for bot in stored.bots):
         raise InputError(f"To go on with these games, name their bots: {', '.join(stored.labels)}.")
     return stored.bots
+
+
+def with_stored_masters(folder: Path | None, game: Game, bots: Iterable[Any]) -> list[Any]:
+    """A `master` that is named stays that of the folder's games, if a release has replaced it."""
+    stored = older_files.earlier_masters(folder, game.spec) if folder else {}
+    labels = ((bot, bot.label if isinstance(bot, Bot) else bot) for bot in bots)
+    return [
+        Bot(label, *stored[label]) if isinstance(label, str) and label in stored else bot
+        for bot, label in labels
+    ]
 
 
 def stored_games(folder: Path, plan: Plan, holder: str = "run") -> store.FolderStore | None:

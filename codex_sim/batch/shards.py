@@ -161,6 +161,8 @@ class ShardJob:
         job = blank(JOB)
         job.seed, job.players = self.plan.seed, self.plan.players
         job.next_game, job.stop_game = self.games.start, self.games.stop
+        for seat, bot in enumerate(self.plan.bots):  # one network fits the cache better than two
+            job.records[seat] = self.plan.bots.index(bot) if bot.kind.has_network else seat
         job.keeps_actions = self.plan.needs_actions
         job.most_decisions = self.plan.game.spec.most_decisions(self.setup)
         return job

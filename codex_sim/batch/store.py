@@ -121,6 +121,14 @@ class FolderStore:
         sound = (games for games in self.shards() if all(map(self._is_intact, self._files[games])))
         return next(sound, None)
 
+    def refuse_to_shrink(self, games: int) -> None:
+        beyond = (file for file in self._all_files() if file.games.stop > games)
+        if played := max((file.games.stop for file in beyond if self._is_intact(file)), default=0):
+            raise InputError(
+                f"{self.folder} is a run of at least {played:,} games, and a run never shrinks. "
+                "Ask for at least that many, or choose another folder."
+            )
+
     def prepare_for(self, games: int) -> None:
         """Make this a run of so many games, and set aside the files that it cannot use.
 
@@ -133,12 +141,7 @@ class FolderStore:
                 f"The games in {self.folder} were not played with the settings in its {MANIFEST}. "
                 "If that file was edited, undo the change; or else choose another folder."
             )
-        played = max((file.games.stop for file in intact), default=0)
-        if played > games:
-            raise InputError(
-                f"{self.folder} is a run of at least {played:,} games, and a run never shrinks. "
-                "Ask for at least that many, or choose another folder."
-            )
+        self.refuse_to_shrink(games)
         wanted, stop = set(), 0
         for shard in self._whole_shards(intact, self.plan.files):
             if shard.start >= stop:

@@ -91,6 +91,7 @@ class Playing:
 
     def _folder(self, command: str, game: "Game", more: object) -> Path:
         """Named for the settings, so that the same command finds its run and goes on."""
+        from codex_sim.batch import older_files
         from codex_sim.batch.bots import as_bots, split_bots
         from codex_sim.batch.plan import code_of
         from codex_sim.learning.train import is_plain_master
@@ -105,9 +106,11 @@ class Playing:
         text = repr((settings, self.players, self.seed, more)) + code_of(game, spec.players[0])
         if ready != names:
             text += repr(names)
-        return (
-            RUNS_FOLDER / f"{game.name}-{command}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
-        )
+        folders = [
+            RUNS_FOLDER / f"{game.name}-{command}-{hashlib.sha256(each.encode()).hexdigest()[:6]}"
+            for each in (text, *older_files.with_earlier_weights(text, spec))
+        ]
+        return next(filter(Path.exists, folders), folders[0])
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -14,6 +14,7 @@ from codex_sim.files import as_path
 
 Settings = Mapping[str, Any]  # the fields of a bot's record, as a run stores them
 
+_WITHOUT_SCOUTS = 4  # times as long
 _DECISIONS_SEARCHED = 30  # by one seat in one game, roughly
 
 
@@ -81,6 +82,10 @@ class _Master(_ForEveryGame):
 
     def chooser(self, spec: GameSpec) -> Chooser:
         return master.make_master(spec)
+
+    def microseconds(self, spec: GameSpec, settings: Settings, players: int) -> float:
+        is_slow = weights.lacks_scouts(spec, settings["network"])
+        return spec.learning.microseconds * (_WITHOUT_SCOUTS if is_slow else 1)
 
     def options(self, spec: GameSpec) -> type[BotOptions]:
         return _MasterOptions

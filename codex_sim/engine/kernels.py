@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine import details, network, own_fields, play, search, weights
+from codex_sim.engine import details, network, own_fields, play, scout, search, weights
 from codex_sim.engine.bots import MASTER, kinds_of
 from codex_sim.engine.columns import GAME_NUMBER, Column, Detail, row_type
 from codex_sim.engine.parts import BotSpec
@@ -31,7 +31,10 @@ class Kernels:
         """`code` is the hash of a user's game, and empty for a built-in one."""
         self.spec, self.code = spec, code
         mind = network.mind_record(weights.rows_of(spec), **_own_fields(spec))
-        self.bot = record(cancelled=Int, mind=mind, **spec.bot_fields, **search.search_fields(spec))
+        own = {**spec.bot_fields, **search.search_fields(spec)}
+        if spec.learning.scouts:
+            own["scouting"] = scout.scouting_record(spec.learning.scouts)
+        self.bot = record(cancelled=Int, mind=mind, **own)
         self.chooser_arguments = (spec.setup, spec.state, self.bot, STREAM)
         self._compiled: dict[str, Compiled] = {}
         self._compiling = threading.RLock()
@@ -125,6 +128,8 @@ class Kernels:
     def teach(self, bot: Record, arrays: Mapping[str, Array]) -> None:
         """Make a `bot` record that of a `master` with these weights."""
         weights.install(bot["mind"], arrays)
+        if "scouts" in arrays:
+            scout.install(bot["scouting"], arrays["scouts"])
         bot["mind"]["chooser"] = address_of(self.chooser(MASTER.name).pointer)
         for name, value in self.spec.learning.settings.items():
             bot[name] = value

@@ -27,7 +27,7 @@ ROW_MASK = (1 << HALF_BITS) - 1  # a fact is its row, with its amount in the upp
 
 SURE = 1 << RATING_BITS + 6  # as a bonus, it outweighs any rating
 _ALWAYS = 0  # the row of a fact that always holds
-_TIE_BITS, _NOISE_BITS = 8, 10
+TIE_BITS, _NOISE_BITS = 8, 10
 _NO_MERIT = -(1 << 60)
 _CHANCE_BITS, _CHANCE_STEPS = 7, 256  # a rating's lowest bits do not change its chance
 _ODDS = np.exp(np.arange(-_CHANCE_STEPS, _CHANCE_STEPS + 1) / (1 << RATING_BITS - _CHANCE_BITS))
@@ -176,14 +176,14 @@ def offer(bot: Record, stream: Record, action: int, bonus: int = 0) -> int:
     """
     mind, key = bot.mind, next_key(stream)
     rating, is_first = rate(mind), mind.offer_count == 0
-    merit = rating + wide(bonus) << _TIE_BITS | key & (1 << _TIE_BITS) - 1
+    merit = rating + wide(bonus) << TIE_BITS | key & (1 << TIE_BITS) - 1
     if is_first or merit > mind.best_merit:
         mind.best_merit, mind.best_rating = merit, rating
     slot = min(mind.offer_count, MOST_OFFERS - 1)
     if mind.offer_count < MOST_OFFERS or merit > mind.merits[slot]:
         mind.offers[slot], mind.merits[slot], mind.offer_count = action, merit, slot + 1
-    draw = key >> _TIE_BITS & (1 << _NOISE_BITS) - 1
-    merit += mind.noise * (draw**4 >> 4 * _NOISE_BITS - _TIE_BITS)  # mostly little, sometimes all
+    draw = key >> TIE_BITS & (1 << _NOISE_BITS) - 1
+    merit += mind.noise * (draw**4 >> 4 * _NOISE_BITS - TIE_BITS)  # mostly little, sometimes all
     if is_first or merit > mind.chosen_merit:
         mind.chosen_merit, mind.chosen_rating, mind.chosen_action = merit, rating, action
         if mind.noise:
@@ -217,7 +217,7 @@ def best_offers(mind: Record, out: Array, ratings: Array, most: int, reach: int)
             best = index if mind.merits[index] > mind.merits[best] else best
         out[count], ratings[count] = (
             mind.offers[best],
-            mind.merits[best] - mind.best_merit >> _TIE_BITS,
+            mind.merits[best] - mind.best_merit >> TIE_BITS,
         )
         mind.merits[best] = _NO_MERIT
         if count and ratings[count] < -reach:

@@ -134,6 +134,7 @@ class Learning:
     # Kernel (setup, state, bot, action) -> (seat, luck), before the action: how much better than
     # usual chance treats that seat in it, out of CERTAIN. Its mean must be exactly 0.
     luck: Callable[[Record, Record, Record, int], tuple[int, float]] | None = None
+    scouts: int = 0  # that `consider` uses; for the built-in games only. See `engine/scout.py`.
 
 
 class Panel(tuple[str, str]):

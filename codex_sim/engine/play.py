@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from codex_sim.engine.random import bot_key, derive, game_key, new_dice, restart
-from codex_sim.engine.records import NOBODY, Array, Int, Record, record, wide
+from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Array, Int, Record, record, wide
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import is_guarded, kernel
 from codex_sim.jit.faults import is_users_file
@@ -19,6 +19,7 @@ JOB = record(
     next_game=np.int64,  # read by the progress bar while the kernel runs
     stop_game=np.int64,
     most_decisions=np.int64,
+    records=(Int, MOST_PLAYERS),  # which of the `bots` each seat uses
 )
 
 WHOLE_WIN = 12  # a win in parts, so that one to four winners share it exactly
@@ -188,7 +189,7 @@ def make_play(spec: GameSpec) -> Callable[..., int]:
                 seat = state.player
                 if is_guarded() and not 0 <= seat < seats:
                     raise ValueError("state.player must be a seat of this game, or NOBODY")
-                action = choosers[seat](setup, state, bots[seat], streams[seat])
+                action = choosers[seat](setup, state, bots[job.records[seat]], streams[seat])
                 actions[kept + decisions] = action
                 decisions += 1
                 apply(setup, state, action)

@@ -17,7 +17,8 @@ from codex_sim.engine.play import (
     win_parts,
 )
 from codex_sim.engine.random import STREAM, bot_key, derive, next_key, restart
-from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Array, Int, Record
+from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Array, Int, Record, wide
+from codex_sim.engine.scout import QUICK, THOROUGH
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import kernel
 
@@ -150,17 +151,34 @@ def _make_shortlist(spec: GameSpec) -> Callable[..., int]:
 
 
 @kernel
-def _list_masters_best(setup: Record, state: Record, bot: Record, stream: Record) -> int:
-    ask_master(setup, state, bot, stream)
-    count = best_offers(bot.mind, bot.candidates, bot.worth, _MASTERS_BEST, _MASTERS_REACH)
-    for index in range(count):
-        bot.worth[index] *= _RATING_WORTH
-    return count
+def _set_effort(bot: Record, effort: int) -> None:
+    bot.scouting.effort = effort
+
+
+@kernel
+def _has_one_effort(bot: Record, effort: int) -> None:
+    pass
+
+
+def _make_masters_best(spec: GameSpec) -> Callable[..., int]:
+    set_effort = _set_effort if spec.learning.scouts else _has_one_effort
+
+    @kernel
+    def list_masters_best(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+        set_effort(bot, wide(THOROUGH))
+        ask_master(setup, state, bot, stream)
+        set_effort(bot, wide(QUICK))
+        count = best_offers(bot.mind, bot.candidates, bot.worth, _MASTERS_BEST, _MASTERS_REACH)
+        for index in range(count):
+            bot.worth[index] *= _RATING_WORTH
+        return count
+
+    return list_masters_best
 
 
 def make_search(spec: GameSpec, on_master: bool = False) -> Chooser:
     imagine, roll_out = _make_trials(spec, on_master)
-    list_candidates = _list_masters_best if on_master else _make_shortlist(spec)
+    list_candidates = _make_masters_best(spec) if on_master else _make_shortlist(spec)
 
     def search(setup: Record, state: Record, bot: Record, stream: Record) -> int:
         """Split the budget between stages. Each tries all candidates, then drops the worse half."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from codex_sim.commands import command_line, plugin_flags
-from codex_sim.engine import network, own_fields
+from codex_sim.engine import network, own_fields, scout
 from codex_sim.engine.network import HALF_BITS, HIDDEN, PAIRS, SECOND
 from codex_sim.engine.records import Array, Record, from_bytes
 from codex_sim.engine.spec import GameSpec
@@ -22,10 +22,14 @@ from codex_sim.files import read_json
 MASTER = "master"  # as a file says whose it is
 _LARGEST_FILE = 20_000_000
 _STORED_AS = {"first": "<i2", "second": "<i2", "biases": "<i2", "outputs": "<i2", "inputs": "u1"}
+_STORED_AS["scouts"] = "<i2"  # only where the game has any
+_EARLIER = "earlier-masters"  # beside the weights that ship: those that did, named by their hash
 
 
 def packed(arrays: Mapping[str, Array]) -> dict[str, str]:
-    stored = {name: np.asarray(arrays[name], kind).tobytes() for name, kind in _STORED_AS.items()}
+    stored = {
+        n: np.asarray(arrays[n], kind).tobytes() for n, kind in _STORED_AS.items() if n in arrays
+    }
     return {name: base64.b64encode(zlib.compress(data)).decode() for name, data in stored.items()}
 
 
@@ -37,6 +41,7 @@ def unpacked(stored: Mapping[str, str]) -> dict[str, Array]:
                 zlib.decompressobj().decompress(base64.b64decode(stored[name]), _LARGEST_FILE), kind
             )
             for name, kind in _STORED_AS.items()
+            if name != "scouts" or name in stored
         }
     except zlib.error as error:
         raise ValueError(error) from None
@@ -46,6 +51,8 @@ def unpacked(stored: Mapping[str, str]) -> dict[str, Array]:
         "biases": SECOND,
         "outputs": SECOND,
     }
+    if "scouts" in arrays:
+        shapes["scouts"] = (-1, scout.ROWS, scout.UNITS)
     arrays |= {name: arrays[name].reshape(shape) for name, shape in shapes.items()}
     if any(np.abs(arrays[name].astype(int)).max() > network.LARGEST_WEIGHT for name in shapes):
         raise ValueError("a weight is too large")
@@ -70,6 +77,8 @@ def _checked(spec: GameSpec, stored: Mapping[str, str]) -> dict[str, Array]:
     arrays = unpacked(stored)
     if len(arrays["first"]) != rows_of(spec):
         raise ValueError("its network has another size")
+    if "scouts" in arrays and len(arrays["scouts"]) != spec.learning.scouts:
+        raise ValueError("it has another number of scouts")
     if not spec.learning.features:
         inputs = from_bytes(own_fields.INPUTS, arrays["inputs"].tobytes())
         own_fields.check_inputs(inputs, spec.state.itemsize)
@@ -102,9 +111,7 @@ def arrays_of(spec: GameSpec, setting: Any) -> dict[str, Array]:
     """`setting` is what a run stores: a user's weights whole, and of those that ship a hash."""
     if not isinstance(setting, str):
         return _checked(spec, setting)
-    if shipped(spec).digest != setting:
-        raise InputError(f"The {MASTER} of {spec.name} has other weights than it had in this run.")
-    return shipped_arrays(spec)
+    return shipped_arrays(spec, setting)
 
 
 class Shipped(NamedTuple):
@@ -127,8 +134,26 @@ def shipped(spec: GameSpec) -> Shipped:
 
 
 @functools.cache
-def shipped_arrays(spec: GameSpec) -> dict[str, Array]:
-    return unpacked(shipped(spec).stored["network"])
+def shipped_arrays(spec: GameSpec, digest: str) -> dict[str, Array]:
+    """Those of this release, or of an earlier one."""
+    if digest == shipped(spec).digest:
+        return unpacked(shipped(spec).stored["network"])
+    if digest not in earlier_files(spec):
+        raise InputError(f"The {MASTER} of {spec.name} has other weights than it had in this run.")
+    return unpacked(read(spec, earlier_files(spec)[digest])["network"])
+
+
+def earlier_files(spec: GameSpec) -> dict[str, Path]:
+    """The weights that earlier releases shipped, by their hash."""
+    files = spec.learning.weights.parent.glob(f"{_EARLIER}/*.json") if spec.learning.weights else ()
+    return {file.stem: file for file in files}
+
+
+def lacks_scouts(spec: GameSpec, setting: Any) -> bool:
+    """Whether the game has scouts and these weights have none, as those of earlier releases."""
+    if not spec.learning.scouts:
+        return False
+    return setting != shipped(spec).digest if isinstance(setting, str) else "scouts" not in setting
 
 
 def _hash(value: Any) -> str:

@@ -9,11 +9,13 @@ from codex_sim.engine.network import HALF_BITS, HIDDEN, ROW_MASK, SECOND
 from codex_sim.engine.records import Array, Int, blanks
 from codex_sim.jit import array_of, vectorised
 from codex_sim.jit.lanes import add_row
-from codex_sim.learning.practice import Lessons
+from codex_sim.learning.lessons import Lessons
+from codex_sim.learning.scouting import ScoutLearner
 
 _SCALE = 1 << network.WEIGHT_BITS
 _LIMIT = np.float32(network.LARGEST_WEIGHT / _SCALE)
 _BATCH, _BETWEEN_SHARING = 512, 1024  # lessons
+_GAP_WEIGHT = np.float32(50)  # of an error in the gap between two actions, against one in a chance
 _OWN_SHARE = np.float32(0.5)  # of a step, for a fact whose groups take theirs too
 _ZERO, _ONE, _TINY = np.float32(0), np.float32(1), np.float32(1e-10)
 _MOMENTUM, _MEMORY = np.float32(0.8), np.float32(0.995)
@@ -52,37 +54,48 @@ def fit(
     weights, means, squares, slopes = table[_WEIGHT], table[_MEAN], table[_SQUARE], table[_SLOPE]
     rows = len(weights)
     layer, last = rows - _EXTRA_ROWS, rows - 1
-    touched, second = np.zeros(rows, np.bool_), np.empty(SECOND, np.float32)
-    units, back = np.empty((1, HIDDEN), np.float32), np.empty((1, HIDDEN), np.float32)
+    touched, seconds = np.zeros(rows, np.bool_), np.empty((2, SECOND), np.float32)
+    units, back = np.empty((2, HIDDEN), np.float32), np.empty((1, HIDDEN), np.float32)
+    errors = np.empty(2, np.float32)
     for lesson in range(len(aims)):
-        for unit in range(HIDDEN):
-            units[0, unit] = back[0, unit] = 0
-        told = facts[spans[lesson, 0] : spans[lesson, 1]]
-        for fact in told:
-            add_row(units, 0, weights, fact & ROW_MASK, fact >> HALF_BITS)
-        for unit in range(HIDDEN):
-            units[0, unit] = min(max(units[0, unit], _ZERO), _LIMIT)
-        rating = _ZERO
-        for other in range(SECOND):
-            total = weights[last, other]
+        sides = 1 + (spans[lesson, 2] > spans[lesson, 1])  # the action taken, and maybe another
+        for side in range(sides):
             for unit in range(HIDDEN):
-                total += units[0, unit] * weights[layer + other, unit]
-            second[other] = min(max(total, _ZERO), _LIMIT)
-            rating += second[other] * weights[last, SECOND + other]
-        error = np.float32(1 / (1 + np.exp(min(max(-float(rating), -30.0), 30.0))) - aims[lesson])
+                units[side, unit] = 0
+            for fact in facts[spans[lesson, side] : spans[lesson, side + 1]]:
+                add_row(units, side, weights, fact & ROW_MASK, fact >> HALF_BITS)
+            for unit in range(HIDDEN):
+                units[side, unit] = min(max(units[side, unit], _ZERO), _LIMIT)
+            rating = _ZERO
+            for other in range(SECOND):
+                total = weights[last, other]
+                for unit in range(HIDDEN):
+                    total += units[side, unit] * weights[layer + other, unit]
+                seconds[side, other] = min(max(total, _ZERO), _LIMIT)
+                rating += seconds[side, other] * weights[last, SECOND + other]
+            chance = 1 / (1 + np.exp(min(max(-float(rating), -30.0), 30.0)))
+            errors[side] = chance - aims[lesson, 0]
+        if sides == 2:
+            errors[1] = _GAP_WEIGHT * (errors[1] - errors[0] - aims[lesson, 1])
+            errors[0] -= errors[1]
 
-        for other in range(SECOND):
-            slopes[last, SECOND + other] += error * second[other]
-            slope = error * weights[last, SECOND + other] * (_ZERO < second[other] < _LIMIT)
-            slopes[last, other] += slope
-            add_row(slopes, layer + other, units, 0, slope)
-            add_row(back, 0, weights, layer + other, slope)
-        for unit in range(HIDDEN):
-            back[0, unit] *= np.float32((units[0, unit] > _ZERO) & (units[0, unit] < _LIMIT))
-        for fact in told:
-            row, amount = np.uint32(fact & ROW_MASK), np.float32(fact >> HALF_BITS)
-            touched[row], sizes[row] = True, max(abs(amount), sizes[row])
-            add_row(slopes, row, back, 0, amount)
+        for side in range(sides):
+            error, second = errors[side], seconds[side]
+            for unit in range(HIDDEN):
+                back[0, unit] = 0
+            for other in range(SECOND):
+                slopes[last, SECOND + other] += error * second[other]
+                slope = error * weights[last, SECOND + other] * (_ZERO < second[other] < _LIMIT)
+                slopes[last, other] += slope
+                add_row(slopes, layer + other, units, side, slope)
+                add_row(back, 0, weights, layer + other, slope)
+            for unit in range(HIDDEN):
+                is_live = (units[side, unit] > _ZERO) & (units[side, unit] < _LIMIT)
+                back[0, unit] *= np.float32(is_live)
+            for fact in facts[spans[lesson, side] : spans[lesson, side + 1]]:
+                row, amount = np.uint32(fact & ROW_MASK), np.float32(fact >> HALF_BITS)
+                touched[row], sizes[row] = True, max(abs(amount), sizes[row])
+                add_row(slopes, row, back, 0, amount)
         if (lesson + 1) % _BATCH:
             continue
 
@@ -124,9 +137,17 @@ class Learner:
         self.table[_WEIGHT], self.table[_SQUARE] = weights, _FLOOR
         self.sizes, self.groups = np.ones(len(weights), np.float32), groups
         self.inputs = arrays["inputs"]
+        self.scouts = ScoutLearner(arrays["scouts"]) if "scouts" in arrays else None
         floats, pairs = array_of(np.float32), array_of(Int, 2)
         self._fit = vectorised(
-            fit, array_of(np.float32, 3), floats, pairs, array_of(Int), pairs, floats, np.float64
+            fit,
+            array_of(np.float32, 3),
+            floats,
+            pairs,
+            array_of(Int),
+            pairs,
+            array_of(np.float32, 2),
+            np.float64,
         )
 
     def arrays(self) -> dict[str, Array]:
@@ -138,6 +159,7 @@ class Learner:
             "biases": whole[-1, :SECOND],
             "outputs": whole[-1, SECOND : 2 * SECOND],
             "inputs": self.inputs,
+            **({"scouts": self.scouts.weights()} if self.scouts else {}),
         }
 
     def learn(self, played: Sequence[Lessons], rate: float, generator: np.random.Generator) -> None:
@@ -146,14 +168,19 @@ class Learner:
         offsets = np.cumsum([0, *(len(each.facts) for each in played)])
         spans = np.concatenate(
             [
-                np.column_stack([each.lessons["start"], each.lessons["stop"]]) + offset
+                np.column_stack([each.lessons[end] for end in ("start", "stop", "other_stop")])
+                + offset
                 for each, offset in zip(played, offsets, strict=False)
             ]
         )
-        aims = np.concatenate([each.lessons["aim"] for each in played])
+        aims = np.concatenate(
+            [np.column_stack([p.lessons["aim"], p.lessons["gap"]]) for p in played]
+        )
         order = generator.permutation(len(aims))
         spans = spans[order].astype(Int)
         self._fit(self.table, self.sizes, self.groups, facts, spans, aims[order], rate)
+        if self.scouts:
+            self.scouts.learn(played, rate)
 
 
 def untrained(rows: int, inputs: Array, generator: np.random.Generator) -> dict[str, Array]:

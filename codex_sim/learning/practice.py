@@ -1,8 +1,6 @@
-"""Games of `master` against itself, as lessons: the facts that it chose by, and what followed."""
+"""Games of `master` against itself, as lessons."""
 
-import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,39 +10,15 @@ from codex_sim.engine.bots import MASTER
 from codex_sim.engine.kernels import Kernels
 from codex_sim.engine.play import WHOLE_WIN, lead_of, make_start, win_parts
 from codex_sim.engine.random import STREAM, derive, restart
-from codex_sim.engine.records import NOBODY, Array, Int, Record, blank, record
+from codex_sim.engine.records import NOBODY, Array, Int, Record, blank
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import array_of, function_of, kernel, lanes
+from codex_sim.learning.branches import make_branching, set_gaps
+from codex_sim.learning.lessons import GLIMPSE, LESSON, TASK, Lessons, as_chance, result_of
 
 # How much of a lesson's aim comes from later decisions, and not from the very next one.
 _FORESIGHT = 0.8
-_WIN_WEIGHT = 0.2  # the rest of a result is its lead in points, which is the less noisy
-_MOST_LESSONS, _MOST_FACTS = 1 << 16, 1 << 22  # of one call
-
-LESSON = record(start=Int, stop=Int, seat=Int, best=np.float32, chosen=np.float32, aim=np.float32)
-TASK = record(
-    key=np.int64,
-    games=Int,  # to play; afterwards, those that there was room for
-    players=Int,
-    most_decisions=np.int64,
-    close_lead=np.float64,  # in points: it counts as a win of 73%
-    lessons=Int,
-    facts=Int,
-    lead_sum=np.float64,
-)
-
-
-@dataclass(frozen=True)
-class Lessons:
-    lessons: Array
-    facts: Array
-    games: int
-    mean_lead: float  # of the winners
-
-
-@kernel
-def _logistic(value: float) -> float:
-    return 0.5 + 0.5 * math.tanh(value / 2)
+_MOST_LESSONS, _MOST_FACTS, _MOST_GLIMPSES = 1 << 16, 1 << 22, 1 << 14  # of one call
 
 
 @kernel
@@ -53,9 +27,7 @@ def _set_aims(state: Record, task: Record, lessons: Array, first: int) -> None:
     for seat in range(task.players):
         lead, share = lead_of(state, task.players, seat), win_parts(state, task.players, seat)
         task.lead_sum += abs(lead) * share / WHOLE_WIN
-        aim = _WIN_WEIGHT * share / WHOLE_WIN + (1 - _WIN_WEIGHT) * _logistic(
-            lead / task.close_lead
-        )
+        aim = result_of(state, task, seat)
         for index in range(task.lessons - 1, first - 1, -1):
             lesson = lessons[index]
             if lesson.seat == seat:
@@ -64,11 +36,12 @@ def _set_aims(state: Record, task: Record, lessons: Array, first: int) -> None:
 
 
 def make_practise(spec: GameSpec) -> Callable[..., None]:
-    start, apply, scale = make_start(spec), spec.apply, 1 << network.RATING_BITS
+    start, apply = make_start(spec), spec.apply
+    prepare, branch_off = make_branching(spec)
 
     def practise(
         setup: Record, state: Record, task: Record, choose: Any, bot: Record, stream: Record,
-        lessons: Array, facts: Array,
+        lessons: Array, facts: Array, glimpses: Array,
     ) -> None:  # fmt: skip
         mind = bot.mind
         for game in range(task.games):
@@ -76,24 +49,28 @@ def make_practise(spec: GameSpec) -> Callable[..., None]:
                 task.games = game
                 return
             start(setup, state, derive(task.key, 2 * game))
-            restart(stream, derive(task.key, 2 * game + 1))
-            first, decisions = task.lessons, 0
+            task.bots_key, task.decisions, first = derive(task.key, 2 * game + 1), 0, task.lessons
+            restart(stream, task.bots_key)
             while state.player != NOBODY:
-                decisions += 1
-                if decisions > task.most_decisions:
+                task.decisions += 1
+                if task.decisions > task.most_decisions:
                     raise RuntimeError("A game took more decisions than its most_decisions.")
+                prepare(bot, stream, task.bots_key, task.decisions)
                 action = choose(setup, state, bot, stream)
-                has_room = task.facts + network.MOST_NOTED < len(facts)
+                has_room = task.facts + 3 * network.MOST_NOTED < len(facts)
                 if mind.offer_count and has_room and task.lessons < len(lessons):
                     lesson = lessons[task.lessons]
-                    lesson.start, lesson.stop = task.facts, task.facts + mind.chosen_count
+                    lesson.start = task.facts
+                    lesson.stop = lesson.other_stop = task.facts + mind.chosen_count
                     for at in range(0, mind.chosen_count, lanes.WIDTH):
                         lanes.store(facts, task.facts + at, lanes.load(mind.chosen_facts, at))
-                    lesson.seat, lesson.best = state.player, _logistic(mind.best_rating / scale)
-                    lesson.chosen = _logistic(mind.chosen_rating / scale)
+                    lesson.seat, lesson.best = state.player, as_chance(mind.best_rating)
+                    lesson.chosen = as_chance(mind.chosen_rating)
                     task.lessons, task.facts = task.lessons + 1, lesson.stop
+                    branch_off(setup, state, task, choose, bot, stream, lesson, facts, glimpses)
                 apply(setup, state, action)
             _set_aims(state, task, lessons, first)
+            set_gaps(state, task, lessons, first)
 
     return practise
 
@@ -104,9 +81,8 @@ class Practice:
     def __init__(self, kernels: Kernels) -> None:
         self.kernels, self.choose = kernels, kernels.chooser(MASTER.name).pointer
         arguments = TASK, function_of(*kernels.chooser_arguments), kernels.bot, STREAM
-        self._practise = kernels.step(
-            "practise", make_practise(kernels.spec), *arguments, array_of(LESSON), array_of(Int)
-        )
+        arrays = map(array_of, (LESSON, Int, GLIMPSE))
+        self._practise = kernels.step("practise", make_practise(kernels.spec), *arguments, *arrays)
 
     def play(
         self, setup: Record, players: int, arrays: Mapping[str, Array], noise: float, **given: Any
@@ -121,8 +97,9 @@ class Practice:
         bot["mind"]["is_hasty"] = True
         bot["mind"]["noise"] = max(1, round(noise * (1 << network.RATING_BITS)))
         lessons, facts = np.empty(_MOST_LESSONS, LESSON), np.empty(_MOST_FACTS, Int)
+        glimpses, state = np.empty(_MOST_GLIMPSES, GLIMPSE), blank(spec.state)
         self._practise(
-            setup, blank(spec.state), task, self.choose, bot, blank(STREAM), lessons, facts
+            setup, state, task, self.choose, bot, blank(STREAM), lessons, facts, glimpses
         )
-        games = int(task.games)
-        return Lessons(lessons[: task.lessons], facts[: task.facts], games, task.lead_sum / games)
+        filled = lessons[: task.lessons], facts[: task.facts], glimpses[: task.glimpses]
+        return Lessons(*filled, int(task.games), task.lead_sum / task.games)

@@ -28,7 +28,9 @@ from codex_sim.errors import InputError
 from codex_sim.files import write_files
 from codex_sim.learning.fitting import Learner, groups_of, untrained
 from codex_sim.learning.inputs import find_inputs
-from codex_sim.learning.practice import Lessons, Practice
+from codex_sim.learning.lessons import Lessons
+from codex_sim.learning.practice import Practice
+from codex_sim.learning.scouting import untrained_scouts
 
 _TASKS, _LESSONS_A_TASK = 10, 2500  # a round; they do not depend on the number of workers
 _PASSES = 2  # each round is learnt so often
@@ -189,12 +191,14 @@ class Course:
         spec, features = self.game.spec, self.game.spec.learning.features
         rows = weights.rows_of(spec)
         if self.is_adapting:
-            arrays = weights.shipped_arrays(spec)
+            arrays = weights.shipped_arrays(spec, weights.shipped(spec).digest)
         else:
             inputs = b"" if features else find_inputs(self.game, self.players).tobytes()
             arrays = untrained(
                 rows, np.frombuffer(inputs, np.uint8), np.random.default_rng(self.seed)
             )
+        if count := spec.learning.scouts:
+            arrays = {"scouts": untrained_scouts(count, np.random.default_rng(self.seed)), **arrays}
         return Learner(arrays, groups_of(features.added if features else [], rows))
 
     def _win_share(self, learner: Learner, games: int) -> float:
@@ -212,6 +216,7 @@ class Course:
             table=learner.table,
             sizes=learner.sizes,
             inputs=learner.inputs,
+            scouts=learner.scouts.table if learner.scouts else 0,
             progress=progress,
         )
         write_files({self.checkpoint: stored.getvalue()}, replace=True)
@@ -221,6 +226,7 @@ class Course:
             with np.load(self.checkpoint) as stored:
                 progress = Progress(**json.loads(stored["progress"].item()))
                 table, sizes, inputs = stored["table"], stored["sizes"], stored["inputs"]
+                scouts = stored.get("scouts")
         except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
             raise InputError(
                 f"{self.checkpoint} is damaged, or is no checkpoint. Move it away to train from "
@@ -231,9 +237,7 @@ class Course:
                 f"{self.checkpoint} is from a training with other settings. Repeat that one, "
                 "remove the file, or choose another path."
             )
-        self.progress, learner.table[:], learner.sizes, learner.inputs = (
-            progress,
-            table,
-            sizes,
-            inputs,
-        )
+        self.progress, learner.table[:] = progress, table
+        learner.sizes, learner.inputs = sizes, inputs
+        if learner.scouts and scouts is not None:
+            learner.scouts.table[:] = scouts

@@ -7,7 +7,13 @@ from typing import Any
 from codex_sim.batch import store
 from codex_sim.batch.bots import line_up
 from codex_sim.batch.plan import Plan
-from codex_sim.batch.playing import bots_to_resume, executor_for, play, stored_plan
+from codex_sim.batch.playing import (
+    bots_to_resume,
+    executor_for,
+    play,
+    stored_plan,
+    with_stored_masters,
+)
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.errors import whole_number
@@ -44,8 +50,8 @@ def simulate(
     folder = None if out is None else as_path(out)
     if bots is None:
         bots = bots_to_resume(stored_plan(folder, loaded), loaded)
-    seated = line_up(loaded.spec, with_master(loaded, bots, progress, workers), players)
-    plan = Plan.of(loaded, seated, seed, record)
+    ready = with_stored_masters(folder, loaded, with_master(loaded, bots, progress, workers))
+    plan = Plan.of(loaded, line_up(loaded.spec, ready, players), seed, record)
     claim = store.claimed(folder, store.MANIFEST) if folder else nullcontext()
     with executor_for(plan, workers, scheduler) as executor, claim:
         return play(executor, count, folder, progress)

@@ -14,6 +14,7 @@ from codex_sim.engine.game import Game, State
 from codex_sim.engine.parts import Reason
 from codex_sim.engine.random import STREAM, derive
 from codex_sim.engine.records import Array, Int, Record, blank
+from codex_sim.engine.scout import THOROUGH
 from codex_sim.engine.search import TO_THE_END
 from codex_sim.errors import InputError
 
@@ -104,7 +105,10 @@ class Rollouts:
 
     def shortlist(self, state: State, most: int) -> list[int]:
         """The bot's own choice, and then the actions that it rates best or else any others."""
-        bot, choose = self._bots[0], self.bot.chooser(state.game).call
+        bot = self._kernels.new_bots([self.bot.settings], state.players)[0]
+        choose = self.bot.chooser(state.game).call
+        if self._kernels.spec.learning.scouts:
+            bot["scouting"]["effort"] = THOROUGH
         actions, mind = [], bot["mind"]
         for is_hasty in (False, True):  # the second leaves its ratings behind
             mind["is_hasty"] = is_hasty

@@ -6,7 +6,7 @@ from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 from .bots import own_function, simple, steady
 from .bots.expert import bot as expert
 from .bots.expert import weights, workspace
-from .bots.master import ahead, facts, luck, variety
+from .bots.master import ahead, facts, glances, luck, variety
 from .bots.master import bot as master
 from .bots.master.workspace import PLAN
 from .output import columns, encoding, pricing, story, view
@@ -57,12 +57,13 @@ SPEC = GameSpec(
         features=facts.FEATURES,
         consider=ahead.consider,
         weights=data_folder("codex") / "master.json",
-        microseconds=700,
+        microseconds=175,
         games=1_000_000,
         variety=variety.varied,
         restrictions=master.RESTRICTIONS,
-        rollouts=380,
+        rollouts=480,
         luck=luck.luck_of,
+        scouts=glances.SCOUTS,
     ),
     scorer=own_function.chooser_for,
     read_position=read_position,

@@ -1,4 +1,8 @@
-"""Between placings that are rated alike, `master` looks at its own next turn."""
+"""Between placings that are rated alike, a `master` with no scouts looks at its own next turn.
+
+Those are the weights of earlier releases, whose runs replay through this. Today's have learnt in
+training what such a look shows.
+"""
 
 from codex_sim.kit import Record, ask_master, best_offers, kernel, lanes, wide
 
@@ -15,6 +19,8 @@ _USUAL_POINTS = 2  # of a rival's turn
 def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     mind, plan, seat = bot.mind, bot.plan, state.player
     one_turn.consider(setup, state, bot, stream)
+    if bot.scouting.is_trained:
+        return
     if state.phase != PLACE or mind.is_hasty or plan.stage < _FROM_STAGE or plan.turns_left < 2:
         return
     actions, merits = lanes.scratch(_MOST), lanes.scratch(_MOST)

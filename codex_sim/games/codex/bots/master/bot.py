@@ -1,9 +1,9 @@
 """Which actions `master` tries, and how it tries one."""
 
+from codex_sim.game_parts import scout
 from codex_sim.kit import (
     NOTHING,
     SURE,
-    Array,
     Record,
     action_of,
     copy_into,
@@ -11,7 +11,6 @@ from codex_sim.kit import (
     kernel,
     lanes,
     next_key,
-    offer,
     share,
     unpack,
     wide,
@@ -29,30 +28,26 @@ from ...rules.layout import (
     PLACE,
     SIDE,
     card_of,
-    placing,
     starter_face,
 )
-from . import goals, position, race, spots
-from .workspace import SPOTS
+from . import facts, glances, goals, position, promises, race
 
 RESTRICTIONS = {"gold": "gold cards", "blind": "blind draws", "secret": "the secret objective"}
 _GOLD, _BLIND, _SECRET = range(1, len(RESTRICTIONS) + 1)
 
-# Placings that it tries in a turn, in an imagined one, and where exact points decide.
-_TRIES, _TRIES_AHEAD, _TRIES_TO_BE_SURE = 11, 6, 32
-_PROMISE_WEIGHT, _REPEAT_COST = 6, 150  # in ratings: of a hundredth of a point, and of each try
-_SPOT_BITS, _SALT_BITS = 8, 3
-_USED_UP = lanes.LOWEST
+_PLACINGS, _DRAWS = 5, 3  # the most that are tried
+_PLACING_REACH, _DRAW_REACH = 700, 500  # how far below the best guess one is still tried
+_TRIES_TO_BE_SURE = 32  # where exact points decide
+_TRIES_AT_LEISURE, _BY_CHANCE = 10, 2  # with more effort, and the last of those in training
 _MOST_LISTED = lanes.padded(MOST_SOURCES)
 _SURVEY = -1
 
 
 @kernel
 def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
-    """One loop serves every phase, so that `describe` is compiled once.
+    """Survey the position, let a scout guess at every action, and try the best guesses.
 
-    Each face in the hand is tried at its most promising position. The remaining tries go to the
-    faces that the network liked.
+    One loop serves every phase, so that `describe` is compiled once.
     """
     plan, player, phase = bot.plan, state.seats[state.player], state.phase
     race.note_rivals(setup, state, bot)
@@ -60,54 +55,80 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     placement.copy_board(player.board, plan.board)
     copy_into(player.goals, plan.goals)
     plan.goal_count = 0 if phase == SIDE else setup.commons + (bot.mind.barred != _SECRET)
+    turns = race.turns_left(setup, state, plan, wide(state.scores[state.player]))[0]
+    scout.set_out(bot, (phase == DRAW) * facts.STAGES + race.stage_of(turns))
+    is_scouted = bot.scouting.is_trained != 0 and phase >= PLACE
+    is_scouted &= phase == PLACE or not bot.mind.barred
+    is_opaque = phase == PLACE and _has_opaque_goal(setup, plan)
+    is_last = phase == PLACE and not plan.turns_left  # nothing is left to estimate
+    is_curious = bot.scouting.effort == scout.CURIOUS and not is_last
+    is_quick = bot.scouting.effort == scout.QUICK
+
     listed, hopes = lanes.scratch(_MOST_LISTED), lanes.scratch(MOST_OPTIONS)
-    tries = _tries(setup, plan) if phase == PLACE else turn.legal(setup, state, listed)
-    option = promise = 0
-    for attempt in range(_SURVEY if phase == PLACE else 0, tries):
-        action = action_of(KEEP, 0)
-        if phase != PLACE:
-            action = listed[attempt]
-        elif attempt != _SURVEY:
-            option, promise, action = _next_placing(plan, player, hopes, listed)
+    if is_opaque or is_last:
+        tries = _TRIES_TO_BE_SURE
+    elif is_scouted:
+        tries = (_DRAWS if phase == DRAW else _PLACINGS) if is_quick else _TRIES_AT_LEISURE
+        tries = tries if plan.turns_left else 1
+    elif phase == PLACE:
+        tries = promises.TRIES_AHEAD if plan.is_ahead else promises.TRIES
+    else:
+        tries = turn.legal(setup, state, listed)
+    first = _SURVEY if is_scouted or phase == PLACE else 0
+    option = promise = total_before = 0
+    worst_guess = wide(lanes.LOWEST)  # that is still worth a try
+    for attempt in range(first, tries):
+        if attempt == _SURVEY:
+            action = action_of(KEEP, 0)
+        elif is_scouted:
+            if is_curious and phase == PLACE and attempt == tries - _BY_CHANCE:
+                scout.shuffle_rest(bot, stream)
+            action, promise = scout.pick(bot, not (is_opaque or is_last))
+            if action == NOTHING or promise < worst_guess:
+                break
+            if is_quick and not (attempt or is_opaque or is_last):
+                worst_guess = promise - (_DRAW_REACH if phase == DRAW else _PLACING_REACH)
+        elif phase == PLACE:
+            option, promise, action = promises.next_placing(plan, player, hopes, listed)
             if option == NOTHING:
                 break
+        else:
+            action = listed[attempt]
         kind, subject, cell = unpack(action)
         if plan.is_ahead and kind == DRAW and attempt and subject >= supply.market_slots(setup):
             continue  # the one imagined card would be noise
         if phase == KEEP:
             plan.goals[setup.commons] = subject
-        if phase == KEEP or attempt == (_SURVEY if phase == PLACE else 0):
+        if phase == KEEP or attempt == first:
             goals.take_stock(setup, plan)
         score = _try(setup, state, plan, kind, subject, cell)
         total = position.describe(setup, state, bot, score, cell, attempt == _SURVEY)
         if attempt == _SURVEY:
             forget(bot)
-            _list_promises(setup, state, plan, hopes, listed, next_key(stream))
+            total_before, key = total, next_key(stream)
+            if not is_scouted:
+                promises.list_promises(setup, state, plan, hopes, listed, key)
+            elif phase == PLACE:
+                glances.glance_at_placings(setup, state, bot, total, key)
+            else:
+                glances.glance_at_draws(setup, state, bot, total, key)
             continue
         if kind in (PLACE, SIDE):
             placement.take_back(player.board, plan.board, cell if cell else CENTRE)
-        is_last = kind == PLACE and not plan.turns_left  # nothing is left to estimate
         bonus = SURE * (total * is_last - 1000 * _is_barred(setup, state, bot, kind, subject))
-        rating = offer(bot, stream, action, bonus)
-        if phase == PLACE:
-            hope = rating - _PROMISE_WEIGHT * promise
-            hopes[option] = (
-                hope if hopes[option] == lanes.HIGHEST else max(hopes[option], hope)
-            ) - _REPEAT_COST
+        rating = scout.offer_picked(bot, stream, action, bonus)
+        if phase == PLACE and not is_scouted:
+            promises.learn_from(hopes, option, promise, rating)
+        elif is_last and not is_opaque:  # a guess is then the most that a placing may add
+            worst_guess = max(worst_guess, glances.A_POINT * (total - total_before + 1))
 
 
 @kernel
-def _tries(setup: Record, plan: Record) -> int:
+def _has_opaque_goal(setup: Record, plan: Record) -> bool:
     is_opaque = False
     for goal in range(plan.goal_count):
         is_opaque |= setup.objectives[plan.goals[goal]].rule.kind == OWN_GOAL
-    return (
-        _TRIES_TO_BE_SURE
-        if is_opaque or not plan.turns_left
-        else _TRIES_AHEAD
-        if plan.is_ahead
-        else _TRIES
-    )
+    return is_opaque
 
 
 @kernel
@@ -143,50 +164,3 @@ def _try(setup: Record, state: Record, plan: Record, kind: int, subject: int, ce
         )
         placement.lay(setup, plan.board, face, cell)
     return score
-
-
-@kernel
-def _best_spot(plan: Record, option: int) -> int:
-    best = lanes.full(_USED_UP)
-    for block in range(0, plan.board.open_count, lanes.WIDTH):
-        best = lanes.maximum(best, lanes.load(plan.promise, option * SPOTS + block))
-    return lanes.largest(best)
-
-
-@kernel
-def _list_promises(
-    setup: Record, state: Record, plan: Record, hopes: Array, bests: Array, key: int
-) -> None:
-    """A promise has its position in its lowest bits, under some chance ones that settle ties."""
-    player, board = state.seats[state.player], plan.board
-    spots.add_surroundings(setup, plan)
-    for option in range(2 * player.held):
-        face = placement.option_face(player, option)
-        hopes[option], bests[option] = lanes.HIGHEST, _USED_UP
-        if placement.affords(board, setup.faces[face]):
-            for block in range(0, board.open_count, lanes.WIDTH):
-                promise = spots.promise_of(setup, state, plan, face, block)
-                salt = lanes.load(board.open_cells, block) * (key >> option & 0x7FFF | 1) >> 9
-                promise = promise << _SALT_BITS | salt & (1 << _SALT_BITS) - 1
-                promise = promise << _SPOT_BITS | lanes.numbers(promise) + block
-                promise = lanes.where(placement.is_open(board, block), promise, _USED_UP)
-                lanes.store(plan.promise, option * SPOTS + block, promise)
-            bests[option] = _best_spot(plan, option)
-
-
-@kernel
-def _next_placing(plan: Record, player: Record, hopes: Array, bests: Array) -> tuple[int, int, int]:
-    """The option to try next, its promise there, and the action. NOTHING once all are tried."""
-    chosen, highest = NOTHING, 0
-    for option in range(2 * player.held):
-        hope = wide(hopes[option]) + _PROMISE_WEIGHT * (bests[option] >> _SPOT_BITS + _SALT_BITS)
-        if bests[option] != _USED_UP and (hope > highest or chosen == NOTHING):
-            chosen, highest = option, hope
-    if chosen == NOTHING:
-        return chosen, 0, 0
-    best = wide(bests[chosen])
-    spot = best & (1 << _SPOT_BITS) - 1
-    plan.promise[chosen * SPOTS + spot] = _USED_UP
-    bests[chosen] = _best_spot(plan, chosen)
-    action = placing(placement.option_face(player, chosen), plan.board.open_cells[spot])
-    return chosen, best >> _SPOT_BITS + _SALT_BITS, action

@@ -37,7 +37,7 @@ def lacks(board: Record, face: Record) -> int:
 
 
 @kernel
-def _help_of(setup: Record, board: Record, card: int) -> Lanes:
+def help_of(setup: Record, board: Record, card: int) -> Lanes:
     """The symbols that a card can add, on either face."""
     front, back = setup.faces[front_of(card)], setup.faces[back_of(card)]
     return lanes.maximum(
@@ -53,7 +53,7 @@ def take_stock(setup: Record, state: Record, plan: Record) -> None:
     held = twice = playable = offered = 0
     for slot in range(plan.held):
         face = setup.faces[front_of(plan.hand[slot])]
-        in_hand += _help_of(setup, board, plan.hand[slot])
+        in_hand += help_of(setup, board, plan.hand[slot])
         twice |= held & 1 << face.kingdom
         held |= 1 << face.kingdom
         playable |= placement.affords(board, face) << face.kingdom
@@ -69,7 +69,7 @@ def take_stock(setup: Record, state: Record, plan: Record) -> None:
         if card != NOTHING and source != plan.taken:
             offered |= 1 << setup.faces[back_of(card)].kingdom
             if source < slots:
-                on_offer = lanes.maximum(on_offer, _help_of(setup, board, card))
+                on_offer = lanes.maximum(on_offer, help_of(setup, board, card))
     lanes.store(plan.in_hand, 0, in_hand)
     lanes.store(plan.on_offer, 0, on_offer)
     plan.kingdoms_held, plan.held_twice, plan.playable, plan.offered = (
@@ -126,7 +126,7 @@ def note_hand(setup: Record, state: Record, bot: Record) -> bool:
         worth_up = lanes.largest(up) + (spots.worth_of_gains(plan, face) << _POINT_BITS)
         worth = lanes.largest(down) + plan.values[back.kingdom] << _POINT_BITS
 
-        short, others = lacks(board, face), all_laid - _help_of(setup, board, card)
+        short, others = lacks(board, face), all_laid - help_of(setup, board, card)
         later = placement.shortfall(face, others, board.wilds)
         hoped = placement.shortfall(face, others + lanes.whole(plan.on_offer), board.wilds)
         way, best_points = _way_of_scoring(face), lanes.largest(most)

@@ -7,7 +7,7 @@ from ...rules.layout import A_SET_POINT, KINGDOMS, LOOSE_PATTERN, MAJORITY, PATT
 from ...rules.placement import digit
 from . import facts, places
 
-_A_MAJORITY_POINT = 25
+A_MAJORITY_POINT = 25
 
 
 @kernel
@@ -18,14 +18,25 @@ def is_pattern(rule: Record) -> bool:
 @kernel
 def take_stock(setup: Record, plan: Record) -> None:
     """Find what `plan.goals` want, and the places of their patterns on `plan.board`."""
-    for_sets = for_patterns = lanes.whole(plan.for_sets) * 0
-    lane, board = lanes.numbers(for_sets), plan.board
+    find_demands(setup, plan)
     for goal in range(plan.goal_count):
-        objective, listed = setup.objectives[plan.goals[goal]], plan.places[goal]
-        rule, listed.count = objective.rule, 0
+        rule, listed, board = setup.objectives[plan.goals[goal]].rule, plan.places[goal], plan.board
+        listed.count = 0
+        for index in range(board.laid_count - 1 if is_pattern(rule) else 0, 0, -1):
+            places.add_places(board, rule, listed, board.laid_cells[index], False)
+        listed.before = listed.count
+
+
+@kernel
+def find_demands(setup: Record, plan: Record) -> None:
+    for_sets = for_patterns = lanes.whole(plan.for_sets) * 0
+    lane = lanes.numbers(for_sets)
+    for goal in range(plan.goal_count):
+        objective = setup.objectives[plan.goals[goal]]
+        rule = objective.rule
         for_sets += lanes.whole(objective.points_a_symbol)
         if rule.kind == MAJORITY:
-            for_sets += lanes.where(lane == rule.subject, _A_MAJORITY_POINT * rule.points, 0)
+            for_sets += lanes.where(lane == rule.subject, A_MAJORITY_POINT * rule.points, 0)
         for_patterns += lanes.whole(objective.cells_of) * rule.points
         if rule.kind == LOOSE_PATTERN:
             for role in range(rule.cells):
@@ -35,9 +46,6 @@ def take_stock(setup: Record, plan: Record) -> None:
                 for_patterns += (
                     (accepted >> lane & 1) * rule.points * (lanes.count_bits(accepted) == 1)
                 )
-        for index in range(board.laid_count - 1 if is_pattern(rule) else 0, 0, -1):
-            places.add_places(board, rule, listed, board.laid_cells[index], False)
-        listed.before = listed.count
     lanes.store(plan.for_sets, 0, for_sets)
     lanes.store(plan.for_patterns, 0, for_patterns)
 
@@ -66,7 +74,8 @@ def note_goals(setup: Record, state: Record, bot: Record, cell: int, is_survey: 
             places.note_shape(bot, objective)
             points += places.note_pattern(bot, objective, listed, is_survey)
         elif rule.kind == SET:
-            points += _note_set(state, bot, objective)
+            plan.met[goal] = _note_set(state, bot, objective)
+            points += plan.met[goal] * objective.points
         else:
             points += mechanics.counted_points(setup, state, state.player, plan.board, rule)
             if rule.kind == MAJORITY:
@@ -87,6 +96,7 @@ def note_goals(setup: Record, state: Record, bot: Record, cell: int, is_survey: 
 
 @kernel
 def _note_set(state: Record, bot: Record, objective: Record) -> int:
+    """Returns how often it is met."""
     plan, points, times = bot.plan, objective.points, 0
     needs, in_hand = lanes.whole(objective.needs), lanes.whole(plan.in_hand)
     lacking = needs - lanes.whole(plan.board.symbols)
@@ -104,4 +114,4 @@ def _note_set(state: Record, bot: Record, objective: Record) -> int:
     supply = lanes.total(in_hand * lanes.whole(objective.points_a_symbol))
     weigh(bot, facts.SET_SUPPLY, supply >> 5, of_objects, plan.stage)
     weigh(bot, facts.SET_SIZE, points, staged, size - 1, lanes.count_bits(lanes.bits(needs)) - 1)
-    return times * points
+    return times

@@ -176,6 +176,11 @@ def note_pattern(bot: Record, pattern: Record, places: Record, is_survey: bool) 
             _draw_to(plan, cells[which], kingdoms[which], pull)
             if is_survey:
                 _lead_towards(plan, cells[which], pull)
+        ground = wide(board.ground[cells[at]])
+        for kingdom in range(KINGDOMS if is_survey and is_near and is_open(ground) else 0):
+            plan.completes[kingdom * SPOTS + ground - 1] += rule.points * (
+                kingdoms[at] >> kingdom & 1
+            )
     return scored * rule.points
 
 

@@ -32,6 +32,8 @@ def clear_maps(plan: Record, is_survey: bool) -> None:
         lanes.store(plan.cost, block, lanes.full(0))
         for kingdom in range(KINGDOMS):
             lanes.store(plan.appeal, kingdom * SPOTS + block, lanes.full(0))
+        for kingdom in range(KINGDOMS * is_survey):
+            lanes.store(plan.completes, kingdom * SPOTS + block, lanes.full(0))
         for corner in range(CORNERS * is_survey):
             lanes.store(plan.corner_worth, corner * SPOTS + block, lanes.full(0))
 
