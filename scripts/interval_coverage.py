@@ -1,6 +1,6 @@
 """How often does each kind of 95% interval hold the truth, and how often is a level set flagged?
 
-    python scripts/interval_coverage.py [REPEATS]
+    python scripts/interval_coverage.py [REPEATS] [plain] [luck] [looks]
 
 Each repeat plays real games on a seed of its own. The truth is what the same code estimates from
 a run that is REFERENCE times as long, on another seed. Fails if a coverage is outside 93-97%.
@@ -9,6 +9,7 @@ a run that is REFERENCE times as long, on another seed. Fails if a coverage is o
 import sys
 from collections.abc import Iterator
 from itertools import permutations
+from pathlib import Path
 
 import pandas as pd
 
@@ -16,21 +17,32 @@ import codex_sim as cs
 from codex_sim.analysis import drama
 from codex_sim.analysis.aims import Aim, misses
 from codex_sim.analysis.differences import comparable_topics, differences
+from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.forced import measure_forced
+from codex_sim.analysis.frames import stacked
 from codex_sim.analysis.ratings import measure_tournament
-from codex_sim.analysis.topics import topic_named
+from codex_sim.analysis.topics import judged_topics, topic_named
 from codex_sim.analysis.verdicts import STRONG, WEAK
 from codex_sim.analysis.worth import Scale, measure_worth
+from codex_sim.batch.own_files import run_file
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
+from codex_sim.studies import runner
 
 GAMES = 1000
 REFERENCE = 400
 BOTS = ["random", "greedy", "steady"]
+SIX = (87, 91, 95, 96, 99, 100)
+EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 def with_objectives(game: Game, rows: list) -> Game:
     return cs.load(game, cards=CardSet({**game.cards.tables, "objectives": tuple(rows)}))
+
+
+def six_objectives() -> Game:
+    printed = cs.load("codex")
+    return with_objectives(printed, [row for row in printed.cards["objectives"] if row.id in SIX])
 
 
 def estimates(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -63,9 +75,8 @@ def estimates(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "The leader's chance", curve.query("2 <= round <= 11")
     yield "A card's worth", measure_worth(base, topic_named(base, "objectives"), Scale(base))
 
-    ids = (87, 91, 95, 96, 99, 100)
-    few = with_objectives(printed, [row for row in printed.cards["objectives"] if row.id in ids])
-    runs = {card: play(cs.load(few, {"forced_objective": card})) for card in ids}
+    few = six_objectives()
+    runs = {card: play(cs.load(few, {"forced_objective": card})) for card in SIX}
     forced = measure_forced(printed.spec.output.topics[0], runs)
     yield "A forced objective's effect", metrics(forced, "effect")
     yield "Which of two to keep", metrics(forced, "keep_gain")
@@ -80,15 +91,32 @@ def estimates(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "The spread in `tune`", misses(Aim.of(few, "objectives"), *sides)
 
 
-def with_master(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
-    """The truth of a win rate is taken from plain wins, so that a bias would show."""
-    record = "luck" if seed else ()
-    run = cs.simulate("codex", games, "master", seed=seed, record=record, rules={"end_score": 8})
-    frames = (cs.analysis.topic(run, name) for name in ("objectives", "starters", "card_families"))
-    yield (
-        "A rate with the luck taken out",
-        pd.concat(frames, ignore_index=True).query("metric in ('win', 'win_offered', 'win_dealt')"),
-    )
+def with_luck(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The truth is taken with the luck left in, so that a bias would show. The games are short."""
+    short = cs.load("codex", {"end_score": 8})
+    expanded = cs.load(short, add_cards=EXAMPLES / "expansion")
+    for setting, game, bots in (
+        ("master against steady", short, ["master", "steady"]),
+        ("four players", short, ["master"] * 4),
+        ("an expansion", expanded, ["master"] * 2),
+    ):
+        run = cs.simulate(game, games // 2, bots, seed=seed, record="luck" if seed else ())
+        rates = stacked(measure_topics(run, judged_topics(run)).values())
+        yield f"A rate without luck: {setting}", rates
+        yield (
+            f"A card's worth: {setting}",
+            measure_worth(run, topic_named(run, "cards"), Scale(run)),
+        )
+
+
+def after_two_looks(games: int, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    """So few games that chance often decides whether a study goes on. The truth takes one look."""
+    runner.default_games = lambda plans: 4 * GAMES
+    options = {"games": None if seed else games, "bots": "steady", "seed": seed}
+    found = cs.objectives(six_objectives(), **options)
+    yield "A forced objective's effect, after two looks", found.query("metric == 'effect'")
+    found = cs.compare(six_objectives(), {"objectives.87.points": 6}, threshold=0.12, **options)
+    yield "A paired difference, after two looks", found.query("metric in ('win', 'win_offered')")
 
 
 def coverage(
@@ -124,9 +152,11 @@ def false_alarms(repeats: int, games: int = 2 * GAMES) -> float:
 if __name__ == "__main__":
     repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 400
     drama.MOST_GAMES, drama.BUDGET_MICROSECONDS = GAMES * REFERENCE, 1e12
-    table = pd.concat(
-        [coverage(repeats), coverage(repeats // 4, GAMES // 2, estimates=with_master)]
-    )
+    run_file(EXAMPLES / "scoring.py")
+    parts = {"plain": estimates, "luck": with_luck, "looks": after_two_looks}
+    asked = sys.argv[2:] or list(parts)
+    table = pd.concat(coverage(repeats, estimates=parts[name]) for name in asked)
     print(table.to_string(formatters={"coverage": "{:.1%}".format}), flush=True)
-    print(f"Runs with equal objectives that flag any: {false_alarms(2 * repeats):.1%}")
+    if "plain" in asked:
+        print(f"Runs with equal objectives that flag any: {false_alarms(2 * repeats):.1%}")
     sys.exit(not table["coverage"].between(0.93, 0.97).all())

@@ -12,7 +12,7 @@ from codex_sim.batch.own_files import run_file
 from codex_sim.engine import registry
 from codex_sim.reports.balance import balance_page
 from codex_sim.studies.balance import balance_of
-from tests.support import SAMPLES
+from tests.support import SAMPLES, command_here
 
 STORED = SAMPLES / "format-1"
 OTHER_RULES = "runs/edges"  # played before a change to the logic of `edges`
@@ -62,12 +62,22 @@ def test_a_run_under_an_older_logic_is_not_replayed_as_if_it_were_todays():
 )
 def test_a_run_by_master_extends(game, bot, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(STORED / "masters", tmp_path / "masters"))
-    stored, fresh = cs.open_run(game), cs.simulate(game, 9, bot, seed=3)
+    stored = cs.open_run(game)
+    fresh = cs.simulate(game, 9, stored.plan.bots, seed=3)
     first = stored.table("players")
     pd.testing.assert_frame_equal(fresh.table("players").head(len(first)), first)
     extended = cs.simulate(game, 9, bot, seed=3, out=game)
     pd.testing.assert_frame_equal(extended.table("players"), fresh.table("players"))
     assert extended.replay(8)[-1].scores == fresh.replay(8)[-1].scores
+
+
+def test_a_command_finds_the_folder_of_an_earlier_master_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = shutil.copytree(STORED / "masters/codex", tmp_path / "runs" / "codex-run-b44959")
+    command_here("simulate", "codex", "--bots", "master", "--seed", "3", "--games", "9")
+    assert [path.name for path in folder.parent.iterdir()] == [folder.name]
+    assert cs.open_run(folder).games == 9
+    assert "The master of an earlier release" in cs.report(folder).read_text("utf-8")
 
 
 def test_the_weights_that_a_run_stored_still_play_its_games():

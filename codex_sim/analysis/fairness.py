@@ -41,12 +41,16 @@ def judge_worth(worth: pd.DataFrame, printed: Collection[int]) -> pd.DataFrame:
     )
     is_idle = rarely_scores & (high < -HALF_A_POINT)
     limit_width = (unfair_high - fair_high).where(worth["estimate"] > 0, fair_low - unfair_low)
+    is_sharp = (worth["high"] - worth["low"] < HALF_A_POINT) & (limit_width < HALF_A_POINT)
+    is_at_a_limit = ((worth["high"] >= fair_high) & (worth["low"] <= unfair_high)) | (
+        (worth["low"] <= fair_low) & (worth["high"] >= unfair_low)
+    )
     cases = {
         UNSETTLED: worth["n"] < FEWEST_GAMES,
         TOO_STRONG: low > unfair_high,
         TOO_WEAK: (high < unfair_low) | is_idle,
         FAIR: (low >= fair_low) & (high <= fair_high),
-        BORDERLINE: (high - low < HALF_A_POINT) & (limit_width < HALF_A_POINT),
+        BORDERLINE: is_sharp & ((high - low < HALF_A_POINT) | is_at_a_limit),
     }
     return worth.assign(
         verdict=np.select(list(cases.values()), list(cases), UNSETTLED),
@@ -56,6 +60,12 @@ def judge_worth(worth: pd.DataFrame, printed: Collection[int]) -> pd.DataFrame:
         unfair_high=unfair_high,
         is_idle=is_idle,
     )
+
+
+def looks_fair(found: pd.Series) -> bool:
+    """Surely so, or measured closely and more likely than not."""
+    is_inside = found.fair_low <= found.estimate <= found.fair_high
+    return bool(found.verdict == FAIR or (found.verdict == BORDERLINE and is_inside))
 
 
 def is_confirmed(before: pd.Series, after: pd.Series) -> bool:

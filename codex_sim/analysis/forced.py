@@ -1,6 +1,7 @@
 """The forced experiment: one player keeps each card in turn, on the same deals."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ import pandas as pd
 
 from codex_sim.analysis import estimates, sums
 from codex_sim.analysis.frames import with_topics
+from codex_sim.analysis.intervals import t_quantile
 from codex_sim.analysis.observations import evaluate
-from codex_sim.analysis.rows import ShardTables
+from codex_sim.analysis.rows import Part, ShardTables, in_threads
 from codex_sim.analysis.topics import win_without_luck
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
@@ -19,6 +21,8 @@ from codex_sim.engine.topics import Key, Measure, Topic, Values
 EFFECT = "effect"
 FORCED, KEEP, POINTS = "forced", "keep", "points"  # topics
 OTHER = "other"  # the key of the card that is declined
+
+_PIECE = 65_536  # deals that are read at a time
 
 
 def forced_topics(topic: Topic) -> list[Topic]:
@@ -74,12 +78,21 @@ class _Deals(dict[str, Array]):
 
 
 def measure_forced(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
-    """`runs` has, for each id, the run in which that card was forced."""
+    """`runs` has, for each id, the run in which that card was forced.
+
+    Where some are longer, `effect` rests on all their deals, and the rest on those that all share.
+    """
+    effects = (
+        measure_effects(topic, runs) if len({run.games for run in runs.values()}) > 1 else None
+    )
+    results = {card: win_without_luck(run) for card, run in runs.items()}
+    shared = range(min(run.games for run in runs.values()))
+    runs = {card: Part(run, shared) for card, run in runs.items()}
     topics, first = forced_topics(topic), next(iter(runs.values()))
     pairs = estimates.measures_of(topics)
 
     def add_up(games: range) -> list[sums.Groups]:
-        each_card: Iterator[Any] = _deals(topic, runs, games)
+        each_card: Iterator[Any] = _deals(topic, runs, results, games)
         return sums.totals(
             [estimates.sum_measure(deals, t.keys, measure) for t, measure in pairs]
             for deals in each_card
@@ -87,6 +100,10 @@ def measure_forced(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
 
     totals = estimates.over_shards(add_up, list(runs.values()))
     frames = estimates.frames_of(first, topics, totals)
+    if effects is not None:
+        is_effect = frames[FORCED]["metric"] == EFFECT
+        for column in effects:
+            frames[FORCED].loc[is_effect, column] = effects[column].to_numpy()
     card = topic.keys[0]
     for each in topics:
         if len(each.keys) > 1 and each.keys[1].table == card.table:  # no card meets itself
@@ -95,14 +112,42 @@ def measure_forced(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
     return with_topics(frames)
 
 
-def _deals(topic: Topic, runs: Mapping[int, Run], games: range) -> Iterator[_Deals]:
+def measure_effects(topic: Topic, runs: Mapping[int, Run]) -> pd.DataFrame:
+    """Each card's win rate over all of its own deals, less the mean of all cards' rates.
+
+    The deals fall into stretches, in each of which the same runs take part. Their variances add.
+    """
+    assert topic.forcing
+    results = {card: win_without_luck(run) for card, run in runs.items()}
+    column, lengths = topic.forcing.column, np.array([run.games for run in runs.values()])
+    against_all = np.eye(len(runs)) - 1 / len(runs)
+
+    def add_up(games: range) -> tuple[Array, Array]:
+        wins = np.zeros((len(games), len(runs)))
+        for index, (card, run) in enumerate(runs.items()):
+            if games.start < run.games:
+                players = ShardTables(run, games)["players"]
+                wins[:, index] = evaluate(players, results[card])[players[column] == card, 0]
+        pulls = wins / lengths @ against_all
+        return pulls.sum(axis=0), (pulls**2).sum(axis=0)
+
+    estimate, variance = np.zeros(len(runs)), np.zeros(len(runs))
+    for start, stop in pairwise([0, *np.unique(lengths).tolist()]):
+        pieces = (range(at, min(at + _PIECE, stop)) for at in range(start, stop, _PIECE))
+        total, squares = np.sum(list(in_threads(add_up, pieces, runs[min(runs)].workers)), axis=0)
+        count = stop - start
+        estimate += total
+        variance += np.maximum(squares - total**2 / count, 0) * count / max(count - 1, 1)
+    reach = t_quantile(lengths) * np.sqrt(variance)
+    ends = {"estimate": estimate, "low": estimate - reach, "high": estimate + reach}
+    return pd.DataFrame({**ends, "n": lengths})
+
+
+def _deals(
+    topic: Topic, runs: Mapping[int, Run], results: Mapping[int, Values], games: range
+) -> Iterator[_Deals]:
     forcing = topic.forcing
     assert forcing
-    columns: dict[str, Values] = {
-        "win": win_without_luck,
-        "score": "score",
-        "points": forcing.points,
-    }
     company = {key.name: values for _, key, values in forcing.company}
     tables = []
     for card, run in runs.items():
@@ -110,6 +155,11 @@ def _deals(topic: Topic, runs: Mapping[int, Run], games: range) -> Iterator[_Dea
         is_forced = players[forcing.column] == card
         deals = _Deals(game=players["game"][is_forced], card=np.array([card]))
         deals.game = run.game
+        columns: dict[str, Values] = {
+            "win": results[card],
+            "score": "score",
+            "points": forcing.points,
+        }
         for name, values in (columns | company).items():
             deals[name] = evaluate(players, values)[is_forced]
         tables.append(deals)

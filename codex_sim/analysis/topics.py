@@ -3,22 +3,22 @@
 import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from codex_sim.analysis.luck import without_luck
 from codex_sim.analysis.observations import evaluate
 from codex_sim.batch.run import Run
 from codex_sim.engine.cards import LARGEST_ID
 from codex_sim.engine.game import Game
-from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.records import NOTHING, Array
-from codex_sim.engine.topics import Key, Measure, Rows, Topic
+from codex_sim.engine.topics import Key, Measure, Rows, Topic, Values
 from codex_sim.errors import InputError, unknown
 
 Copies = Mapping[int, Sequence[int]]  # the ids of all copies of a card, by the first of them
 
-_LUCK_WEIGHT = 1.35  # what takes out most of the noise; any weight leaves the mean as it is
+_wins: WeakKeyDictionary[Run, Values] = WeakKeyDictionary()
 
 
 def _winning_score(rows: Rows) -> Array:
@@ -80,7 +80,7 @@ SCORES = Topic(
 
 def all_topics(run: Run) -> list[Topic]:
     """In the order of a report. Each has only the measures that the run's tables allow."""
-    spec = run.game.spec
+    spec, win = run.game.spec, win_without_luck(run)
     endings = Topic(
         "end_reasons",
         "How games end",
@@ -90,23 +90,24 @@ def all_topics(run: Run) -> list[Topic]:
     return [
         replace(
             topic,
-            measures=[_for_run(run, topic, m) for m in topic.measures if m.table in run.tables],
+            measures=[_for_run(topic, m, win) for m in topic.measures if m.table in run.tables],
         )
         for topic in (SEATS, *spec.output.topics, OVERALL, LENGTH, SCORES, endings)
     ]
 
 
-def _for_run(run: Run, topic: Topic, measure: Measure) -> Measure:
+def _for_run(topic: Topic, measure: Measure, win: Values) -> Measure:
     """The deal settles a judged metric's keys, so the luck of later draws averages 0 for each."""
-    if LUCK in run.tables and (measure.metric, measure.value) == (topic.judged, "win"):
-        return replace(measure, value=win_without_luck, is_win=True)
+    is_judged = (measure.metric, measure.value, measure.table) == (topic.judged, "win", "players")
+    if is_judged and win != "win":
+        return replace(measure, value=win, is_win=True)
     return measure
 
 
-def win_without_luck(players: Any) -> Array:
-    if LUCK not in players.part.tables:
-        return players["win"]
-    return players["win"] - _LUCK_WEIGHT * players.of_table(LUCK)["luck"]
+def win_without_luck(run: Run) -> Values:
+    if run not in _wins:
+        _wins[run] = without_luck(run, "win")
+    return _wins[run]
 
 
 def family_topics(run: Run) -> Iterator[Topic]:

@@ -20,6 +20,7 @@ HOLDS, DEPENDS, UNCONFIRMED = "holds at both skill levels", "depends on skill", 
 THRESHOLD = 0.02  # the difference in win share that matters, unless the user sets another
 FEWEST_GAMES = 100  # below this, a spread is too poorly known to judge by
 _TO_SPARE = 1.1
+_EARLY = 1.3
 
 
 class Outcome(StrEnum):
@@ -38,20 +39,27 @@ def judge(estimates: pd.DataFrame, fair: Any, threshold: Any = THRESHOLD) -> pd.
 
     Each interval is first widened so that all hold together 95% of the time (Bonferroni).
     "strong" or "weak": all of it lies at least `threshold` from `fair`.
-    "level": it lies within `threshold` of `fair`. "borderline": it is narrower than `threshold`,
-    and still reaches across that line. Otherwise "too few games".
+    "level": it lies within `threshold` of `fair`. "borderline": it reaches across that line and is
+    narrower than `threshold`, widened or not. Otherwise "too few games".
     """
     games, sure = estimates["n"].to_numpy(), with_sure_ends(estimates, len(estimates))
     low, high = sure["sure_low"] - fair, sure["sure_high"] - fair
     risk = (1 - LEVEL) / max(len(estimates), 1)
     # A difference that never showed has no spread, but may just be too rare for these games.
     would_have_shown = games * threshold >= -np.log(risk)
+    plain_low, plain_high = estimates["low"] - fair, estimates["high"] - fair
+    is_on_the_line = (
+        (plain_high - plain_low < threshold)
+        & ((plain_low <= -threshold) | (plain_high >= threshold))
+        & (plain_high > -threshold)
+        & (plain_low < threshold)
+    )
     cases = {
         UNSETTLED: games < FEWEST_GAMES,
         STRONG: low >= threshold,
         WEAK: high <= -threshold,
         LEVELLED: (low > -threshold) & (high < threshold) & would_have_shown,
-        BORDERLINE: (high - low < threshold) & would_have_shown,
+        BORDERLINE: ((high - low < threshold) | is_on_the_line) & would_have_shown,
     }
     return estimates.assign(verdict=np.select(list(cases.values()), list(cases), UNSETTLED))
 
@@ -66,12 +74,27 @@ def judge_differences(differences: pd.DataFrame, threshold: float) -> pd.DataFra
     return judged.assign(verdict=judged["verdict"].replace({STRONG: HIGHER, WEAK: LOWER}))
 
 
+def for_an_early_look(estimates: pd.DataFrame) -> pd.DataFrame:
+    """With wider intervals. Only a verdict that holds even so may stop a study before its end.
+
+    Chance then has next to no gain from being given two looks.
+    """
+    ends = estimates.columns.intersection(["low", "high", "sure_low", "sure_high"])
+    middle = estimates["estimate"]
+    return estimates.assign(**{end: middle + (estimates[end] - middle) * _EARLY for end in ends})
+
+
+def is_open(judged: pd.DataFrame) -> pd.Series:
+    """Which rows more games would settle. One that never came up may never do so."""
+    return (judged["verdict"] == UNSETTLED) & (judged["n"] > 0)
+
+
 def games_needed(judged: pd.DataFrame, games: int, threshold: float) -> int | None:
     """About how many would give a verdict on every row; None if none is short of them.
 
     A row that never came up is left out, since no number is known to do.
     """
-    short = judged[(judged["verdict"] == UNSETTLED) & (judged["n"] > 0)]
+    short = judged[is_open(judged)]
     if short.empty:
         return None
     risk = (1 - LEVEL) / len(judged)

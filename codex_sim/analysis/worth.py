@@ -1,12 +1,14 @@
-"""What a card is worth in points: its effect on winning, as the head start that wins as often."""
+"""What a card is worth in points: the head start that does as much for a player."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from codex_sim.analysis.estimates import frames_of, measure_topics, sum_topics
 from codex_sim.analysis.intervals import t_quantile, with_sure_ends
+from codex_sim.analysis.luck import without_luck
 from codex_sim.analysis.observations import evaluate
 from codex_sim.analysis.topics import Copies, narrowed
 from codex_sim.batch.run import Run
@@ -19,31 +21,52 @@ WORTH, PROPERTY, OFF_THE_LINE = "worth", "property_worth", "off_the_line"
 
 
 _ENDS = ("estimate", "low", "high", "sure_low", "sure_high")
+_REACH = 2  # times the usual gap between a player and the best rival
 _STEPS = 40  # of head start, to either side
 _FEWEST_CARDS_A_PROPERTY = 3
 _MOST_LEVERAGE = 0.9  # of a card that settles a slope nearly by itself
 
 
+def _leads(scores: Array) -> Array:
+    """From a row of scores for each game: each player's points less those of the best rival."""
+    rivals = [np.delete(scores, seat, 1).max(axis=1) for seat in range(scores.shape[1])]
+    return (scores - np.column_stack(rivals)).ravel()
+
+
 class Scale:
-    """The win share of a player whose final count gets so many points more."""
+    """How much better a player fares whose final count gets so many points more.
+
+    `gains` counts wins. `soft_gains` counts a close result as a part of a win, which makes for
+    far less noise: from nothing at `reach` points behind to a whole one at as many ahead.
+    """
 
     def __init__(self, run: Run) -> None:
         scores = run.table("players", ["score"])["score"].to_numpy(float).reshape(-1, run.players)
-        rivals = np.stack([np.delete(scores, s, 1).max(axis=1) for s in range(run.players)], 1)
-        leads = np.sort((scores - rivals).ravel())
+        leads = np.sort(_leads(scores))
+        self.reach = max(1, round(_REACH * np.abs(leads).mean()))
         step = max(1, int(np.abs(leads).mean() // (_STEPS / 4)))
         self.points = step * np.arange(-_STEPS, _STEPS + 1)
         behind = sum(np.searchsorted(leads, -self.points, side) for side in ("left", "right")) / 2
         shares: Array = 1 - behind / len(leads)
         self.gains = shares - shares[_STEPS] + 1e-9 * self.points  # which makes it rise strictly
+        values, counts = np.unique(leads, return_counts=True)
+        shares = self._softened(values + self.points[:, None]) @ counts / len(leads)
+        self.soft_gains = shares - shares[_STEPS] + 1e-9 * self.points
+
+    def _softened(self, leads: Array) -> Array:
+        return np.clip(0.5 + leads / (2 * self.reach), 0, 1)
+
+    def soft_win(self, players: Any) -> Array:
+        return self._softened(_leads(players["score"].astype(float).reshape(-1, players.players)))
 
     @property
     def a_point(self) -> float:
         """The win share that one point is worth, near an even game."""
         return float(np.diff(np.interp([-1, 1], self.points, self.gains))[0] / 2)
 
-    def in_points(self, leads: pd.DataFrame) -> pd.DataFrame:
-        ends = {end: np.interp(leads[end], self.gains, self.points) for end in _ENDS}
+    def in_points(self, leads: pd.DataFrame, is_soft: bool) -> pd.DataFrame:
+        gains = self.soft_gains if is_soft else self.gains
+        ends = {end: np.interp(leads[end], gains, self.points) for end in _ENDS}
         return leads.assign(metric=WORTH, **ends)
 
 
@@ -57,6 +80,12 @@ def measure_worth(
     end of that one's interval.
     """
     key, (judged,) = topic.keys[0], narrowed(topic, topic.judged, topic.compared).measures
+    declared = next(t for t in run.game.spec.output.topics if t.name == topic.name).measures
+    is_soft = any(
+        (m.metric, m.value, m.table) == (topic.judged, "win", "players") for m in declared
+    )
+    if is_soft:
+        judged = replace(judged, value=without_luck(run, scale.soft_win))
     rows = run.game.cards.by_id(str(key.table))
     copies = copies or {number: [number] for number in rows}
     decks = sorted({row.priced_deck for row in rows.values()})
@@ -68,7 +97,7 @@ def measure_worth(
     for measure in narrowed(topic, "points").measures:
         points = replace(topic, measures=[_pooled(measure, copies)])
         scored = measure_topics(run, [points])[topic.name].set_index(key.name)
-    return scale.in_points(with_sure_ends(leads, tested)).assign(
+    return scale.in_points(with_sure_ends(leads, tested), is_soft).assign(
         points=[rows[number].priced_points for number in copies],
         peers=[peers(run.game, (number,)) for number in copies],
         scored=scored["estimate"],

@@ -16,7 +16,7 @@ _SIZES = ("--games", "--precision")
 
 def with_games(study: Study, text: str, games: int) -> Step:
     if not study.typed:
-        return Step(f"{text}: ask again with games={games}.")
+        return Step(f"{text}: ask again for {games:,} games.")
     return Step(f"{text}:", command_line(*without_flags(study.typed, *_SIZES), "--games", games))
 
 

@@ -10,7 +10,13 @@ from markupsafe import Markup
 from codex_sim.analysis.differences import moves_with_seats, with_cards_of_both
 from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import SEATS
-from codex_sim.analysis.verdicts import BORDERLINE, FEWEST_GAMES, NOT_JUDGED, UNSETTLED
+from codex_sim.analysis.verdicts import (
+    BORDERLINE,
+    FEWEST_GAMES,
+    NOT_JUDGED,
+    UNSETTLED,
+    games_needed,
+)
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.reports import charts, words
@@ -18,7 +24,7 @@ from codex_sim.reports import study as common
 from codex_sim.reports.character import character_section
 from codex_sim.reports.intervals import ends_first, label_for, name_of
 from codex_sim.reports.page import Finding, Page, Section, Step, assignments, folded, game_command
-from codex_sim.studies.compare import CHANGED, ONE_SIDE, SIDES, Comparison
+from codex_sim.studies.compare import CHANGED, ONE_SIDE, SIDES, Comparison, is_in_question
 
 _MOST_NAMED = 3
 
@@ -55,7 +61,9 @@ def _steps(study: Comparison) -> Iterator[Step]:
     yield Step(
         "See whether the changed game is balanced:", game_command("balance", study.changed, folder)
     )
-    yield from common.more_games(study, study.frame.dropna(subset="rank"))
+    ranked = study.frame.dropna(subset="rank")
+    is_asked = is_in_question(ranked, study.topics, study.game, study.changed)
+    yield from common.more_games(study, ranked.assign(verdict=ranked["verdict"].where(is_asked)))
 
 
 def _side(game: Game) -> str:
@@ -142,10 +150,20 @@ def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[F
         ("Too few games", undecided[UNSETTLED], "unsettled"),
     ):
         if titles:
-            yield Finding(subject, f"{words.listed(titles, len(titles))}.", tone)
+            rest = _on_the_rest(study) if titles is undecided[UNSETTLED] else ""
+            yield Finding(subject, f"{words.listed(titles, len(titles))}.{rest}", tone)
     if titles := undecided[NOT_JUDGED]:
         text = f"{words.listed(titles, len(titles))}. {common.first_why(study.frame)}"
         yield Finding("Not judged", text, "unsettled")
+
+
+def _on_the_rest(study: Comparison) -> str:
+    ranked = study.frame.dropna(subset="rank")
+    is_left = ~is_in_question(ranked, study.topics, study.game, study.changed)
+    rest = ranked.assign(verdict=ranked["verdict"].where(is_left))
+    if not (needed := games_needed(rest, study.first_run.games, study.threshold)):
+        return ""
+    return f" To judge the cards that you did not change too would take about {needed:,} games."
 
 
 def _on_pairing(frame: pd.DataFrame) -> Iterator[Finding]:

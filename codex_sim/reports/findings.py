@@ -17,6 +17,7 @@ from codex_sim.analysis.verdicts import (
     WEAK,
     Outcome,
     games_needed,
+    is_open,
 )
 from codex_sim.engine.topics import Topic
 from codex_sim.reports import words
@@ -131,16 +132,18 @@ def _on_topic(study: Balance, found: TopicFinding) -> Finding:
         kinds = [f"{count} too {kind}" for count, kind in ((strong, STRONG), (weak, WEAK)) if count]
         sentences = [f"{' and '.join(kinds)}, of {len(frame)}: {threshold} or more from {fair}."]
         if near:
-            sentences.append(f"Borderline: {near} more.")
+            sentences.append(f"Borderline: {_how_far(found)}.")
     elif near:
-        sentences = [f"{near} of {len(frame)} at about {threshold} from {fair}."]
+        sentences = [
+            f"Of {len(frame)}, these are about {threshold} from {fair}: {_how_far(found)}."
+        ]
     else:
         level = "Level: each is"
         if decided < len(frame):
             level = f"{decided} of {len(frame)} {'is' if decided == 1 else 'are'} level:"
         sentences = [f"{level} within {threshold} of {fair}."] if decided else []
     if needed := games_needed(frame, study.run.games, study.threshold):
-        short = ((frame["verdict"] == UNSETTLED) & (frame["n"] > 0)).sum()
+        short = is_open(frame).sum()
         sentences.append(
             f"Too few games to say for {short} of {len(frame)}: about {needed:,} would do."
         )
@@ -165,6 +168,18 @@ def _on_topic(study: Balance, found: TopicFinding) -> Finding:
         sentences += _on_skill(study, topic, frame, players)
     subject = _subject(study, topic.title, players)
     return Finding(subject, " ".join(sentences), found.outcome, topic.name, labels)
+
+
+def _how_far(found: TopicFinding) -> str:
+    """Of the borderline rows, as in "3 at 47.9 to 48.3% and 1 at 52.1%"."""
+    near, is_lead = found.rows[found.rows["verdict"] == BORDERLINE], not found.topic.judged
+    sides = near.groupby(near["estimate"] > fair_value(found.topic, found.players))["estimate"]
+    parts = []
+    for _, side in sides:
+        ends = (words.amount(end, "share", signed=is_lead) for end in (side.min(), side.max()))
+        span = " to ".join(dict.fromkeys(ends)).replace("% ", " ")
+        parts.append(f"{len(side)} at {span}")
+    return " and ".join(parts)
 
 
 def _judged_title(topic: Topic) -> str:

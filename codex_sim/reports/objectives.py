@@ -79,6 +79,8 @@ def objectives_page(study: Objectives) -> Page:
     main = [frame for _, frame in _experiments(study) if frame["bots"].iloc[0] != study.confirm]
     bots = list(pd.concat(main)["bots"].unique())
     basis = f"{common.played(study, bots)} with each one forced."
+    if rows_where(main[0], metric=EFFECT)["n"].nunique() > 1:
+        basis += " Those that were hard to judge got the larger number."
     if study.confirm:
         deals = list(study.runs.values())[-1].games
         basis += f" {study.confirm} played {deals:,} deals to confirm."
@@ -190,6 +192,9 @@ def _findings(study: Objectives, frame: pd.DataFrame, is_one_of_several: bool) -
                 )
             else:
                 lines.append((f"Tier {tier}", f"{words.listed(named, 3 if where else 8)}."))
+    if names := list(rows_where(ranked, verdict=verdicts.BORDERLINE)["name"]):
+        edge = f"right at {words.points(study.threshold)} from the average"
+        lines.append(("Borderline", f"{words.listed(names, 3 if where else 8)}: {edge}."))
     if names := list(ranked.loc[~is_judged, "name"]):
         lines.append(("Not judged", f"{words.listed(names)}. {common.first_why(ranked)}"))
     if where:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from codex_sim import __version__
 from codex_sim.batch.run import Run
 from codex_sim.commands import command_line, plugin_flags
+from codex_sim.engine import weights
 from codex_sim.engine.game import Game
 from codex_sim.files import AlreadyThere, write_files, writing
 from codex_sim.reports import words
@@ -97,13 +98,23 @@ def folded(title: str, *blocks: Markup) -> Markup:
 
 
 def notices_of(runs: Sequence[Run]) -> list[str]:
-    """What belongs at the very top: stand-in or assumed cards, and runs that are unfinished."""
+    """What belongs at the very top: stand-in or assumed cards, unfinished runs and earlier bots."""
     notices = (
         notice
         for run in runs
-        for notice in (run.game.notice, *run.game.cards.assumptions, run.caveat)
+        for notice in (run.game.notice, *run.game.cards.assumptions, run.caveat, _on_master(run))
     )
     return [notice for notice in dict.fromkeys(notices) if notice]
+
+
+def _on_master(run: Run) -> str:
+    earlier = weights.earlier_files(run.game.spec)
+    if not any(str(bot.settings.get("network")) in earlier for bot in run.plan.bots):
+        return ""
+    return (
+        "The master of an earlier release played these games, and goes on with them. For today's, "
+        "which is stronger and faster, choose a new folder with --out."
+    )
 
 
 def facts_of(runs: Sequence[Run], game: Game | None = None) -> list[tuple[str, str]]:
@@ -140,7 +151,7 @@ def legend_of(threshold: float) -> list[tuple[str, str]]:
     return [
         ("strong, weak", f"Surely {matters} or more above, or below, what is fair."),
         ("level", f"Surely within {matters} of it."),
-        ("borderline", "Measured closely, and too near that line to say on which side."),
+        ("borderline", words.BORDERLINE),
         ("too few games", "Not yet measured closely enough for a verdict."),
         ("not judged", "These bots cannot give a verdict, however many games they play."),
         ("depends on skill", "A bot of another strength got another verdict."),

@@ -50,13 +50,17 @@ def price_page(study: Pricing) -> Page:
         f"What is each card of {study.game.spec.title} worth?",
         _headline(study, "new card" if is_expansion else "card"),
         basis,
-        [*(_on_item(study, item) for item in shown), *_on_properties(study)],
+        [
+            *(_on_item(study, item) for item in shown),
+            *_on_borderline([item for item in study.items if item not in shown]),
+            *_on_properties(study),
+        ],
         [section for topic in study.topics for section in _sections(study, topic)],
         steps=_steps(study),
         legend=[
             (
                 "worth",
-                "The head start, in points, that wins as often as being dealt the card in "
+                "The head start, in points, that helps as much as being dealt the card in "
                 "place of an average printed one.",
             ),
             (FAIR, f"{fair}."),
@@ -65,7 +69,7 @@ def price_page(study: Pricing) -> Page:
                 "Surely outside that; or it hardly ever scores, and is surely more than half a "
                 "point below the average.",
             ),
-            (BORDERLINE, "Measured closely, and too near the limit to say on which side."),
+            (BORDERLINE, words.BORDERLINE),
             (UNSETTLED, "Not yet measured closely enough for a verdict."),
             (NOT_JUDGED, "More of these games would not help. The card's line says why."),
         ],
@@ -105,6 +109,17 @@ def _on_item(study: Pricing, item: Item) -> Finding:
         text = f"{_worth(item.before)} Verdict: {item.verdict}. {_instruction(item)}"
     tone = "level" if item.verdict == FAIR else "uneven" if item.verdict in UNFAIR else "unsettled"
     return Finding(subject, text, tone, item.topic.name, [replace(label, name="")])
+
+
+def _on_borderline(items: list[Item]) -> Iterator[Finding]:
+    near = [item for item in items if item.verdict == BORDERLINE]
+    near.sort(key=lambda item: -abs(item.before.estimate))
+    if named := [
+        f"{item.row.in_words} {words.amount(item.before.estimate, 'points', signed=True)}"
+        for item in near
+    ]:
+        text = f"Near the limit, the furthest from the average first: {words.listed(named, 5)}."
+        yield Finding("Borderline", text, "unsettled", near[0].topic.name)
 
 
 def _worth(found: pd.Series) -> str:
@@ -182,7 +197,7 @@ def _steps(study: Pricing) -> Iterator[Step]:
     if MORE_GAMES in instructions:
         yield again.with_games(study, "For the undecided cards, play more games", _MORE * games)
     elif CHANGE not in instructions:
-        yield Step("These games give no change to print.")
+        yield Step("Leave the points as they are.")
 
 
 def _sections(study: Pricing, topic: Topic) -> Iterator[Section]:

@@ -64,16 +64,26 @@ def first_why(frame: pd.DataFrame) -> str:
     return str(next(filter(None, frame["why"]), ""))
 
 
+def _lengths(study: Study) -> set[int]:
+    """What is still open after a first look gets more deals."""
+    if study.settings["the study"] not in ("compare", "objectives"):
+        return {study.first_run.games}
+    return {run.games for run in study.runs.values() if run.bots[0] == study.first_run.bots[0]}
+
+
 def played(study: Study, bots: Sequence[str] = ()) -> str:
     """ "10,000 deals for 2 and 3 players, played by steady"."""
     run = study.first_run
     counts = words.listed([str(count) for count in study.player_counts])
     by = words.bots(bots or run.plan.labels)
-    return f"{run.games:,} deals for {counts} players, played by {by}"
+    deals = f"{run.games:,}"
+    if len(lengths := _lengths(study)) > 1:
+        deals = f"{min(lengths):,} to {max(lengths):,}"
+    return f"{deals} deals for {counts} players, played by {by}"
 
 
 def more_games(study: Study, judged: pd.DataFrame) -> Iterator[Step]:
-    if needed := games_needed(judged, study.first_run.games, study.threshold):
+    if needed := games_needed(judged, max(_lengths(study)), study.threshold):
         yield Step(f"Some verdicts need more games. Repeat the command with --games {needed}.")
 
 

@@ -10,6 +10,11 @@ from codex_sim.tables import text
 
 _MOST_NAMED = 3
 
+BORDERLINE = (
+    "Measured closely, and right at that limit. A verdict allows for how many things are judged "
+    "at once, so it needs a little more room than the brackets show."
+)
+
 
 def amount(value: float, unit: str, width: float = 0, signed: bool = False) -> str:
     """A number with as many decimals as an interval of this width deserves."""

@@ -36,7 +36,7 @@ from codex_sim.studies.own_cards import keep_cards
 from codex_sim.studies.played import Runs
 from codex_sim.studies.runner import StudyRunner
 
-_SECONDS = 80  # of play by default, which leaves time for the rest within two minutes
+_SECONDS = 50  # of play by default, which leaves time for the rest within about a minute
 _FIRST_GAMES, _FIRST_MICROSECONDS = 100_000, 2_000_000
 _AIMLESS = 2  # the ladder begins with `random` and `greedy`, whose games would confirm nothing
 

@@ -1,6 +1,6 @@
 """What would a change do? A base against changed rules or cards, on the same deals."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from codex_sim.analysis.drama import DRAMA, can_replay, with_standings
 from codex_sim.analysis.frames import labelled, rows_where, stacked
 from codex_sim.analysis.own import OWN, OWN_TITLE, own_topic
 from codex_sim.analysis.topics import judged_only
-from codex_sim.analysis.verdicts import FEWEST_GAMES, judge_differences
+from codex_sim.analysis.verdicts import FEWEST_GAMES, for_an_early_look, is_open, judge_differences
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
 from codex_sim.engine.bots import MASTER
@@ -83,6 +83,15 @@ def comparison(
         topics = judged_only(comparable_topics(next(iter(runs.values()))))
         return stacked(differences(*_sides(runs, plan.players), topics) for plan in bases)
 
+    def still_open(runs: Runs) -> Iterator[str]:
+        topics = comparable_topics(next(iter(runs.values())))
+        topics = [*judged_only(topics), *(topic for topic in topics if not topic.keys)]
+        for players in (plan.players for plan in bases):
+            found = for_an_early_look(differences(*_sides(runs, players), topics))
+            judged = judge_differences(found, runner.threshold)
+            if (is_open(judged) & is_in_question(judged, topics, runner.game, changed)).any():
+                yield from (run_name(players, side) for side in SIDES)
+
     with runner.opened(bases[0], {"retraining": bool(retrain)}):
         plans: dict[str, Plan] = {}
         for side, each in sides.items():
@@ -90,7 +99,12 @@ def comparison(
                 bot = runner.retrained(each[0], side)
                 each = [in_place_of_master(plan, bot) for plan in each]
             plans |= named(each, side)
-        runs = runner.play_all(plans, runner.games(plans, win_rates))
+        runs: Runs
+        if runner.is_unsized:
+            runs = runner.play_in_two_looks(plans, runner.default_looks(plans), still_open)
+            runs = _equally_long(runner, plans, runs)
+        else:
+            runs = runner.play_all(plans, runner.games(plans, win_rates))
         return comparison_of(runner.played(runs), metrics)
 
 
@@ -130,6 +144,26 @@ def comparison_of(played: Played, metrics: Mapping[str, Any] | None = None) -> C
         characters={side: found for side, found in characters.items() if found},
         **played.found(frame, doubt),
     )
+
+
+def is_in_question(frame: pd.DataFrame, topics: list[Topic], base: Game, other: Game) -> pd.Series:
+    """The rows that more games are spent on: all but those of cards that the change leaves."""
+    is_asked = pd.Series(True, frame.index)
+    for topic in topics:
+        for key in (key for key in topic.keys if key.table):
+            old, new = (set(side.cards[str(key.table)]) for side in (base, other))
+            is_changed = frame[key.name].isin([row.id for row in old ^ new])
+            is_asked &= (frame["topic"] != topic.name) | is_changed
+    return is_asked
+
+
+def _equally_long(runner: StudyRunner, plans: Mapping[str, Plan], runs: Runs) -> Runs:
+    """A command with more games may have been stopped between the two sides."""
+    for players in {run.players for run in runs.values()}:
+        both = {name: plan for name, plan in plans.items() if plan.players == players}
+        if len(counts := {runs[name].games for name in both}) > 1:
+            runs = {**runs, **runner.play_all(both, max(counts))}
+    return runs
 
 
 def _sides(runs: Runs, players: int) -> tuple[Run, Run]:

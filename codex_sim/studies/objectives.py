@@ -1,7 +1,9 @@
 """Which objectives are strong? The same deals, with each one forced on a player in turn."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ import pandas as pd
 
 from codex_sim.analysis import verdicts
 from codex_sim.analysis.estimates import measure_topics
-from codex_sim.analysis.forced import EFFECT, forced_topics, measure_forced
+from codex_sim.analysis.forced import EFFECT, forced_topics, measure_effects, measure_forced
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
 from codex_sim.analysis.verdicts import LEVELLED, STRONG, WEAK
 from codex_sim.batch.bots import Bot, as_bots
@@ -83,10 +85,20 @@ def objectives_study(
         frames = (_measured(played, topic, free) for free in _free_runs(played))
         return rows_where(stacked(frames), metric=EFFECT)
 
+    def still_open(runs: Runs) -> Iterator[str]:
+        for folder in (name.removesuffix(_FREE) for name in runs if name.endswith(_FREE)):
+            by_card = {card: runs[f"{folder}{card}"] for card in _ids(runner.game, topic)}
+            found = verdicts.for_an_early_look(measure_effects(topic, by_card))
+            is_open = verdicts.is_open(verdicts.judge(found, 0, runner.threshold))
+            yield from (f"{folder}{card}" for card in compress(by_card, is_open))
+
     with runner.opened(next(iter(plans.values())), {"the bots": [bot.label for bot in main]}):
-        count = runner.games(plans, effects)
-        runs = runner.play_all(plans, count)
+        if runner.is_unsized:
+            runs = runner.play_in_two_looks(plans, runner.default_looks(plans), still_open)
+        else:
+            runs = runner.play_all(plans, runner.games(plans, effects))
         if again:
+            count = min(run.games for run in runs.values())
             fewer = min(count, max(default_games(list(again.values())), _FEWEST_TO_CONFIRM))
             runs |= runner.play_all(again, asked or fewer)
         return objectives_of(runner.played(runs))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,18 @@ from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.fairness import FAIR, UNFAIR
 from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.topics import copies_in, judged_topics, topic_named
-from codex_sim.analysis.verdicts import BORDERLINE, FEWEST_GAMES, NOT_JUDGED
+from codex_sim.analysis.verdicts import (
+    BORDERLINE,
+    FEWEST_GAMES,
+    NOT_JUDGED,
+    for_an_early_look,
+    is_open,
+    rounded_up,
+)
 from codex_sim.analysis.worth import Line, Scale
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
-from codex_sim.engine.game import Game
+from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.engine.kernels import MOVES
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
@@ -39,9 +46,11 @@ PRINTED, AFTER = "printed_worth", "worth_after"
 CARDS_FOLDER = "priced-cards"
 LEAST_A_POINT = 0.005  # of the games, that a point must win to serve as a measure
 
-_MOST_TRIALS, _USUAL_TRIALS = 8, 4
+_MOST_TRIALS = 8
 _LARGER = 2  # times the games of a trial, for the base and for the fresh deals
-_SECONDS = 180
+# By default the base first gets the games for intervals of so many points to each side, unless a
+# trial would then take longer than this. While cards are open, it goes on to so many times as many.
+_CLOSE_ENOUGH, _TRIAL_SECONDS, _SECOND_LOOK = 0.16, 4, 2
 _PILOT_GAMES = 2000
 
 Worths = dict[str, pd.DataFrame]  # by topic
@@ -76,7 +85,7 @@ class Item:
             return KEEP
         if self.change:
             return CHANGE
-        if self.unchanged is not None and self.unchanged.verdict in (FAIR, BORDERLINE):
+        if self.unchanged is not None and fairness.looks_fair(self.unchanged):
             return KEEP
         return REDESIGN if self.reason else MORE_GAMES
 
@@ -142,18 +151,38 @@ def pricing(game: str | Game, games: Count = None, bots: Any = None, **options: 
         runs.update(runner.play_all(named([plan], name), games))
         return runs[run_name(base.players, name)]
 
+    def still_open(some: Runs) -> list[str]:
+        bench = _Bench(runner.played(some), play)
+        found = bench.worths(bench.first_run, is_early=True)
+        return list(some) if any(is_open(rows).any() for rows in bench.own_rows(found)) else []
+
+    def win_rates(some: Runs) -> pd.DataFrame:
+        (run,) = some.values()
+        return stacked(measure_topics(run, judged_topics(run)).values())
+
     with runner.opened(base, {}):
-        count = _games(runner, base)
-        if count > _PILOT_GAMES:  # so that a refusal comes at once
-            _checked_scale(runner.play(replace(base, seed=pilot_seed(base.seed)), _PILOT_GAMES))
-        play("base", base.game, count, base.seed)
-        return pricing_of(runner.played(runs), play)
+        first, apart = named([base], "base"), replace(base, seed=pilot_seed(base.seed))
+        if runner.is_timed and not base.has_python:
+            pilot = runner.played({"pilot": runner.play(apart, _PILOT_GAMES)})
+            enough = _Bench(pilot, play).games_for(_CLOSE_ENOUGH) // _LARGER
+            count = _LARGER * runner.timed_games(_TRIAL_SECONDS, first, enough)
+            runs |= runner.play_in_two_looks(first, (count, _SECOND_LOOK * count), still_open)
+        else:
+            count = runner.games(first, win_rates)
+            if count > _PILOT_GAMES:  # so that a refusal comes at once
+                _checked_scale(runner.play(apart, _PILOT_GAMES))
+            play("base", base.game, count, base.seed)
+        return pricing_of(runner.played(runs), play, count)
 
 
-def pricing_of(played: Played, play: Play | None = None) -> Pricing:
-    """Without `play`, the search is followed again through the stored runs, as far as they go."""
+def pricing_of(played: Played, play: Play | None = None, games: int = 0) -> Pricing:
+    """`play` takes so many `games` to confirm changes, and a part of them for a trial.
+
+    Without it, the search is followed again through the stored runs, as far as they go.
+    """
     players = played.first_run.players
-    bench = _Bench(played, play or (lambda name, *_: played.runs.get(run_name(players, name))))
+    play = play or (lambda name, *_: played.runs.get(run_name(players, name)))
+    bench = _Bench(played, play, games)
     found = bench.worths(bench.first_run)
     items = [item for topic in bench.topics for item in _items(bench, topic, found[topic.name])]
     nudges = {} if bench.doubt else _nudges(played.game, bench.topics, bench.base.seed)
@@ -179,17 +208,6 @@ def _without_choice(game: Game) -> Change:
     return {rule: value for each in forcings for rule, value in each.no_choice.items()}
 
 
-def _games(runner: StudyRunner, base: Plan) -> int:
-    def win_rates(some: Runs) -> pd.DataFrame:
-        (run,) = some.values()
-        return stacked(measure_topics(run, judged_topics(run)).values())
-
-    first = named([base], "base")
-    if runner.is_timed and not base.has_python:
-        return _LARGER * runner.timed_games(_SECONDS, first, _USUAL_TRIALS + 1 + 2 * _LARGER)
-    return runner.games(first, win_rates)
-
-
 def is_priced(game: Game, topic: Topic) -> bool:
     table = topic.keys[0].table if len(topic.keys) == 1 else None
     rows = game.cards[table] if table and (topic.judged or topic.compared) else ()
@@ -203,19 +221,19 @@ def _table(topic: Topic) -> str:
 class _Bench:
     """Measures the base, and then the base with changed cards, all on one scale."""
 
-    def __init__(self, played: Played, play: Play) -> None:
-        self.play, self.first_run = play, played.first_run
-        self.base, self.game, self.games = (
-            self.first_run.plan,
-            self.first_run.game,
-            self.first_run.games,
-        )
+    def __init__(self, played: Played, play: Play, games: int = 0) -> None:
+        self.play, self.games, self.first_run = play, games, played.first_run
+        self.base, self.game = self.first_run.plan, self.first_run.game
         self.trial_games = -(-self.games // _LARGER)
-        self.scale, self.doubt = _checked_scale(self.first_run), trust.doubt_of(self.first_run)
+        self.scale = _checked_scale(self.first_run)
         priced = (topic for topic in self.game.spec.output.topics if is_priced(self.game, topic))
         self.topics = [topic_named(self.first_run, topic.name) for topic in priced]
         self.copies = {t.name: copies_in(self.game, _table(t)) for t in self.topics}
         self.ignored = {t.name: trust.ignored_cards(self.base, _table(t)) for t in self.topics}
+
+    @cached_property
+    def doubt(self) -> trust.Doubt | None:
+        return trust.doubt_of(self.first_run)
 
     def priced(self, topic: Topic) -> list[int]:
         """An expansion's cards, if there is one; or else all cards."""
@@ -224,15 +242,30 @@ class _Bench:
             return list(cards)
         return [number for number in cards if number in added.get(_table(topic), ())]
 
-    def worths(self, run: Run) -> Worths:
+    def worths(self, run: Run, is_early: bool = False) -> Worths:
         """A new card is held against the printed ones, as they fare in the same run."""
         tested, found = sum(map(len, self.copies.values())), {}
         for topic in self.topics:
             copies = self.copies[topic.name]
             printed = copies.keys() - {*self.priced(topic), *self.ignored[topic.name]}
             measured = worth.measure_worth(run, topic, self.scale, copies, tested)
+            measured = for_an_early_look(measured) if is_early else measured
             found[topic.name] = fairness.judge_worth(measured, printed)
         return found
+
+    def own_rows(self, found: Worths) -> list[pd.DataFrame]:
+        """Those of the cards that are priced, and that the bot can judge."""
+        return [
+            found[t.name].loc[[n for n in self.priced(t) if n not in self.ignored[t.name]]]
+            for t in self.topics
+        ]
+
+    def games_for(self, reach: float) -> int:
+        """After which the intervals of each table's usual card reach so many points."""
+        rows = self.own_rows(self.worths(self.first_run))
+        widest = pd.Series([(each["high"] - each["low"]).median() for each in rows]).max() / 2
+        growth = (widest / reach) ** 2
+        return rounded_up(max(growth, 1) * self.first_run.games) if growth >= 0 else MOST_GAMES
 
     def run_with(self, name: str, game: Game, games: int, seed: int) -> Run | None:
         """It is named for its cards, since more games may lead the search to others."""

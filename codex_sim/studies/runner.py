@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -11,14 +11,21 @@ from typing import Any
 import pandas as pd
 
 from codex_sim.analysis import verdicts
+from codex_sim.analysis.rows import Part
 from codex_sim.batch import store
 from codex_sim.batch.bots import Bot, line_up, seated
 from codex_sim.batch.plan import Plan
-from codex_sim.batch.playing import bots_to_resume, executor_for, play, stored_games
+from codex_sim.batch.playing import (
+    bots_to_resume,
+    executor_for,
+    play,
+    stored_games,
+    with_stored_masters,
+)
 from codex_sim.batch.run import Run
 from codex_sim.batch.threads import worker_count
 from codex_sim.engine.bots import MASTER
-from codex_sim.engine.game import Game
+from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.engine.kernels import LUCK
 from codex_sim.errors import InputError
 from codex_sim.files import as_path, write_json
@@ -27,10 +34,13 @@ from codex_sim.progress import SECONDS_BETWEEN_LINES, Ticker
 from codex_sim.studies import manifest
 from codex_sim.studies.options import Count, Options
 from codex_sim.studies.played import Played, Runs
-from codex_sim.studies.sizing import Size, games_in, pilot_seed, player_counts
+from codex_sim.studies.sizing import Size, default_games, games_in, pilot_seed, player_counts
 from codex_sim.tables.loading import load
 
 RETRAINED = " (retrained)"
+Names = Iterable[str]  # of runs
+
+_FIRST_LOOK = 4  # times fewer games than the default
 
 
 class StudyRunner:
@@ -53,13 +63,18 @@ class StudyRunner:
     @property
     def is_timed(self) -> bool:
         """Whether this machine's speed may decide the number of games."""
-        return self.size == Size(None, None) and self._scheduler is None
+        return self.is_unsized and self._scheduler is None
+
+    @property
+    def is_unsized(self) -> bool:
+        return self.size == Size(None, None)
 
     def bots(self, named: Any) -> Any:
         """If none is named: those of the games in the folder, or else `master`."""
         if named is None and self.out and not self.options.retrain:
             named = bots_to_resume(manifest.first_plan(self.out, self.game), self.game)
-        return with_master(self.game, named, self.options.progress, self.workers)
+        ready = with_master(self.game, named, self.options.progress, self.workers)
+        return with_stored_masters(self.out, self.game, ready)
 
     def plans(self, bots: Any, game: Game | None = None) -> list[Plan]:
         """One for each player count."""
@@ -128,27 +143,55 @@ class StudyRunner:
 
         return self.size.games(list(plans.values()), pilot)
 
-    def timed_games(self, seconds: float, plans: Mapping[str, Plan], runs: int = 1) -> int:
-        """As many as so many `runs` of each plan play in this time. The folder keeps the number."""
+    def timed_games(self, seconds: float, plans: Mapping[str, Plan], most: int = MOST_GAMES) -> int:
+        """As many as each plan plays in this time, up to `most`. The folder keeps the number."""
         if self.folder and "games" in self._manifest:
             return int(self._manifest["games"])
-        games = games_in(seconds / runs, [self._fitted(p) for p in plans.values()], self.workers)
+        games = min(
+            games_in(seconds, [self._fitted(p) for p in plans.values()], self.workers), most
+        )
         if self.folder:
             self._manifest["games"] = games
         return games
 
-    def play_all(self, plans: Mapping[str, Plan], games: int) -> dict[str, Run]:
-        """A run of other settings is refused before any of its fellows is played or extended."""
+    def play_in_two_looks(
+        self, plans: Mapping[str, Plan], games: tuple[int, int], still_open: Callable[[Runs], Names]
+    ) -> dict[str, Run]:
+        """The first number of `games` for all, and the second for the runs that are `still_open`.
+
+        That is decided on the first games alone, so a study that resumes decides the same.
+        """
+        first, most = games
+        runs = self.play_all(plans, first, or_more=True)
+        names = still_open({name: Part(run, range(first)) for name, run in runs.items()})
+        return runs | self.play_all({name: plans[name] for name in names}, most, or_more=True)
+
+    def default_looks(self, plans: Mapping[str, Plan]) -> tuple[int, int]:
+        most = default_games(list(plans.values()))
+        return -(-most // _FIRST_LOOK), most
+
+    def play_all(
+        self, plans: Mapping[str, Plan], games: int, or_more: bool = False
+    ) -> dict[str, Run]:
+        """A run of other settings, or a longer one, is refused before any of its fellows is played.
+
+        With `or_more`, a longer one stays as it is.
+        """
+        counts = dict.fromkeys(plans, games)
         if self.folder:
             for name, plan in plans.items():
-                stored_games(self.folder / name, self._fitted(plan), "study")
-            self._manifest["runs"] += list(plans)
+                kept = stored_games(self.folder / name, self._fitted(plan), "study")
+                if kept and or_more:
+                    counts[name] = max(games, store.read_manifest(kept.folder, plan.game).games)
+                elif kept:
+                    kept.refuse_to_shrink(games)
+            self._manifest["runs"] = list(dict.fromkeys([*self._manifest["runs"], *plans]))
             self._write_manifest()
         runs = {}
         for number, (name, plan) in enumerate(plans.items(), 1):
-            runs[name] = self.play(plan, games, self.folder and self.folder / name)
+            runs[name] = self.play(plan, counts[name], self.folder and self.folder / name)
             done = f"{number:,} of {len(plans):,} runs" if len(plans) > 1 else name or "one run"
-            self.tell(f"{done} of {games:,} games", number == len(plans))
+            self.tell(f"{done} of {counts[name]:,} games", number == len(plans))
         return runs
 
     def play(self, plan: Plan, games: int, folder: Path | None = None) -> Run:

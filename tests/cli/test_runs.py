@@ -48,7 +48,7 @@ def test_a_timed_study_gives_a_first_look_and_keeps_its_size(run, monkeypatch):
         code, out, err = run("balance edges --workers 2 --json")
         assert code == 0
         assert ("A first look, from 500 games of the weaker bot steady." in err) == is_new
-        assert len(pd.read_parquet(f"{json.loads(out)['folder']}/games")) == 210
+        assert len(pd.read_parquet(f"{json.loads(out)['folder']}/games")) == 200
 
 
 @pytest.mark.parametrize("command", ["simulate", "balance"])

@@ -182,10 +182,15 @@ def exact_share_with_head_start(game, points, bot="sharp"):
     return _share(_leads(game, bot) + points)
 
 
+def softened(leads, reach):
+    return np.clip(0.5 + leads / reach / 2, 0, 1)
+
+
 def exact_worths(game, bot="sharp"):
-    """For each lot, the head start that wins as often as it does in place of a printed one."""
-    points = np.arange(-25, 26)
-    shares = [exact_share_with_head_start(game, each, bot) for each in points]
-    rates = exact_win_rates(game, bot)
-    leads = rates - rates.drop(list(game.cards.added.get("lots", ()))).mean()
-    return leads.map(lambda lead: np.interp(0.5 + lead, shares, points))
+    """For each lot, the head start that gains as much as it does in place of a printed one."""
+    points, leads = np.arange(-25, 26), _leads(game, bot)
+    reach = round(2 * np.nanmean(abs(leads)))
+    shares = [np.nanmean(softened(leads + each, reach)) for each in points]
+    rates = pd.Series(np.nanmean(softened(leads, reach), (1, 2, 3)), list(game.cards.by_id("lots")))
+    gains = rates - rates.drop(list(game.cards.added.get("lots", ()))).mean()
+    return gains.map(lambda gain: np.interp(0.5 + gain, shares, points))

@@ -9,7 +9,7 @@ from scipy import stats
 
 import codex_sim as cs
 from codex_sim.reports.price import price_page
-from codex_sim.studies.price import pricing
+from codex_sim.studies.price import Item, pricing
 from tests.known import lots
 from tests.known.commands import flat, printed_commands, run
 from tests.support import needs_unix
@@ -68,9 +68,12 @@ def worths_in_pandas(folder, scale_folder):
     )
     leads = pd.concat([scores[0] - scores[1], scores[1] - scores[0]])
     points = np.arange(-25, 26)
-    gains = [np.sign(leads + each).mean() / 2 for each in points]
+    span = round(2 * leads.abs().mean())
+    gains = [lots.softened(leads + each, span).mean() - 0.5 for each in points]
     rows = {}
     players = pd.read_parquet(folder / "players")
+    rivals = players.groupby("game")["score"].transform("sum") - players["score"]
+    players["win"] = lots.softened(players["score"] - rivals, span)
 
     def mean_and_pulls(some):
         mean = some["win"].mean()
@@ -83,7 +86,8 @@ def worths_in_pandas(folder, scale_folder):
         reach = stats.t.ppf(0.975, games - 1) * np.sqrt(variance)
         rows[lot] = [*np.interp(rate - usual + np.array([0, -reach, reach]), gains, points), games]
     columns = ["estimate", "low", "high", "n"]
-    return pd.DataFrame.from_dict(rows, "index", columns=columns), (gains[26] - gains[24]) / 2
+    a_point = (np.sign(leads + 1).mean() - np.sign(leads - 1).mean()) / 4
+    return pd.DataFrame.from_dict(rows, "index", columns=columns), a_point
 
 
 def test_plain_pandas_gives_the_same_figures(study):
@@ -178,6 +182,13 @@ def test_one_broken_card_is_changed_and_those_that_it_outshines_are_kept(tmp_pat
     assert worth["fair_points"].dropna().to_dict() == {1: -4, 2: 3}
     written = cs.load("lots", cards=study.written)
     assert list(study.runs.values())[-1].game.cards.tables == written.cards.tables
+
+
+@pytest.mark.parametrize(("estimate", "is_kept"), [(-0.45, True), (-0.63, False)])
+def test_a_borderline_card_counts_as_mended_only_on_the_fair_side(estimate, is_kept):
+    found = {"verdict": "borderline", "estimate": estimate, "fair_low": -0.5, "fair_high": 0.5}
+    item = Item(None, None, [1], pd.Series({"verdict": "too weak"}), unchanged=pd.Series(found))
+    assert (item.instruction == "keep it") == is_kept
 
 
 def test_copies_are_measured_and_changed_as_one_card(tmp_path):

@@ -70,9 +70,9 @@ def test_the_sentences_state_those_figures():
         return pytest.approx([each[3] * plain[each[:3]] for each in scaled], abs=0.051)
 
     assert numbers("Seats") == expected(("seats", "win", 0, 100), ("seats", "win", 1, 100))
-    assert numbers("Cards") == expected(
-        ("cards", "win_dealt", 1, 100), ("cards", "win_dealt", 5, 100)
-    )
+    borderline = study.verdicts("cards").query("verdict == 'borderline'").sort_values("estimate")
+    named = (*borderline["card"].iloc[[0, -1]], 1, 5)
+    assert numbers("Cards") == expected(*(("cards", "win_dealt", card, 100) for card in named))
     assert numbers("Length") == expected(
         ("overall", "rounds", None, 1),
         ("overall", "winning_score", None, 1),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import codex_sim as cs
 
@@ -40,7 +41,8 @@ def test_tension_is_that_of_the_replayed_games(game, players, record):
 def test_luck_averages_nothing_and_narrows_the_intervals():
     run = cs.balance("codex", 3000, "master").run
     luck = cs.analysis.estimate(run, run.table("luck")["luck"], by="secret")
-    assert ((luck["low"] < 0) & (luck["high"] > 0)).sum() >= 14
+    errors = (luck["high"] - luck["estimate"]) / 1.96
+    assert stats.chi2.sf(((luck["estimate"] / errors) ** 2).sum(), len(luck)) > 0.01
     plain = cs.analysis.estimate(run, "win", by="starter")
     judged = cs.analysis.starters(run).query("metric == 'win'")
     assert ((judged["high"] - judged["low"]) / (plain["high"] - plain["low"])).mean() < 0.96

@@ -29,7 +29,9 @@ def test_it_levels_objectives_and_writes_what_rules_and_cards_read(few, tmp_path
     found = cs.tune(broken, "objectives", free, 3000, trials=14, out=tmp_path, seed=7, **STEADY)
     change, miss = found.attrs["change"], rows_where(found, metric="miss").set_index("side")
     assert change["objectives.95.points"] < 5
-    assert miss.loc["tuned", "estimate"] < miss.loc["base", "estimate"] / 2
+    searched = rows_where(found, metric="search_miss").set_index("side")["estimate"]
+    assert searched["tuned"] < searched["base"] / 2
+    assert miss.loc["tuned", "high"] < miss.loc["base", "low"]  # with master, too
     confirmed = cs.open_run(tmp_path / "2-players/tuned")
     assert (confirmed.seed, confirmed.games) == (8, 12_000)
     assert cs.load(few, tmp_path / "tuned.toml").cards == cs.load(broken, change).cards
