@@ -1,6 +1,6 @@
 """Measures what docs/findings.md reports: it prints the tables and draws the two pictures.
 
-The runs are kept in runs/findings, so it resumes. It takes about 15 minutes on two cores.
+The runs are kept in runs/findings, so it resumes. It takes under ten minutes on two cores.
 """
 
 from collections.abc import Iterator

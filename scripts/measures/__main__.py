@@ -4,10 +4,13 @@ import sys
 from collections.abc import Callable, Iterator
 
 from codex_sim.errors import unknown
-from scripts.measures import headline, resources, speed, strength
+from scripts.measures import answers, headline, resources, speed, strength
 from scripts.measures.tools import Result
 
 PARTS: dict[str, Callable[[], Iterator[Result]]] = {
+    "answers": answers.speed,
+    "answers-price": answers.price,
+    "answers-strength": answers.strength,
     "speed": headline.table,
     "games": speed.other_games,
     "workers": speed.workers,

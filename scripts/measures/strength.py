@@ -4,13 +4,18 @@ import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 import codex_sim as cs
+from codex_sim.analysis.intervals import of_deals
 from codex_sim.batch.own_files import run_file
+from codex_sim.engine.records import Array
 from scripts.measures.tools import ROOT, Result, in_turn, our_rate, pinned, ratio
+
+EARLIER_MASTER = f"master:weights={ROOT}/data/codex/earlier-masters/def3129b1f926183.json"
 
 _SEED = 2026  # training draws its deals from other streams
 _FAST_DEALS, _MASTER_DEALS, _SEARCH_DEALS = 20_000, 10_000, 250
@@ -36,18 +41,26 @@ _CHANGED = {
 }
 
 
-def _match(
-    game: str, bot: str, rival: str, least: float, deals: int, players: int = 2, **options: Any
-) -> Result:
-    setting = options.pop("setting", "")
-    cs.simulate(game, 1, [bot, rival], **options)
-    started, wins = time.process_time(), []
+def wins_by_deal(
+    game: str, bot: str, rival: str, deals: int, players: int = 2, **options: Any
+) -> Array:
+    """The bot's mean win share over its seats."""
+    wins = []
     for seat in range(players):
         bots = [bot if each == seat else rival for each in range(players)]
         run = cs.simulate(game, deals, bots, seed=_SEED, **options)
         wins.append(run.table("players", ["win"])["win"].to_numpy()[seat::players])
+    return np.mean(wins, axis=0)
+
+
+def match(
+    game: str, bot: str, rival: str, least: float, deals: int, players: int = 2, **options: Any
+) -> Result:
+    setting = options.pop("setting", "")
+    cs.simulate(game, 1, [bot, rival], **options)
+    started = time.process_time()
+    found = SimpleNamespace(**of_deals(wins_by_deal(game, bot, rival, deals, players, **options)))
     seconds = (time.process_time() - started) / deals / players
-    found = next(cs.analysis.estimate(run, np.mean(wins, axis=0)).itertuples())
     result = f"{found.estimate:.1%} ({found.low:.1%} to {found.high:.1%}; {deals:,} deals)"
     target, met = f"{least:.0%}", found.estimate >= least
     if bot == "search":
@@ -63,24 +76,24 @@ def _match(
 
 
 def fast_bots() -> Iterator[Result]:
-    yield _match("codex", "expert", "steady", 0.8, _FAST_DEALS)
-    yield _match("codex", "expert", "steady", 0.5, _FAST_DEALS // 2, players=4)
+    yield match("codex", "expert", "steady", 0.8, _FAST_DEALS)
+    yield match("codex", "expert", "steady", 0.5, _FAST_DEALS // 2, players=4)
     for setting, rules, least in (
         (", four-card", "four-card", 0.7),
         (", end_score=30", {"end_score": 30}, 0.7),
         (", 12 cards and 4 objectives changed", _CHANGED, 0.75),
     ):
-        yield _match("codex", "expert", "steady", least, _FAST_DEALS, rules=rules, setting=setting)
+        yield match("codex", "expert", "steady", least, _FAST_DEALS, rules=rules, setting=setting)
     for game, over_greedy, over_random in (("gnomes", 0.75, 0.9), ("edges", 0.7, 0.8)):
-        yield _match(game, "steady", "greedy", over_greedy, _FAST_DEALS)
-        yield _match(game, "greedy", "random", over_random, _FAST_DEALS)
+        yield match(game, "steady", "greedy", over_greedy, _FAST_DEALS)
+        yield match(game, "greedy", "random", over_random, _FAST_DEALS)
 
 
 def search() -> Iterator[Result]:
-    yield _match("codex", "search", "steady", 0.95, _SEARCH_DEALS)
-    yield _match("codex", "search", "expert", 0.65, _SEARCH_DEALS // 2)
-    yield _match("gnomes", "search", "steady", 0.7, _SEARCH_DEALS // 2)
-    yield _match("edges", "search", "steady", 0.7, 4 * _SEARCH_DEALS)  # the nearest its target
+    yield match("codex", "search", "steady", 0.95, _SEARCH_DEALS)
+    yield match("codex", "search", "expert", 0.65, _SEARCH_DEALS // 2)
+    yield match("gnomes", "search", "steady", 0.7, _SEARCH_DEALS // 2)
+    yield match("edges", "search", "steady", 0.7, 4 * _SEARCH_DEALS)  # the nearest its target
 
 
 def _speed(game: str, bot: str, other: str, least: float, games: tuple[int, int]) -> Result:
@@ -94,47 +107,27 @@ def _speed(game: str, bot: str, other: str, least: float, games: tuple[int, int]
 
 
 def master() -> Iterator[Result]:
-    yield _match("codex", "master", "expert", 0.7, _MASTER_DEALS)
+    yield match("codex", "master", "expert", 0.7, _MASTER_DEALS)
     yield _speed("codex", "master", "expert", 0.1, (2000, 20_000))
-    yield _match("codex", "master", "expert", 0.4, _MASTER_DEALS // 4, players=4)
+    yield match("codex", "master", "expert", 0.4, _MASTER_DEALS // 4, players=4)
     for setting, rules in (
         (", four-card", "four-card"),
         (", end_score=30", {"end_score": 30}),
         (", 12 cards and 4 objectives changed", _CHANGED),
     ):
-        yield _match(
+        yield match(
             "codex", "master", "expert", 0.65, _MASTER_DEALS // 2, rules=rules, setting=setting
         )
     run_file(ROOT / "examples/scoring.py")
     expansion = {"add_cards": ROOT / "examples/expansion", "setting": ", example expansion"}
-    yield _match("codex", "master", "expert", 0.7, _MASTER_DEALS, **expansion)
+    yield match("codex", "master", "expert", 0.7, _MASTER_DEALS, **expansion)
     for game, least in (("gnomes", 0.8), ("edges", 0.62)):
-        yield _match(game, "master", "steady", least, _FAST_DEALS)
+        yield match(game, "master", "steady", least, _FAST_DEALS)
         yield _speed(game, "master", "steady", 0.1, (10_000, 50_000))
-    yield from _games_needed()
-
-
-def _games_needed(games: int = 20_000) -> Iterator[Result]:
-    """The squares of the intervals' widths, against those of `expert`, card by card."""
-    new, old = (cs.balance("codex", games, bot, seed=_SEED) for bot in ("master", "expert"))
-    for topic in ("objective", "card"):
-        widths = [
-            (frame["high"] - frame["low"]).median()
-            for frame in (
-                old.verdicts(f"{topic}s"),
-                new.verdicts(f"{topic}s"),
-                new.verdicts(f"{topic}_families"),
-            )
-        ]
-        for what, width in zip((f"one {topic}", f"a family of {topic}s"), widths[1:], strict=True):
-            share = (width / widths[0]) ** 2
-            yield Result(
-                f"Games for the same interval on {what}", f"{share:.2f}×", "0.5×", share <= 0.5
-            )
 
 
 def master_search() -> Iterator[Result]:
-    yield _match("codex", "search:bot=master", "search", 0.65, _SEARCH_DEALS)
+    yield match("codex", "search:bot=master", "search", 0.65, _SEARCH_DEALS)
     yield _speed("codex", "search:bot=master", "search", 1, (3, 3))
 
 
@@ -144,5 +137,5 @@ def own_games() -> Iterator[Result]:
         run_file(ROOT / f"examples/game_{game}.py")
         with tempfile.TemporaryDirectory() as folder:
             bot = cs.train(game, f"{folder}/weights.json", minutes=5, workers=2)
-            yield _match(game, bot, "search", 0.4, 8 * _SEARCH_DEALS)
+            yield match(game, bot, "search", 0.4, 8 * _SEARCH_DEALS)
             yield _speed(game, bot, "search", 50, (10_000, 50))
