@@ -49,6 +49,10 @@ def pytest_sessionstart(session):
         compileall.compile_dir(session.config.rootpath / "codex_sim", quiet=2)
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest and then Python sift all objects several times on their way out
+
+
 def pytest_collection_modifyitems(items):
     def place_of(item):
         places = (n for n, start in enumerate(_ORDER) if item.nodeid.startswith(f"tests/{start}"))
