@@ -46,13 +46,22 @@ def with_hashes(stored: Any, today: Any, plays_alike: Callable[[], bool]) -> Any
     return hashed if any(today.differences(hashed)) or plays_alike() else stored
 
 
-def earlier_masters(folder: Path, spec: GameSpec) -> dict[str, tuple[BotKind, Any]]:
-    """The kind and settings of each bot in the folder's runs whose weights no longer ship."""
-    found, earlier = {}, weights.earlier_files(spec)
-    for path in folder.rglob("run.json") if earlier else ():
+Masters = Mapping[str, tuple[BotKind, Any]]  # the kind and settings of each, by its label
+
+
+def has_earlier_weights(spec: GameSpec, settings: Mapping[str, Any]) -> bool:
+    """Whether a bot has weights that an earlier release shipped."""
+    network = settings.get("network")
+    return isinstance(network, str) and network in weights.earlier_files(spec)
+
+
+def earlier_masters(folder: Path | None, spec: GameSpec) -> Masters:
+    """The bots in the folder's runs whose weights no longer ship. It reads every run's manifest."""
+    found = {}
+    for path in folder.rglob("run.json") if folder and weights.earlier_files(spec) else ():
         with suppress(InputError), read_json(path, "a run's") as stored:  # else it is told later
             for bot in stored["bots"]:
-                if str(bot["settings"].get("network")) in earlier:
+                if has_earlier_weights(spec, bot["settings"]):
                     found[bot["label"]] = kinds_of(spec)[bot["kind"]], bot["settings"]
     return found
 

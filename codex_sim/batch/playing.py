@@ -70,9 +70,8 @@ def bots_to_resume(stored: Plan | None, game: Game) -> tuple[Bot, ...] | None:
     return stored.bots
 
 
-def with_stored_masters(folder: Path | None, game: Game, bots: Iterable[Any]) -> list[Any]:
+def with_stored_masters(stored: older_files.Masters, bots: Iterable[Any]) -> list[Any]:
     """A `master` that is named stays that of the folder's games, if a release has replaced it."""
-    stored = older_files.earlier_masters(folder, game.spec) if folder else {}
     labels = ((bot, bot.label if isinstance(bot, Bot) else bot) for bot in bots)
     return [
         Bot(label, *stored[label]) if isinstance(label, str) and label in stored else bot

@@ -61,9 +61,14 @@ def _steps(study: Comparison) -> Iterator[Step]:
     yield Step(
         "See whether the changed game is balanced:", game_command("balance", study.changed, folder)
     )
+    yield from common.more_games(study, _win_rates(study, in_question=True))
+
+
+def _win_rates(study: Comparison, in_question: bool) -> pd.DataFrame:
+    """Those of the other kind lose their verdict, but stay: intervals allow for their number."""
     ranked = study.frame.dropna(subset="rank")
-    is_asked = is_in_question(ranked, study.topics, study.game, study.changed)
-    yield from common.more_games(study, ranked.assign(verdict=ranked["verdict"].where(is_asked)))
+    is_meant = is_in_question(ranked, study.topics, study.game, study.changed) == in_question
+    return ranked.assign(verdict=ranked["verdict"].where(is_meant))
 
 
 def _side(game: Game) -> str:
@@ -158,9 +163,7 @@ def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[F
 
 
 def _on_the_rest(study: Comparison) -> str:
-    ranked = study.frame.dropna(subset="rank")
-    is_left = ~is_in_question(ranked, study.topics, study.game, study.changed)
-    rest = ranked.assign(verdict=ranked["verdict"].where(is_left))
+    rest = _win_rates(study, in_question=False)
     if not (needed := games_needed(rest, study.first_run.games, study.threshold)):
         return ""
     return f" To judge the cards that you did not change too would take about {needed:,} games."

@@ -10,9 +10,9 @@ import jinja2
 from markupsafe import Markup
 
 from codex_sim import __version__
+from codex_sim.batch.older_files import has_earlier_weights
 from codex_sim.batch.run import Run
 from codex_sim.commands import command_line, plugin_flags
-from codex_sim.engine import weights
 from codex_sim.engine.game import Game
 from codex_sim.files import AlreadyThere, write_files, writing
 from codex_sim.reports import words
@@ -108,8 +108,7 @@ def notices_of(runs: Sequence[Run]) -> list[str]:
 
 
 def _on_master(run: Run) -> str:
-    earlier = weights.earlier_files(run.game.spec)
-    if not any(str(bot.settings.get("network")) in earlier for bot in run.plan.bots):
+    if not any(has_earlier_weights(run.game.spec, bot.settings) for bot in run.plan.bots):
         return ""
     return (
         "The master of an earlier release played these games, and goes on with them. For today's, "

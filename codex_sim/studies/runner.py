@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import pandas as pd
 
 from codex_sim.analysis import verdicts
 from codex_sim.analysis.rows import Part
-from codex_sim.batch import store
+from codex_sim.batch import older_files, store
 from codex_sim.batch.bots import Bot, line_up, seated
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.playing import (
@@ -74,7 +75,11 @@ class StudyRunner:
         if named is None and self.out and not self.options.retrain:
             named = bots_to_resume(manifest.first_plan(self.out, self.game), self.game)
         ready = with_master(self.game, named, self.options.progress, self.workers)
-        return with_stored_masters(self.out, self.game, ready)
+        return with_stored_masters(self._earlier_masters, ready)
+
+    @cached_property
+    def _earlier_masters(self) -> older_files.Masters:
+        return older_files.earlier_masters(self.out, self.game.spec)
 
     def plans(self, bots: Any, game: Game | None = None) -> list[Plan]:
         """One for each player count."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
-from codex_sim.batch import store
+from codex_sim.batch import older_files, store
 from codex_sim.batch.bots import line_up
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.playing import (
@@ -50,7 +50,8 @@ def simulate(
     folder = None if out is None else as_path(out)
     if bots is None:
         bots = bots_to_resume(stored_plan(folder, loaded), loaded)
-    ready = with_stored_masters(folder, loaded, with_master(loaded, bots, progress, workers))
+    earlier = older_files.earlier_masters(folder, loaded.spec)
+    ready = with_stored_masters(earlier, with_master(loaded, bots, progress, workers))
     plan = Plan.of(loaded, line_up(loaded.spec, ready, players), seed, record)
     claim = store.claimed(folder, store.MANIFEST) if folder else nullcontext()
     with executor_for(plan, workers, scheduler) as executor, claim:

@@ -96,6 +96,9 @@ class Rollouts:
         self._appraise = self._kernels.appraise(bot.kind.has_network)
         settings = {**bot.settings, "horizon": TO_THE_END}
         self._bots = game.kernels.new_bots([settings] * (MOST_THREADS + 2), players)  # one to spare
+        self._lister = game.kernels.new_bots([bot.settings], players)[0]
+        if game.spec.learning.scouts:
+            self._lister["scouting"]["effort"] = THOROUGH
         self._microseconds = bot.microseconds(game.spec, 1) * players
 
     def count_in(self, seconds: float) -> int:
@@ -105,10 +108,7 @@ class Rollouts:
 
     def shortlist(self, state: State, most: int) -> list[int]:
         """The bot's own choice, and then the actions that it rates best or else any others."""
-        bot = self._kernels.new_bots([self.bot.settings], state.players)[0]
-        choose = self.bot.chooser(state.game).call
-        if self._kernels.spec.learning.scouts:
-            bot["scouting"]["effort"] = THOROUGH
+        bot, choose = self._lister, self.bot.chooser(state.game).call
         actions, mind = [], bot["mind"]
         for is_hasty in (False, True):  # the second leaves its ratings behind
             mind["is_hasty"] = is_hasty
