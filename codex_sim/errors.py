@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import sysconfig
 import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -81,8 +82,15 @@ def optional(module: str, needs: str, requirement: str) -> ModuleType:
 
 def summary(error: BaseException) -> str:
     """An error in a user's code, with its place, in one line."""
-    ours = Path(__file__).resolve().parent
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if ours not in Path(frame.filename).resolve().parents]
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-    return f"{type(error).__name__}: {error}{place}"
+    place = place_in_own_code(error)
+    return f"{type(error).__name__}: {error}" + (f" ({place})" if place else "")
+
+
+def place_in_own_code(error: BaseException) -> str:
+    """The last line of a user's code that an error came through, if it came through any."""
+    not_theirs = [str(Path(__file__).parent), *map(sysconfig.get_path, ("stdlib", "purelib"))]
+    folders = {Path(folder).resolve() for folder in not_theirs}
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if folders.isdisjoint(Path(frame.filename).resolve().parents):
+            return f"{Path(frame.filename).name}, line {frame.lineno}"
+    return ""

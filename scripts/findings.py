@@ -31,14 +31,14 @@ def seats() -> None:
                 GAME, games, bot, players=players, out=RUNS / f"{bot}-{players}", **COMMON
             )
             rows = cs.analysis.seats(run).query("metric == 'win'").itertuples()
-            _print_row(f"`{bot}`", players, *(words.with_interval(row, "share") for row in rows))
+            _print_row(f"`{bot}`", players, *(words.about(row, "share") for row in rows))
 
 
 def cards() -> None:
     runs = (cs.open_run(RUNS / f"{bot}-2") for bot in ("master", "expert", "steady"))
     frames = [cs.analysis.topic(run, "card_families").set_index("family") for run in runs]
     for family in frames[0].sort_values("estimate", ascending=False).index:
-        _print_row(family, *(words.with_interval(frame.loc[family], "share") for frame in frames))
+        _print_row(family, *(words.about(frame.loc[family], "share") for frame in frames))
 
 
 def objectives() -> None:
@@ -51,7 +51,7 @@ def objectives() -> None:
     )
     for first in ranked.itertuples():
         own = effects[effects["objective"] == first.objective].itertuples()
-        cells = (words.with_interval(row, "share", signed=True) for row in own)
+        cells = (words.about(row, "share", signed=True) for row in own)
         _print_row(first.tier, first.name, *cells, first.skill)
     families = {n: row.family for n, row in GAME.cards.by_id("objectives").items()}
     means = effects.groupby([effects["objective"].map(families), "players", "bots"])[
@@ -72,7 +72,7 @@ def sides() -> None:
         ).itertuples()
         side = "centre" if "centre" in str(best.action) else "corners"
         lead = pd.Series({"estimate": -other.gap, "low": -other.gap_high, "high": -other.gap_low})
-        _print_row(row.label, side, words.with_interval(lead, "share", signed=True), best.verdict)
+        _print_row(row.label, side, words.about(lead, "share", signed=True), best.verdict)
         for level, shown in enumerate(r for r in GAME.cards["starters"] if r.id == number):
             parts.append(svg.moved(20 + 124 * index, 14 + 72 * level, faces.starter(shown)))
         caption = f"{side} {words.estimate(lead, 'share', signed=True)}"

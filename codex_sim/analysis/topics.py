@@ -114,7 +114,7 @@ def family_topics(run: Run) -> Iterator[Topic]:
     """The judged win rates again, pooled over cards that differ only in colour or direction."""
     for topic in judged_topics(run):
         table = topic.keys[0].table if topic.judged and len(topic.keys) == 1 else None
-        if table and (likenesses := _families(run.game, table)):
+        if table and (likenesses := families_in(run.game, table)):
             yield _by_family(topic, likenesses)
 
 
@@ -127,7 +127,7 @@ def copies_in(game: Game, table: str) -> Copies:
     return {ids[0]: ids for ids in alike.values()}
 
 
-def _families(game: Game, table: str) -> dict[int, str]:
+def families_in(game: Game, table: str) -> dict[int, str]:
     """Each id's family. Where a game knows none, a card and its copies are one."""
     rows, copies = game.cards.by_id(table), copies_in(game, table)
     likenesses = {number: row.likeness for number, row in rows.items() if row.likeness}

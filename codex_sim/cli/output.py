@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from codex_sim.engine.game import Game
-    from codex_sim.reports.page import Page
+    from codex_sim.reports.page import Finding, Page, Step
 
 _WIDEST = 100
+_MOST_LINES, _SPARE_LINES = 24, 5  # three are blank, one counts the rest, one is the next prompt's
 
 
 def announce(game: "Game") -> None:
@@ -40,22 +41,44 @@ def print_json(result: Any) -> None:
     print(json.dumps(result, default=plain, indent=1))
 
 
-def print_summary(page: "Page", path: Path | None) -> None:
-    """A report's first screen, and where the rest is."""
+def print_summary(page: "Page", path: Path) -> None:
+    """A report's first screen, in as many lines as a small terminal has, and where the rest is."""
     width = _width()
-    for paragraph in (*page.notices, page.title, page.headline, page.basis):
-        print("\n".join(_lines(paragraph, width)))
-    print()
-    for finding in page.findings:
-        subject = finding.subject if finding.subject.endswith("?") else f"{finding.subject}:"
-        text = f"{subject} {finding.text}"
-        print("\n  ".join(_lines(f"- {text}", width - 2)))
-    for step in page.steps:
-        print("", *_lines(f"Next: {step.text}", width), sep="\n")
-        if step.command:
-            print(f"  {step.command}")
-    if path:
-        print(f"\nReport: {path}")
+    top = [
+        line for text in (*page.notices, page.title, page.headline) for line in _lines(text, width)
+    ]
+    steps = [_step(step, path, width) for step in page.steps]
+    findings = [_finding(finding, width) for finding in page.findings]
+    bottom = [*_lines(page.basis, width), f"Report: {path}"]
+
+    def height(*blocks: list[str]) -> int:
+        return sum(-(-max(len(line), 1) // width) for block in blocks for line in block)
+
+    # The first step and finding always stay. Then come a second finding, the steps, the rest.
+    room = _MOST_LINES - _SPARE_LINES - height(top, bottom, *steps[:1], *findings[:1])
+    kept = steps[:1] + findings[:1]
+    for block in (*findings[1:2], *steps[1:], *findings[2:]):
+        if height(block) <= room:
+            kept.append(block)
+            room -= height(block)
+        elif block in findings:
+            break
+    told = [line for block in findings if block in kept for line in block]
+    if left := sum(block not in kept for block in findings):
+        told.append(f"- The report has {left} more.")
+    next_steps = [line for block in steps if block in kept for line in block]
+    print("\n\n".join("\n".join(block) for block in (top, told, next_steps, bottom) if block))
+
+
+def _finding(finding: "Finding", width: int) -> list[str]:
+    subject = finding.subject if finding.subject.endswith("?") else f"{finding.subject}."
+    first, *others = _lines(f"{subject} {finding.text} {finding.in_words}", width - 2)
+    return [f"- {first}", *(f"  {line}" for line in others)]
+
+
+def _step(step: "Step", report: Path, width: int) -> list[str]:
+    to_copy = step.command or (step.file and str(report.with_name(step.file)))
+    return [*_lines(f"Next: {step.text}", width), *([f"  {to_copy}"] if to_copy else [])]
 
 
 def _lines(text: str, width: int) -> list[str]:

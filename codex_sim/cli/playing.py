@@ -29,7 +29,9 @@ def play(
     out: Annotated[
         Path | None, Option(help="The folder of saved games. Default: under runs/.")
     ] = None,
-    port: Annotated[int, Option(min=0, max=65535, help="Default: any that is free.")] = 0,
+    port: Annotated[
+        int | None, Option(min=0, max=65535, help="Default: always the same for one folder.")
+    ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Play against a bot in your browser, with hints and a review. Repeat the command to go on."""

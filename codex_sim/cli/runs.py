@@ -44,7 +44,7 @@ def balance(
 
 
 def _show_first(study: "Balance") -> None:
-    from codex_sim.reports.findings import headline
+    from codex_sim.reports.headline import headline
 
     basis = f"A first look, from {study.run.games:,} games of the weaker bot {study.run.bots[0]}."
     print_aside(f"{basis} The report may differ.", study.run.game.notice, headline(study))

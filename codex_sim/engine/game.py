@@ -6,7 +6,6 @@ import json
 import operator
 from dataclasses import dataclass, field
 from html import escape
-from pprint import pformat
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from codex_sim.engine.play import WHOLE_WIN, win_parts
 from codex_sim.engine.random import LARGEST_SEED, STREAM, derive, game_key, restart
 from codex_sim.engine.records import NOBODY, Int, Record, blank, from_bytes
 from codex_sim.engine.spec import GameSpec
+from codex_sim.engine.views import view_as_html
 from codex_sim.errors import IllegalMove, InputError, nearest, unknown, whole_number
 
 MOST_GAMES = 10**12 - 1
@@ -244,17 +244,14 @@ class State:
         return list(draw(self, self._seat(seat))) if draw else [self._view_as_panel(seat)]
 
     def _view_as_panel(self, seat: int) -> Panel:
-        lines = (
-            f"{name}: {pformat(value, width=60, compact=True)}"
-            for name, value in self.view(seat).items()
-        )
-        return Panel(seat, f"Seat {seat} sees", f"<pre>{escape(chr(10).join(lines))}</pre>")
+        return Panel(seat, "In view", view_as_html(self.view(seat)))
 
     def _repr_html_(self) -> str:
-        panels = "".join(
-            f'<div style="max-width: 420px"><b>{escape(title)}</b><br>{picture}</div>'
-            for title, picture in self.scene()
-        )
+        panels = ""
+        for panel in self.scene():
+            (title, picture), seat = panel, getattr(panel, "seat", None)
+            heading = escape(title if seat is None else f"Seat {seat}: {title}")
+            panels += f'<div style="max-width: 420px"><b>{heading}</b><br>{picture}</div>'
         style = "display: flex; flex-wrap: wrap; gap: 16px; background: white; color: black"
         return f'<p>{escape(repr(self)[1:-1])}</p><div style="{style}">{panels}</div>'
 

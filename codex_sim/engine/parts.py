@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -138,39 +138,66 @@ class Learning:
 
 
 class Panel(tuple[str, str]):
-    """A scene's title and picture that belong to a seat, so that pages can mark its moves."""
+    """A scene's title and picture that belong to a seat. A plain pair is shared by all.
 
-    seat: int
+    A seat's one panel of the kind "board" gets the middle of the table, where it can be zoomed.
+    In an editor, the "palette" holds the cards to choose from, and has no seat.
+    """
 
-    def __new__(cls, seat: int, title: str, picture: str) -> "Panel":
+    seat: int | None
+    kind: str
+
+    def __new__(
+        cls, seat: int | None, title: str, picture: str, kind: Literal["", "board", "palette"] = ""
+    ) -> "Panel":
         panel = super().__new__(cls, (title, picture))
-        panel.seat = seat
+        panel.seat, panel.kind = seat, kind
         return panel
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What the table says of a position. It holds nothing that the deciding player cannot know."""
+
+    goal: str = ""  # "First to 20 points"
+    prompt: str = ""  # what is asked of the deciding player
+    alert: str = ""  # "Last round"
+    is_formality: bool = False  # the decision cannot matter, so a person is not asked
 
 
 @dataclass(frozen=True, kw_only=True)
 class Display:
-    """Pictures and reasons, all made in Python."""
+    """Pictures and words, all made in Python. In the words, a player is "Seat 0" and so on."""
 
     picture: Callable[[Any], str] | None = None  # a card table's row, as SVG
+    card_width: float = 63  # of a printed card, in millimetres
+    explain: Callable[[Any], str] | None = None  # a card table's row, in words
+    # (old row, new row) -> what to change on the card, as in ["remove the top right corner"].
+    explain_change: Callable[[Any, Any], Sequence[str]] | None = None
+    key: Sequence[tuple[str, str]] = ()  # the pictures' symbols: SVG, and its meaning
+    how_to_play: Callable[[Any], Sequence[str]] | None = None  # (game) -> the rules, in paragraphs
     # A whole position, hidden cards included, as (title, SVG) panels.
     scene: Callable[[Any], Sequence[tuple[str, str]]] | None = None
-    # `describe` with a third argument, `name(table, id)`, whose words stand for each card's id.
-    describe_with: Callable[[Any, int, Callable[[str, int], object]], str] | None = None
     # (state, seat) -> the same as that seat sees it, perhaps with `svg.button`s to click.
     seen_by: Callable[[Any, int], Sequence[tuple[str, str]]] | None = None
+    situation: Callable[[Any], Situation] | None = None  # of a state
+    # `describe` with a third argument, `name(table, id)`, whose words stand for each card's id.
+    describe_with: Callable[[Any, int, Callable[[str, int], object]], str] | None = None
+    why_illegal: Callable[[Any, int], str] | None = None  # (state, action) -> the reason
     # (before, action, after, seat) -> the step in plain sentences, with every change of points.
     # It tells only what that seat may know; for a seat of None, everything.
     narrate: Callable[[Any, int, Any, int | None], Sequence[str]] | None = None
-    # (state) -> the points that the end adds for each seat, by the name of each part.
-    final_scoring: Callable[[Any], Mapping[str, Sequence[int]]] | None = None
+    # With the same arguments and care: the card that the step is about as SVG, or "".
+    step_picture: Callable[[Any, int, Any, int | None], str] | None = None
+    # (state) -> each seat's points from play, by their source.
+    score_sources: Callable[[Any], Mapping[str, Sequence[int]]] | None = None
+    # (state) -> the points that the end adds for each seat, by the name of each part. A seat that
+    # a part does not apply to has None.
+    final_scoring: Callable[[Any], Mapping[str, Sequence[int | None]]] | None = None
     tie_break: Callable[[Any], str] | None = None  # (game) -> what `tie_breaks` counts
+    endings: Mapping[str, str] = field(default_factory=dict)  # "when ...", by `end_reasons`
     # (game, draft, click) -> a draft of a position file after that click, and its panels.
     editor: Callable[[Any, Any, str], tuple[Any, Sequence[tuple[str, str]]]] | None = None
-    endings: Mapping[str, str] = field(default_factory=dict)  # "when ...", by `end_reasons`
-    explain: Callable[[Any], str] | None = None  # a card table's row, in words
-    key: Sequence[tuple[str, str]] = ()  # the pictures' symbols: SVG, and its meaning
-    why_illegal: Callable[[Any, int], str] | None = None  # (state, action) -> the reason
 
 
 @dataclass(frozen=True)

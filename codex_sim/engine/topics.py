@@ -109,3 +109,4 @@ class Topic:
     compared: str | None = None  # or else, a lead in win share over peers that is held against 0
     chart: Literal["dots", "bars", "lines"] = "dots"  # lines run along the last key
     forcing: Forcing | None = None  # for a topic whose one key is a card that players choose
+    holder: str = ""  # whose wins the verdict is on, as in "a player who starts with it"

@@ -68,6 +68,7 @@ STARTERS = Topic(
         Measure("score", "Score", ["starter"], "score", "points"),
     ],
     judged="win",
+    holder="a player who gets it",
 )
 
 
@@ -123,6 +124,7 @@ def card_topic(back: Callable[[Any], int] = lambda _card: 0, more: Sequence[Meas
         keys=[Key("card", table="cards")],
         measures=[*measures, *more],
         judged="win_dealt",
+        holder="a player who starts with it",
         note="The opening hand is pure chance, so this is each card's own effect.",
     )
 

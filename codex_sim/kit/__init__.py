@@ -30,6 +30,7 @@ from codex_sim.engine.parts import (
     Panel,
     Reason,
     Search,
+    Situation,
     uniform_bot,
 )
 from codex_sim.engine.random import (
@@ -78,7 +79,7 @@ __all__ = [  # noqa: RUF022 (by subject)
     "derive", "deal_order", "roll", "STREAM", "restart", "below", "shuffle", "next_key", "pick",
     "Row", "CardTable", "CardSet", "Flaw", "check_deal", "LARGEST_ID",
     "Column", "Detail", "AT_THE_END", "Topic", "Key", "Measure", "Rows", "Forcing", "Reason",
-    "svg", "Panel",
+    "svg", "Panel", "Situation",
     "Learning", "Features", "note", "weigh", "share", "offer", "forget", "ask_master",
     "best_offers", "begin", "rating_of", "chance_of", "SURE",
     "InputError", "IllegalMove", "unknown", "whole_number",

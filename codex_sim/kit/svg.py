@@ -1,10 +1,13 @@
 """The little SVG that games need to draw their cards. All text is escaped here."""
 
+import hashlib
 import math
+import textwrap
 from collections.abc import Sequence
 from html import escape
 
 INK, PAPER = "#22252a", "#fffdf7"
+PLAIN_WIDTH, PLAIN_HEIGHT = 72, 100
 
 _GAP, _CAPTION, _CARDS_A_ROW = 6, 16, 4
 _LETTER = 0.6  # its width, as a part of its size
@@ -43,6 +46,17 @@ def button(label: str, *children: str, action: object = None, pick: str | None =
     return tag("g", *children, role="button", tabindex=0, aria_label=label, **does)
 
 
+def preview(*children: str) -> str:
+    """Inside a button: what its move leaves there. It shows under the pointer, and in advice."""
+    return tag("g", *children, class_="preview")
+
+
+def reusable(shapes: str) -> tuple[str, str]:
+    """For shapes that a picture repeats: what it holds once, and what then stands for them."""
+    name = f"shape-{hashlib.sha256(shapes.encode()).hexdigest()[:10]}"
+    return tag("defs", tag("g", shapes, id=name)), tag("use", href=f"#{name}")
+
+
 def shown(pick: str, *children: str, is_picked: bool = True) -> str:
     """What shows only while that is picked, or only while it is not."""
     return tag("g", *children, **{"data_for" if is_picked else "data_unless": pick})
@@ -78,6 +92,31 @@ def shelf(label: str, cards: Sequence[tuple[str, str]], width: float, height: fl
     ] or [text("no cards", width / 2, height / 2, 11)]
     rows = max(-(-len(cards) // _CARDS_A_ROW), 1)
     return drawing(_CARDS_A_ROW * across, rows * down, label, *parts)
+
+
+def spread(cards: Sequence[tuple[str, str]]) -> str:
+    """Whole pictures side by side, as many to a row as there is room for. Each has a caption."""
+    laid = (
+        tag("div", picture, tag("small", escape(caption)) if caption else "", class_="piece")
+        for picture, caption in cards
+    )
+    return tag("div", *laid, class_="spread", style="display: flex; flex-wrap: wrap")
+
+
+def plain_card(name: str, fields: Sequence[tuple[str, object]]) -> str:
+    """The shapes of a card of PLAIN_WIDTH by PLAIN_HEIGHT: its name, and a line for each field."""
+    heading = textwrap.wrap(name, 13, max_lines=3, placeholder="…")
+    top = 8 + 12 * len(heading)
+    parts = [box(1, 1, PLAIN_WIDTH - 2, PLAIN_HEIGHT - 2, PAPER, rx=5)]
+    parts.append(box(3, 3, PLAIN_WIDTH - 6, top - 3, "#e9e2cd", stroke="none"))
+    room, middle = PLAIN_WIDTH - 8, PLAIN_WIDTH / 2
+    for at, line in enumerate(heading):
+        parts.append(text(line, middle, 11 + 12 * at, 11, room, font_weight=700))
+    step = min(14, (PLAIN_HEIGHT - top - 6) / max(len(fields), 1))
+    for at, (field, value) in enumerate(fields):
+        words = f"{field.replace('_', ' ')} {value}"
+        parts.append(text(words, middle, top + 3 + step * (at + 0.5), step * 0.8, room))
+    return "".join(parts)
 
 
 def _short(value: object) -> str:

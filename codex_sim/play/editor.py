@@ -11,11 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-from flask import Flask, render_template, request
+from flask import Flask, request
 
 from codex_sim.errors import InputError
-from codex_sim.play.showing import advice_of, asked_by_page, panels_of
+from codex_sim.play.showing import asked_by_page, framed
 from codex_sim.play.table import Table
+from codex_sim.reports import story
+from codex_sim.reports.advice import drawn_advice
+from codex_sim.reports.table import panels_of
 from codex_sim.studies.advice import InventedBoard, advice_on
 from codex_sim.tables.documents import read_document
 from codex_sim.tables.files import FORMAT
@@ -47,16 +50,28 @@ def add_editor(app: Flask, table: Table) -> None:
             file = tomli_w.dumps({"format": FORMAT, **edited["position"]})
         except (TypeError, ValueError, LookupError, AttributeError) as error:
             raise InputError(f"This is not a position that can be edited: {error}") from None
+        seats = range(max(getattr(panel, "seat", None) or 0 for panel in panels) + 1)
+        names = [f"Rival {seat}" if seat else story.YOU for seat in seats]
+        return {
+            "draft": edited,
+            "file": file,
+            "me": edited.get("seat", 0),
+            "players": [{"name": name, "score": ""} for name in names],
+            "prompt": edited.get("prompt", ""),
+            "panels": panels_of(panels, names),
+            "problems": edited["problems"] if "problems" in edited else problems_in(file),
+        }
+
+    def problems_in(file: str) -> list[str]:
         try:
             with _as_file(file.encode()) as path:
-                problems = read_position(game, path).questions
+                return list(read_position(game, path).questions)
         except InputError as error:
-            problems = str(error).splitlines()
-        return {"draft": edited, "panels": panels_of(panels), "file": file, "problems": problems}
+            return str(error).splitlines()
 
     @app.get("/position")
     def editor() -> str:
-        return render_template("editor.html", game=game)
+        return framed("editor.html", game)
 
     @app.post("/position/click")
     def click() -> dict[str, Any]:
@@ -73,5 +88,6 @@ def add_editor(app: Flask, table: Table) -> None:
         with _as_file(shown(asked_by_page().get("draft") or {})["file"].encode()) as path:
             position = read_position(game, path)
         with table.lock, warnings.catch_warnings(action="ignore", category=InventedBoard):
-            ranked = advice_on(position, table.judge, _ADVICE_SECONDS)
-        return advice_of(position.sample(0), ranked)
+            ranked = advice_on(position, table.rivals.judge, _ADVICE_SECONDS)
+        state = position.sample(0)
+        return drawn_advice(state, ranked) | {"panels": panels_of(state.seen_by(state.player), [])}

@@ -7,11 +7,14 @@ from pathlib import Path
 
 from codex_sim.batch import store
 from codex_sim.batch.saved import SavedGame
+from codex_sim.errors import InputError, shown
 
 _NAME = re.compile(r"game-(\d+)\.json", re.IGNORECASE)
 
 
 class GameFolder:
+    """A game's name is that of its file, without the ending."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._file: Path | None = None  # of the game in play
@@ -24,18 +27,33 @@ class GameFolder:
         with store.claimed(self.path, *games):
             yield
 
-    def resume(self) -> SavedGame | None:
-        """The game in the file of the highest number, if there is any."""
-        if not (numbered := self._numbered()):
-            return None
-        _, file = max(numbered)
-        saved = SavedGame.read(file)
-        self._file, self._content = file, file.read_bytes()
-        return saved
+    @property
+    def names(self) -> list[str]:
+        """The highest number first."""
+        return [file.stem for _, file in sorted(self._numbered(), reverse=True)]
+
+    @property
+    def name_in_play(self) -> str:
+        assert self._file
+        return self._file.stem
 
     @property
     def next_number(self) -> int:
         return max((number + 1 for number, _ in self._numbered()), default=0)
+
+    def file_of(self, name: object) -> Path:
+        for _, file in self._numbered():
+            if file.stem == name:
+                return file
+        raise InputError(f"The folder {self.path} has no game named {shown(name)}.")
+
+    def read(self, name: object) -> SavedGame:
+        return SavedGame.read(self.file_of(name))
+
+    def resume(self, name: object) -> None:
+        """Saves go to that game's file from now on."""
+        self._file = self.file_of(name)
+        self._content = self._file.read_bytes()
 
     def save(self, saved: SavedGame, is_new: bool = False) -> None:
         """A new game gets a new file. So does one whose file someone else has written to."""

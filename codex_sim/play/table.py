@@ -1,33 +1,26 @@
-"""A person's games against bots: the moves, the bots' replies, hints and reviews."""
+"""A person's games against bots: which is in play, its moves, and hints."""
 
-import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from codex_sim.batch.bots import Bot, BotError, as_bots, bot_names, seated, split_bots
+from codex_sim.batch.bots import split_bots
 from codex_sim.batch.saved import PERSON, SavedGame
-from codex_sim.batch.shards import ask_python
 from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game, State
-from codex_sim.engine.random import LARGEST_SEED, STREAM, bot_key, game_key
-from codex_sim.engine.records import Record, blank
+from codex_sim.engine.random import LARGEST_SEED
 from codex_sim.errors import InputError, unknown, whole_number
-from codex_sim.learning.train import is_plain_master
 from codex_sim.play.folder import GameFolder
-from codex_sim.play.showing import MOST_ADVISED, advice_of, game_as_seen, own_moves
-from codex_sim.reports.review import review_page
+from codex_sim.play.rivals import Rivals
+from codex_sim.play.showing import Narrator, game_as_seen, game_in_a_line, own_moves
+from codex_sim.reports import story, words
+from codex_sim.reports.advice import MOST_DRAWN, drawn_advice
 from codex_sim.studies.advice import advice_on
-from codex_sim.studies.judge import Judge, is_full_master
-from codex_sim.studies.review import reviewed
 
 _HINT_SECONDS = 1.5
-_NUMBERS_A_MOVE = 1 << 32  # of a bot's stream, so that it needs no memory of earlier moves
 
 
 class StalePage(InputError):
@@ -35,94 +28,115 @@ class StalePage(InputError):
 
 
 class Table:
-    """Hold `lock` around any call. The latest game of the folder is the one in play."""
+    """Hold `lock` around any call."""
 
     def __init__(
         self, game: Game, bots: Any, players: Any, seed: Any, folder: Path, progress: bool = False
     ) -> None:
-        spec, self.game, self.folder, self.lock = game.spec, game, folder, threading.Lock()
-        names = (split_bots(bots) if isinstance(bots, str) else bots) or [MASTER.name]
-        players = whole_number(
-            "The number of players", players or len(names) + 1, 2, spec.players[-1]
-        )
-        if len(names) not in (1, players - 1):
-            raise InputError(f"You have {players - 1} rivals. Name a bot for each, or one for all.")
-        game.setup(players)
+        self.game, self.folder, self.lock = game, folder, threading.Lock()
+        named = (split_bots(bots) if isinstance(bots, str) else bots) or []
+        self._has_named_bots, self._has_named_count = bool(named), bool(players) or len(named) > 1
+        named = named or [MASTER.name]
+        self._players = self._checked_count(players or max(len(named) + 1, game.spec.players[0]))
+        if len(named) not in (1, self._players - 1):
+            raise InputError(
+                f"You have {self._players - 1} rivals. Name a bot for each, or one for all."
+            )
         self._seed = whole_number("The seed", seed, 0, LARGEST_SEED)
+        self.rivals, self.files = Rivals(game, named, progress), GameFolder(folder)
+        self._narrator = Narrator()
 
-        # Plain `master` is left out of these, since it may have to be trained.
-        usual = as_bots(spec, [name for name in bot_names(spec) if name != MASTER.name])
-        named = [name for name in names if not is_plain_master(name)]
-        rivals = as_bots(spec, named) if named else []
-        self._bots = {bot.label: bot for bot in (*usual, *rivals)}
-        self._labels = list(dict.fromkeys([*bot_names(spec), *self._bots]))
-        ready = (bot.label for bot in rivals)
-        labels = [MASTER.name if is_plain_master(name) else next(ready) for name in names]
-        self._rivals = (labels * players)[: players - 1]
+    def _checked_count(self, players: Any) -> int:
+        allowed = self.game.spec.players
+        count = whole_number("The number of players", players, allowed[0], allowed[-1])
+        self.game.setup(count)
+        return count
 
-        self._master = Judge(game, None, progress)
-        own_master = next(filter(is_full_master, rivals), None)
-        self.judge = Judge(game, own_master) if own_master else self._master
-        self._files = GameFolder(folder)
-        self._seated: dict[tuple[str, ...], dict[int, tuple[Bot, Record]]] = {}  # by the seats
-        # For each finished game: how far its review is, or its page.
-        self._reviews: dict[tuple[object, ...], float | str | InputError] = {}
+    def _usual_rivals(self, players: int) -> list[str]:
+        return (self.rivals.named * players)[: players - 1]
 
     @contextmanager
     def opened(self) -> Iterator["Table"]:
-        with self._files.claimed():
-            if saved := self._files.resume():
-                self._check_settings(saved)
+        """Goes on with the latest game that suits the command, or else deals a new one."""
+        with self.files.claimed():
+            if name := next(self._to_go_on_with(), None):
+                self.open(name)
             else:
-                saved = SavedGame(self.game, (PERSON, *self._rivals), self._seed, 0)
-                self._files.save(saved)
-            self.saved = replace(saved, game=self.game)
-            self._keep(self.saved)
+                self.new_game(None, 0)
             yield self
 
-    def _check_settings(self, saved: SavedGame) -> None:
-        stored = saved.game.name, saved.game.digest(), saved.seed, len(saved.seats)
-        wanted = self.game.name, self.game.digest(), self._seed, len(self._rivals) + 1
-        if stored != wanted or set(saved.seats) - set(self._labels) != {PERSON}:
-            raise InputError(
-                f"{self.folder} holds games with other settings. Choose another folder."
-            )
+    def _to_go_on_with(self) -> Iterator[str]:
+        for age, name in enumerate(self.files.names):
+            if not age and not self._has_our_settings(self.files.read(name)):
+                raise InputError(
+                    f"{self.folder} holds games with other settings. Choose another folder."
+                )
+            with suppress(InputError):  # the list of games says what is wrong with it
+                saved = self._playable(name)
+                rivals = [label for label in saved.seats if label != PERSON]
+                has_other_bots = rivals != self._usual_rivals(len(saved.seats))
+                if self._has_named_bots and has_other_bots:
+                    continue
+                if self._has_named_count and len(saved.seats) != self._players:
+                    continue
+                if not age or not saved.states()[-1].is_over:
+                    yield name
+
+    def _has_our_settings(self, saved: SavedGame) -> bool:
+        stored = saved.game.name, saved.game.digest(), saved.seed, saved.seats.count(PERSON)
+        return stored == (self.game.name, self.game.digest(), self._seed, 1)
+
+    def _playable(self, name: object) -> SavedGame:
+        saved = self.files.read(name)
+        self._check_playable(saved)
+        return replace(saved, game=self.game)
+
+    def _check_playable(self, saved: SavedGame) -> None:
+        if not self._has_our_settings(saved):
+            raise InputError("It was played with other rules, other cards or another seed.")
+        if missing := sorted(set(saved.seats) - {PERSON, *self.rivals.labels}):
+            raise InputError(f"To go on with it, name {words.listed(missing)} with --bots.")
+
+    def open(self, name: object) -> None:
+        saved = self._playable(name)
+        answered = self._with_replies(saved)
+        self.files.resume(name)
+        self.saved = saved
+        self._keep(answered)
+
+    def games(self) -> list[dict[str, Any]]:
+        """For the list of games. A file that cannot be played says why."""
+        listed = []
+        for name in self.files.names:
+            line = {"name": name, "title": name, "text": "", "can_open": True, "is_over": False}
+            try:
+                saved = self.files.read(name)
+                line |= game_in_a_line(name, saved)
+                self._check_playable(saved)
+            except InputError as error:
+                line |= {"text": f"{line['text']} {error}".strip(), "can_open": False}
+            listed.append(line)
+        return listed
+
+    def _with_replies(self, saved: SavedGame) -> SavedGame:
+        self.rivals.check(saved.seats)
+        state = saved.states()[-1]
+        while not state.is_over:
+            if saved.seats[state.player] != PERSON:
+                saved = saved.after(self.rivals.reply(saved, state))
+            elif story.situation_of(state).is_formality:
+                saved = saved.after(state.legal_codes()[-1])
+            else:
+                break
+            state.apply(saved.actions[-1])
+        return saved
 
     def _keep(self, saved: SavedGame, is_new: bool = False) -> None:
         """Let the bots reply, and only then change the file and the game."""
-        state, rivals = saved.states()[-1], self._rivals_in(saved.seats)
-        while not state.is_over and state.player in rivals:
-            saved = saved.after(self._reply(*rivals[state.player], saved, state))
-            state.apply(saved.actions[-1])
+        saved = self._with_replies(saved)
         if is_new or saved.actions != self.saved.actions:
-            self._files.save(saved, is_new)
+            self.files.save(saved, is_new)
         self.saved = saved
-
-    def _rivals_in(self, seats: tuple[str, ...]) -> dict[int, tuple[Bot, Record]]:
-        """Each rival's bot and its record, by seat."""
-        if seats not in self._seated:
-            labels = {seat: label for seat, label in enumerate(seats) if label != PERSON}
-            bots = seated(self._bots.get(label) or self._master.bot for label in labels.values())
-            for bot in bots:
-                bot.check_suits(self.game)
-            self._seated[seats] = {
-                seat: (bot, self.game.kernels.new_bots([bot.settings], len(seats))[0])
-                for seat, bot in zip(labels, bots, strict=True)
-            }
-        return self._seated[seats]
-
-    def _reply(self, bot: Bot, record: Record, saved: SavedGame, state: State) -> int:
-        stream = blank(STREAM)
-        stream.key = bot_key(game_key(saved.seed, saved.number), state.player)
-        stream.drawn = len(saved.actions) * _NUMBERS_A_MOVE
-        if not bot.kind.is_python:
-            return int(bot.chooser(self.game).call(state.setup, state.record, record, stream))
-        generator = np.random.default_rng([int(stream.key) % 2**64, len(saved.actions)])
-        try:
-            return ask_python(bot, state, generator, f"In move {len(saved.actions)}")
-        except BotError as error:  # its words may name the bot's cards
-            print(error, file=sys.stderr)
-            raise InputError(f"The bot {bot.label} failed. The terminal says why.") from error
 
     def check(self, stamp: Any) -> None:
         if stamp != self.saved.stamp:
@@ -143,47 +157,37 @@ class Table:
             raise InputError("You have made no move to take back.")
         self._keep(replace(self.saved, actions=self.saved.actions[: own[-1]]))
 
-    def new_game(self, rival: Any, seat: Any) -> None:
+    def new_game(self, rival: Any, seat: Any, players: Any = None) -> None:
         """The last one stays in the folder."""
-        if rival and rival not in self._labels:
-            raise unknown("bot", rival, self._labels)
-        seats = [rival] * len(self._rivals) if rival else [*self._rivals]
-        seats.insert(whole_number("The seat", seat, 0, len(self._rivals)), PERSON)
-        number = max(self._files.next_number, self.saved.number + 1)
-        self._keep(SavedGame(self.game, tuple(seats), self._seed, number), is_new=True)
+        if rival and rival not in self.rivals.labels:
+            raise unknown("bot", rival, self.rivals.labels)
+        count = self._checked_count(players or self._players)
+        seats = [rival] * (count - 1) if rival else self._usual_rivals(count)
+        seats.insert(whole_number("The seat", seat, 0, count - 1), PERSON)
+        self.deal(tuple(seats))
+
+    def deal(self, seats: tuple[str, ...]) -> None:
+        number = self.files.next_number
+        if hasattr(self, "saved"):  # its file may have been taken away
+            number = max(number, self.saved.number + 1)
+        self._keep(SavedGame(self.game, seats, self._seed, number), is_new=True)
 
     def hint(self) -> dict[str, Any]:
         state = self._imagined()
-        ranked = advice_on(state, self.judge, _HINT_SECONDS, most_actions=MOST_ADVISED)
-        return advice_of(state, ranked)
-
-    def review(self) -> float | str:
-        """Its page, or how much is done of it. The first call starts it."""
-        saved = self.saved
-        if not saved.states()[-1].is_over:
-            raise InputError("A review shows every card, so it waits for the end of the game.")
-        key = saved.seats, saved.number, saved.actions
-
-        def work() -> None:
-            try:
-                frame = reviewed(
-                    saved, self.judge, progress=lambda done: self._reviews.update({key: done})
-                )
-                self._reviews[key] = review_page(saved, frame).html()
-            except Exception as error:
-                self._reviews[key] = InputError(f"The review failed: {error}")
-
-        if key not in self._reviews:
-            self._reviews[key] = 0.0
-            threading.Thread(target=work, daemon=True).start()
-        if isinstance(found := self._reviews[key], InputError):
-            raise found
-        return found
+        ranked = advice_on(state, self.rivals.judge, _HINT_SECONDS, most_actions=MOST_DRAWN)
+        return drawn_advice(state, ranked)
 
     def shown(self) -> dict[str, Any]:
-        return {**game_as_seen(self.saved), "must_train": self._master.must_train}
+        own = {"name": self.files.name_in_play, "must_train": self.rivals.master.must_train}
+        return game_as_seen(self.saved, self._narrator) | own
 
     @property
     def choices(self) -> dict[str, Any]:
         """For a new game."""
-        return {"bots": self._labels, "rivals": self._rivals, "seats": range(len(self._rivals) + 1)}
+        counts = self.game.spec.players
+        return {
+            "bots": self.rivals.labels,
+            "rivals": self._usual_rivals(self._players),
+            "counts": counts,
+            "places": words.ORDINALS[: counts[-1]],
+        }

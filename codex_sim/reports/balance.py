@@ -5,13 +5,16 @@ from collections.abc import Iterator
 import pandas as pd
 from markupsafe import Markup
 
-from codex_sim.analysis.topics import SEATS
+from codex_sim.analysis.topics import SEATS, fair_value, families_in
 from codex_sim.analysis.verdicts import THRESHOLD, Outcome, games_needed
 from codex_sim.engine.bots import MASTER
 from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.reports import charts, findings, words
+from codex_sim.reports.all_cards import Kind, all_cards_section
 from codex_sim.reports.character import character_findings, character_section
+from codex_sim.reports.glances import Glance, strips
+from codex_sim.reports.headline import headline
 from codex_sim.reports.intervals import Series, ends_first, interval_table, only
 from codex_sim.reports.page import (
     Page,
@@ -24,6 +27,7 @@ from codex_sim.reports.page import (
     notices_of,
     render,
 )
+from codex_sim.reports.study import cell
 from codex_sim.studies.balance import Balance, Level
 from codex_sim.studies.price import is_priced
 from codex_sim.studies.runner import RETRAINED
@@ -38,7 +42,7 @@ _HOW_TO_READ_BANDS = (
 
 
 def balance_page(study: Balance) -> Page:
-    run, found = study.run, findings.findings(study)
+    run = study.run
     counts = words.listed([str(level.run.players) for level in study.levels])
     fewest, most = (end(each.games for each in study.runs) for end in (min, max))
     games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
@@ -50,18 +54,17 @@ def balance_page(study: Balance) -> Page:
     if study.unplayed:
         missing = words.listed([folder.name for folder in study.unplayed], len(study.unplayed))
         notices.append(f"This study is unfinished: it lacks the games of {missing}.")
-    sections = [*_new_cards(study), *(_section(study, topic) for topic in study.topics)]
-    found = [*findings.on_new_cards(study), *found]
-    if study.doubt:
-        found = []
-    elif not study.levels[0].doubt and study.character:
+    sections = [*_new_cards(study), *_all_cards(study), *(_section(study, t) for t in study.topics)]
+    found = [] if study.doubt else findings.findings(study)
+    if not study.levels[0].doubt and study.character:
         found += character_findings(study.character, run.players)
         sections.append(character_section({f"{run.players} players": study.character}))
     return Page(
         title=f"Is {run.game.spec.title} balanced?",
-        headline=findings.headline(study),
-        basis=f"{basis}. Brackets hold 95% intervals.",
+        headline=headline(study),
+        basis=f"{basis}. {words.ON_INTERVALS}",
         findings=found,
+        glances=[] if study.doubt else strips(run.game, list(_glances(study))),
         sections=sections,
         steps=list(_steps(study)),
         legend=legend_of(study.threshold),
@@ -69,6 +72,63 @@ def balance_page(study: Balance) -> Page:
         command=_command(study),
         notices=notices,
     )
+
+
+def _glances(study: Balance) -> Iterator[Glance]:
+    band = -study.threshold, study.threshold
+    for found in study.findings:
+        topic, title = found.topic, found.topic.title
+        if not study.is_of_families(topic):
+            title += f", {found.players} players" if len(study.levels) > 1 else ""
+            fair = fair_value(topic, found.players)
+            yield Glance(title, topic.name, topic.keys, found.rows, fair, band)
+
+
+def _all_cards(study: Balance) -> Iterator[Section]:
+    topics = list(filter(findings.table_of, study.topics))
+    kinds = [_kind(study, topic, level) for topic in topics for level in study.levels]
+    meanings = [
+        f"for {topic.title.lower()}, the {words.lower(findings.judged_title(topic))}"
+        for topic in filter(study.can_judge, topics)
+    ]
+    note = f"“Wins” is, {'; '.join(meanings)}. " if meanings else ""
+    if kinds:
+        note += "Choose one kind to see all its columns. Click a heading to sort."
+        yield all_cards_section(study.game, kinds, "Wins", "share", note)
+
+
+def _kind(study: Balance, topic: Topic, level: Level) -> Kind:
+    players, frame, judged = level.run.players, level.estimates[topic.name], None
+    for found in study.findings:
+        if (found.topic, found.players) == (topic, players):
+            judged = Series("", found.rows, fair_value(topic, players), study.threshold)
+    more: dict[int, dict[str, tuple[float, Markup]]] = {}
+    for measure in topic.measures:
+        if judged and measure.metric in (topic.judged, topic.compared):
+            continue
+        for row in frame[frame["metric"] == measure.metric].dropna(subset="estimate").itertuples():
+            shown = cell(row, measure.unit, measure.peers is not None)
+            columns = more.setdefault(getattr(row, topic.keys[0].name), {})
+            columns[words.title_of(measure)] = round(row.estimate, 6), shown
+    for title, rows in _other_looks(study, topic, players) if judged else ():
+        for row in rows.dropna(subset="estimate").itertuples():
+            columns = more.setdefault(getattr(row, topic.keys[0].name), {})
+            columns[title] = round(row.estimate, 6), cell(row, "share", not topic.judged)
+    return Kind(topic, players, judged, more)
+
+
+def _other_looks(study: Balance, topic: Topic, players: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The judged figure of each card's family, and of the card in the weaker bots' games."""
+    if families := study.families_of(topic):
+        key, pooled = topic.keys[0], study.verdicts(families.name)
+        members = pd.Series(families_in(study.game, str(key.table)), name="family")
+        members = members.rename_axis(key.name).reset_index()
+        yield (
+            "Its family wins",
+            members.merge(pooled[pooled["players"] == players].astype({"family": str})),
+        )
+    for level in study.ladder(players):
+        yield f"Wins with {level.run.bots[0]}", level.judged(topic, study.threshold)
 
 
 def _command(study: Balance, games: int | None = None) -> str:
@@ -103,16 +163,12 @@ def _steps(study: Balance) -> Iterator[Step]:
         return
     uneven = [each.topic for each in found if each.outcome == Outcome.UNEVEN]
     is_priceable = any(is_priced(game, topic) for topic in game.spec.output.topics)
-    if is_priceable and (
-        any(game.cards.added.values()) or any(t.name != SEATS.name for t in uneven)
-    ):
-        yield Step(
-            "Find what each card is worth, and its fair points:",
-            game_command("price", game, folder),
-        )
     if game.spec.rules.model_fields and any(topic.name == SEATS.name for topic in uneven):
         text = "To level the seats, pick a rule from this list, and try its values with sweep:"
         yield Step(text, game_command("rules", load(game.name), None))
+    has_new_cards = any(game.cards.added.values())
+    if is_priceable and (has_new_cards or any(t.name != SEATS.name for t in uneven)):
+        yield Step("Find the points that make each card fair:", game_command("price", game, folder))
     needed = [games_needed(each.rows, study.run.games, study.threshold) or 0 for each in found]
     if any(needed):
         yield Step("For a verdict on everything, play more games:", _command(study, max(needed)))
@@ -150,7 +206,10 @@ def _section(study: Balance, topic: Topic) -> Section:
     first, *others = topic.measures
     series = _series(study, topic, first)
     title, signed = words.title_of(first), first.peers is not None
-    blocks = ends_first(study.run.game, topic.keys, series, first.unit, title, signed)
+    if findings.table_of(topic) or study.is_of_families(topic):  # "All cards" has them at a glance
+        blocks = [folded(title, _table(study, topic, first, series))]
+    else:
+        blocks = ends_first(study.run.game, topic.keys, series, first.unit, title, signed)
     for measure in others:
         table = _table(study, topic, measure, _series(study, topic, measure))
         blocks.append(folded(words.title_of(measure), table))
@@ -178,11 +237,12 @@ def _series(study: Balance, topic: Topic, measure: Measure) -> list[Series]:
     series = []
     for index, level in enumerate(_shown_levels(study)):
         frame, players = level.estimates[topic.name], level.run.players
-        frame = frame[frame["metric"] == measure.metric]
+        frame, band = frame[frame["metric"] == measure.metric], 0.0
         if measure.metric in (topic.judged, topic.compared) and study.can_judge(topic):
             own = (f.rows for f in study.findings if (f.topic, f.players) == (topic, players))
             frame = next(own) if index < len(study.levels) else level.judged(topic, study.threshold)
-        series.append(Series(_level_title(study, level), frame, measure.fair_value(players)))
+            band = study.threshold
+        series.append(Series(_level_title(study, level), frame, measure.fair_value(players), band))
     return series
 
 
@@ -192,11 +252,11 @@ def _means(study: Balance, topic: Topic) -> Markup:
         {row.metric: row for row in level.estimates[topic.name].itertuples()} for level in levels
     ]
     rows = [
-        [words.title_of(m), *(words.with_interval(means[m.metric], m.unit) for means in found)]
+        [words.title_of(m), *(words.about(means[m.metric], m.unit) for means in found)]
         for m in topic.measures
     ]
     return render(
-        "table.html", heads=["", *(_level_title(study, each) for each in levels)], rows=rows
+        "rows.html", heads=["", *(_level_title(study, each) for each in levels)], rows=rows
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from codex_sim.engine.game import Game
-from codex_sim.reports import words
+from codex_sim.reports.labels import Label, explained, label_of_card
 from codex_sim.reports.page import Page, Section, render
 
 
@@ -15,20 +15,19 @@ def cards_page(game: Game) -> Page:
         title=f"The cards of {game.spec.title}",
         headline=game.cards.describe(),
         basis="As codex-sim understands them. Click a card to enlarge it.",
-        findings=[],
         sections=list(_sections(game)),
-        facts=[],
-        command="",
         notices=[notice for notice in (game.notice, *game.cards.assumptions) if notice],
     )
 
 
+def sheet_to_print(game: Game, cards: Sequence[Label]) -> str:
+    title, width = f"Cards to print for {game.spec.title}", f"{game.spec.display.card_width:g}"
+    return str(render("sheet.html", title=title, cards=cards, width=width))
+
+
 def _sections(game: Game) -> Iterator[Section]:
     if key := game.spec.display.key:
-        entries = (Markup("<span>{}{}</span>").format(Markup(drawn), text) for drawn, text in key)
-        yield Section(
-            "key", "Key", [Markup('<div class="key">{}</div>').format(Markup().join(entries))]
-        )
+        yield Section("key", "Key", [render("key.html", key=key)])
     for table, rows in game.cards.tables.items():
         blocks = []
         for family in dict.fromkeys(row.family for row in rows):
@@ -39,20 +38,5 @@ def _sections(game: Game) -> Iterator[Section]:
 
 
 def _gallery(game: Game, table: str, rows: Sequence[Any]) -> Markup:
-    display, added = game.spec.display, game.cards.added.get(table, ())
-    draw, explain = display.picture or (lambda _row: ""), display.explain or _fields
-    cards = [
-        (
-            Markup(draw(row)),
-            row.in_words,
-            f"no. {row.id}, new" if row.id in added else f"no. {row.id}",
-            explain(row),
-        )
-        for row in rows
-    ]
+    cards = [(label_of_card(game, table, row), explained(game, row)) for row in rows]
     return render("gallery.html", cards=cards)
-
-
-def _fields(row: Any) -> str:
-    given = ((name, value) for name, value in row if value and name not in ("id", "name"))
-    return ", ".join(f"{words.plain(name)}: {value}" for name, value in given)

@@ -34,8 +34,9 @@ def character_findings(character: Character, players: int) -> Iterator[Finding]:
     ]
     if wins:
         text = f"Up the ladder of bots, where {1 / players:.0%} is even: {words.listed(wins, 9)}."
-        yield Finding("Does skill pay?", text, anchor=ANCHOR)
-    yield Finding("Is it tense?", " ".join(_on_tension(character)), anchor=ANCHOR)
+        yield Finding(f"Does skill pay, with {players} players?", text, anchor=ANCHOR)
+    text = " ".join(_on_tension(character))
+    yield Finding(f"Is it tense, with {players} players?", text, anchor=ANCHOR)
 
 
 def _on_tension(character: Character) -> Iterator[str]:
@@ -47,7 +48,7 @@ def _on_tension(character: Character) -> Iterator[str]:
         )
     for measure in DRAMA.measures:
         if row := known.get(measure.metric):
-            yield _SENTENCES[measure.metric].format(words.with_interval(row, measure.unit))
+            yield _SENTENCES[measure.metric].format(words.about(row, measure.unit))
     if safe := _surely_safe_round(character):
         yield (
             f"A lead after round {safe} or any later one is safe: it wins at least {SAFE:.0%} of "
@@ -65,7 +66,7 @@ def character_section(sides: Mapping[str, Character]) -> Section:
     cells = {title: dict(_cells(character)) for title, character in sides.items()}
     names = dict.fromkeys(name for column in cells.values() for name in column)
     rows = [[name, *(column.get(name, "–") for column in cells.values())] for name in names]
-    blocks = [render("table.html", heads=["", *sides], rows=rows)]
+    blocks = [render("rows.html", heads=["", *sides], rows=rows)]
     curves = pd.concat(each.leaders.assign(side=title) for title, each in sides.items())
     curves = curves[curves["n"] >= FEWEST_GAMES]
     if len(curves):
@@ -79,10 +80,10 @@ def character_section(sides: Mapping[str, Character]) -> Section:
 
 def _cells(character: Character) -> Iterator[tuple[str, str]]:
     for row in character.frame.itertuples():
-        yield f"{row.bot} wins against {row.opponent}", words.with_interval(row, "share")
+        yield f"{row.bot} wins against {row.opponent}", words.about(row, "share")
     known = _known(character)
     for measure in DRAMA.measures:
         if row := known.get(measure.metric):
-            yield measure.title, words.with_interval(row, measure.unit)
+            yield measure.title, words.about(row, measure.unit)
     if safe := _surely_safe_round(character):
         yield "The leader nearly always wins from the end of round", str(safe)

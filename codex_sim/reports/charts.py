@@ -7,7 +7,7 @@ from typing import Any
 
 import matplotlib
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
@@ -45,14 +45,17 @@ def lines(
     series: str | None = None,
     fair: Iterable[float] = (),
     now: float | None = None,
+    band: float = 0,
 ) -> Markup:
     """Estimates along a number, in a band from `low` to `high`; a line for each `series`.
 
-    Dashed lines mark the `fair` values, and a dotted one the number as it is `now`.
+    Dashed lines mark the `fair` values, in a `band` to each side. A dotted one marks `now`.
     """
     axes = _axes(title, along, y_title, unit)
     for level in fair:
         axes.axhline(level, color=_INK, linestyle="--", linewidth=0.8, gid="fair")
+        if band:
+            axes.axhspan(level - band, level + band, color=COLOURS[2], alpha=0.16, linewidth=0)
     if now is not None:
         axes.axvline(now, color=_INK, linestyle=":", linewidth=1, gid="now")
         axes.text(
@@ -114,4 +117,6 @@ def _drawn(axes: Any) -> Markup:
             metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]),
         )
     picture = out.getvalue().replace(_INK, "currentColor")
-    return Markup(f'<figure class="chart">{picture[picture.index("<svg") :]}</figure>')
+    label = escape(f"A chart. {axes.get_title('left')}: {axes.get_ylabel()} by {axes.get_xlabel()}")
+    picture = picture[picture.index("<svg") :]
+    return Markup(f'<div class="chart" role="img" aria-label="{label}">{picture}</div>')

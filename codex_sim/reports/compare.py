@@ -1,7 +1,7 @@
 """The report of `compare`: what differs between the sides, and what that moves."""
 
-import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -21,39 +21,51 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.reports import charts, words
 from codex_sim.reports import study as common
+from codex_sim.reports.changes import changed_fields, on_the_change, the_change
 from codex_sim.reports.character import character_section
-from codex_sim.reports.intervals import ends_first, label_for, name_of
-from codex_sim.reports.page import Finding, Page, Section, Step, assignments, folded, game_command
+from codex_sim.reports.glances import Glance, strips
+from codex_sim.reports.intervals import ends_first
+from codex_sim.reports.labels import label_for
+from codex_sim.reports.page import Finding, Page, Section, Step, folded, game_command
 from codex_sim.studies.compare import CHANGED, ONE_SIDE, SIDES, Comparison, is_in_question
 
-_MOST_NAMED = 3
+_MOST_NAMED, _IN_THE_HEADLINE = 3, 2
 
 
 def compare_page(study: Comparison) -> Page:
     game = with_cards_of_both(study.game, study.changed)
     topics = sorted(study.topics, key=lambda topic: bool(topic.keys))
-    change = common.change_in_words(study.game, study.changed) or "nothing"
-    findings = [
-        Finding("Base", f"{_side(study.game)}.", anchor="two-sides"),
-        Finding("Changed", f"The base, with this changed: {change}.", anchor="two-sides"),
-        *_on_topics(study, game, topics),
-        *_on_pairing(study.frame),
-    ]
     sections = [_sides(study), *(_section(study, game, topic) for topic in topics)]
     if characters := {side.title(): found for side, found in study.characters.items()}:
         sections.append(character_section(characters))
     matters = common.what_matters(study.threshold)
     return common.study_page(
         study,
-        f"What does the change do to {game.spec.title}?",
-        _headline(study, game),
-        f"Both sides played the same {common.played(study)}. A difference is changed minus base.",
-        findings,
-        sections,
-        [("A difference that matters", matters), ("Below", "the settings of the base")],
-        _steps(study),
-        common.difference_legend(study.threshold),
+        title=f"What does the change do to {game.spec.title}?",
+        headline=_headline(study, game),
+        basis=f"Both sides played the same {common.played(study)}.",
+        findings=[
+            on_the_change(study.game, study.changed, "The change", "two-sides"),
+            *_on_what_moves(study, game, topics),
+            *_on_what_is_open(study, topics),
+        ],
+        glances=strips(game, list(_glances(study))),
+        sections=sections,
+        facts=[("A difference that matters", matters), ("Below", "the settings of the base")],
+        steps=list(_steps(study)),
+        legend=common.difference_legend(study.threshold),
     )
+
+
+def _glances(study: Comparison) -> Iterator[Glance]:
+    band, frame = (-study.threshold, study.threshold), study.frame
+    for topic in (topic for topic in study.topics if topic.judged):
+        rows = rows_where(
+            frame[frame["verdict"] != ONE_SIDE], topic=topic.name, metric=topic.judged
+        )
+        for players, own in rows.groupby("players"):
+            title = common.for_players(study, f"{topic.title}: change in win rate", players)
+            yield Glance(title, topic.name, topic.keys, own, 0, band, "no change")
 
 
 def _steps(study: Comparison) -> Iterator[Step]:
@@ -71,11 +83,6 @@ def _win_rates(study: Comparison, in_question: bool) -> pd.DataFrame:
     return ranked.assign(verdict=ranked["verdict"].where(is_meant))
 
 
-def _side(game: Game) -> str:
-    rules = words.plain(", ".join(assignments(game.rules.changes()))) or "The standard rules"
-    return "; ".join(filter(None, [rules, game.cards.describe()]))
-
-
 def _leading(study: Comparison, topic: Topic) -> pd.DataFrame:
     """The rows that speak for a topic: its first metric, or all if it has no keys."""
     frame = rows_where(study.frame, topic=topic.name)
@@ -85,81 +92,110 @@ def _leading(study: Comparison, topic: Topic) -> pd.DataFrame:
 def _headline(study: Comparison, game: Game) -> str:
     if study.frame["verdict"].isin([UNSETTLED, ONE_SIDE, NOT_JUDGED]).all():
         return "There are too few games to say."
+    change, effects = the_change(study.game, study.changed), list(_effects(study, game))
+    if not effects:
+        return f"{change} is not shown to change the game by enough to matter."
+    return f"{change} {words.clauses(effects[:_IN_THE_HEADLINE])}."
+
+
+def _effects(study: Comparison, game: Game) -> Iterator[str]:
+    """On the changed cards themselves first, then on the length, the seats and all else."""
     moved = {topic.name: common.moved(_leading(study, topic)) for topic in study.topics}
-    change = common.change_in_words(study.game, study.changed, 2) or "nothing"
-    if not any(map(len, moved.values())):
-        return f"Changing {change} is not shown to move any leading metric by enough to matter."
+    topics = {topic.name: topic for topic in study.topics}
+    rates = common.moved(study.frame).dropna(subset="rank").sort_values("rank")
+    if len(moved[SEATS.name]):
+        rates = rates[~moves_with_seats(game, rates)]
+    is_own = is_in_question(rates, study.topics, study.game, study.changed)
+    of_cards = rates["topic"].isin([t.name for t in study.topics if any(k.table for k in t.keys)])
     means = [
-        (abs(row.estimate) / (1 if row.unit == "share" else max(abs(row.base), 1)), topic, row)
+        row
         for topic in study.topics
         if not topic.keys
         for row in moved[topic.name].drop_duplicates("metric").itertuples()
     ]
-    means.sort(key=lambda each: (each[2].metric != "rounds", -each[0]))
-    effects = [_as_effect(topic, row) for _, topic, row in means[:_MOST_NAMED]]
-    others = [f"“{t.title}”" for t in study.topics if t.keys and len(moved[t.name])]
-    if others:
-        effects.append(f"moves some figures under {words.listed(others, 9)}")
-    text = f"Changing {change} {words.listed(effects, 9)}."
-    ranked = common.moved(study.frame).dropna(subset="rank")
-    if len(moved[SEATS.name]):
-        ranked = ranked[~moves_with_seats(game, ranked)]
-    for top in ranked.nsmallest(1, "rank").itertuples():
-        topic = next(topic for topic in study.topics if topic.name == top.topic)
-        text += f" The top change in a win rate: {_in_words(game, topic, top)}."
-    return text
+    means.sort(
+        key=lambda row: -abs(row.estimate) / (1 if row.unit == "share" else max(abs(row.base), 1))
+    )
+    rows = [
+        *rates[is_own & of_cards].head(1).itertuples(),
+        *(row for row in means if row.metric == "rounds"),
+        *rates[~(is_own & of_cards)].head(1).itertuples(),
+        *(row for row in means if row.metric != "rounds"),
+    ]
+    for row in rows:
+        topic, (old, new) = topics[row.topic], _both(row)
+        what = f"“{_measure(topic, row).title.lower()}”"
+        if topic.keys:
+            what = f"the win rate of {label_for(game, topic.keys, row).short}"
+        if row.metric == "rounds" and not topic.keys:
+            verb = "lengthens" if row.estimate > 0 else "shortens"
+            yield f"{verb} a game from {old} to {new} rounds"
+        else:
+            yield f"{'raises' if row.estimate > 0 else 'lowers'} {what} from {old} to {new}"
+    if not rows and (others := [f"“{t.title}”" for t in study.topics if len(moved[t.name])]):
+        yield f"moves some figures under {words.listed(others, 9)}"
 
 
-def _as_effect(topic: Topic, row: Any) -> str:
-    title = next(measure.title for measure in topic.measures if measure.metric == row.metric)
-    old, new = (words.amount(value, row.unit) for value in (row.base, row.changed))
-    return f"{'raises' if row.estimate > 0 else 'lowers'} “{title.lower()}” from {old} to {new}"
+def _measure(topic: Topic, row: Any) -> Measure:
+    return next(measure for measure in topic.measures if measure.metric == row.metric)
+
+
+def _both(row: Any) -> tuple[str, str]:
+    return words.amount(row.base, row.unit), words.amount(row.changed, row.unit)
 
 
 def _in_words(game: Game, topic: Topic, row: Any) -> str:
-    measure = next(measure for measure in topic.measures if measure.metric == row.metric)
-    name = f"{measure.title[:1].lower()}{measure.title[1:]}"
-    name = f"{name_of(game, topic.keys, row)}, {name}" if topic.keys else name
-    old, new = (words.amount(value, row.unit) for value in (row.base, row.changed))
-    return f"{name} {old} → {new}, by {words.with_interval(row, row.unit, signed=True)}"
+    name = label_for(game, topic.keys, row).short if topic.keys else _measure(topic, row).title
+    old, new = _both(row)
+    return words.sentence(f"{name}: {old} → {new}, by {words.about(row, row.unit, signed=True)}")
 
 
-def _on_topics(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[Finding]:
-    """A finding for each topic that moves, and two for all the others."""
-    level: list[str] = []
-    undecided: dict[str, list[str]] = {BORDERLINE: [], UNSETTLED: [], NOT_JUDGED: []}
+def _on_what_moves(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[Finding]:
+    """The win rates come first. Curves are left to their charts, since their means tell as much."""
     seats_moved = len(common.moved(rows_where(study.frame, topic=SEATS.name, metric=SEATS.judged)))
-    for topic in topics:
-        frame = _leading(study, topic)
-        for verdict, titles in undecided.items():
-            if rows := (frame["verdict"] == verdict).sum():
-                titles.append(f"{topic.title.lower()} ({rows} of {len(frame)})")
-        if common.tone_of(frame) == "level":
-            level.append(topic.title.lower())
-        for players, moved in common.moved(frame).groupby("players"):
+    for topic in sorted(topics, key=lambda topic: not topic.judged):
+        if topic.chart != "dots":
+            continue
+        for players, moved in common.moved(_leading(study, topic)).groupby("players"):
             ranked = (
                 moved.sort_values("estimate", key=abs, ascending=False) if topic.keys else moved
             )
-            named = [_in_words(game, topic, row) for row in ranked.head(_MOST_NAMED).itertuples()]
-            more = [f"and {len(moved) - len(named)} more"] if len(moved) > len(named) else []
-            subject = common.for_players(study, topic.title, players)
-            text = f"{'; '.join(named + more)}."
+            shown = list(ranked.head(_MOST_NAMED).itertuples())
+            sentences = [_in_words(game, topic, row) for row in shown]
+            if len(moved) > len(shown):
+                sentences.append(f"And {len(moved) - len(shown)} more.")
             if seats_moved and moves_with_seats(game, moved).any():
-                text += " The seats' win rates moved too, which may be the cause."
-            shown = ranked.head(_MOST_NAMED).itertuples()
-            cards = [label_for(game, topic.keys, row) for row in shown]
-            yield Finding(subject, text, "uneven", topic.name, cards)
-    for subject, titles, tone in (
-        ("Level", level, "level"),
-        ("Borderline", undecided[BORDERLINE], "unsettled"),
-        ("Too few games", undecided[UNSETTLED], "unsettled"),
-    ):
-        if titles:
-            rest = _on_the_rest(study) if titles is undecided[UNSETTLED] else ""
-            yield Finding(subject, f"{words.listed(titles, len(titles))}.{rest}", tone)
-    if titles := undecided[NOT_JUDGED]:
-        text = f"{words.listed(titles, len(titles))}. {common.first_why(study.frame)}"
-        yield Finding("Not judged", text, "unsettled")
+                sentences.append("The seats' win rates moved too, which may be the cause.")
+            subject = topic.title
+            if topic.keys:
+                subject += f": {words.lower(topic.measures[0].title)}"
+            labels = [label_for(game, topic.keys, row) for row in shown if topic.keys]
+            yield Finding(
+                common.for_players(study, subject, players),
+                " ".join(sentences),
+                "uneven",
+                topic.name,
+                [replace(label, caption=label.short) for label in labels],
+            )
+
+
+def _on_what_is_open(study: Comparison, topics: list[Topic]) -> Iterator[Finding]:
+    subjects = {
+        NOT_JUDGED: "Some changes are not judged",
+        UNSETTLED: "For some, there are too few games to say",
+        BORDERLINE: "Some changes are borderline",
+    }
+    notes = {NOT_JUDGED: f" {common.first_why(study.frame)}", UNSETTLED: _on_the_rest(study)}
+    for verdict, subject in subjects.items():
+        frames = ((topic, _leading(study, topic)) for topic in topics if topic.chart == "dots")
+        counts = [
+            f"{topic.title.lower()} ({count} of {len(frame)})"
+            for topic, frame in frames
+            if (count := (frame["verdict"] == verdict).sum())
+        ]
+        if counts:
+            text = f"Under {words.listed(counts, len(counts))}.{notes.get(verdict, '')}"
+            yield Finding(subject, text, "open")
 
 
 def _on_the_rest(study: Comparison) -> str:
@@ -169,15 +205,8 @@ def _on_the_rest(study: Comparison) -> str:
     return f" To judge the cards that you did not change too would take about {needed:,} games."
 
 
-def _on_pairing(frame: pd.DataFrame) -> Iterator[Finding]:
-    savings = frame.dropna(subset="rank")["saving"].dropna()
-    if len(savings):
-        text = f"Separate deals would need {savings.median():,.1f} times the games for a win rate."
-        yield Finding("Pairing", text)
-
-
 def _sides(study: Comparison) -> Section:
-    rows = common.changed_fields(study.game, study.changed)
+    rows = changed_fields(study.game, study.changed)
     firsts = [study.run(study.first_run.players, s) for s in SIDES]
     rows += [
         ("All cards", study.game.cards.describe(), study.changed.cards.describe()),
@@ -193,19 +222,24 @@ def _section(study: Comparison, game: Game, topic: Topic) -> Section:
         return Section(topic.name, topic.title, [_means(study, topic, frame)], topic.note)
     blocks: list[Markup] = []
     for measure in topic.measures:
-        drawn = _drawn(game, topic, measure, rows_where(frame, metric=measure.metric))
+        drawn = _drawn(
+            game, topic, measure, rows_where(frame, metric=measure.metric), study.threshold
+        )
         blocks += [folded(words.title_of(measure), *drawn)] if blocks else drawn
     return Section(topic.name, topic.title, blocks, topic.note)
 
 
-def _drawn(game: Game, topic: Topic, measure: Measure, frame: pd.DataFrame) -> list[Markup]:
+def _drawn(
+    game: Game, topic: Topic, measure: Measure, frame: pd.DataFrame, threshold: float
+) -> list[Markup]:
     title = f"{words.title_of(measure)}: changed minus base"
     if topic.chart == "dots":
-        return ends_first(game, topic.keys, common.by_players(frame, 0), measure.unit, title, True)
-    along, series = topic.keys[-1].name, topic.keys[0].name if len(topic.keys) > 1 else None
+        series = common.by_players(frame, 0, threshold if measure.unit == "share" else 0)
+        return ends_first(game, topic.keys, series, measure.unit, title, True)
+    along, lines = topic.keys[-1].name, topic.keys[0].name if len(topic.keys) > 1 else None
     columns = [*(key.name for key in topic.keys), "estimate", "low", "high"]
     figures = (
-        charts.lines(each.frame[columns], along, each.title, measure.unit, title, series)
+        charts.lines(each.frame[columns], along, each.title, measure.unit, title, lines)
         for each in common.by_players(frame[frame["n"] >= FEWEST_GAMES])
     )
     return [charts.side_by_side(figures)]
@@ -218,9 +252,8 @@ def _means(study: Comparison, topic: Topic, frame: pd.DataFrame) -> Markup:
             *(words.amount(value, row.unit) for value in (row.base, row.changed)),
             common.cell(row, row.unit, signed=True),
             row.verdict,
-            "–" if math.isnan(row.saving) else f"{row.saving:,.1f}×",
         ]
         for measure in topic.measures
         for row in rows_where(frame, metric=measure.metric).itertuples()
     ]
-    return common.table(["", "Base", "Changed", "Difference", "Verdict", "Pairing saved"], rows)
+    return common.table(["", "Base", "Changed", "Difference", "Verdict"], rows)

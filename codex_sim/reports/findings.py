@@ -1,242 +1,258 @@
-"""A balance study's answer, in plain sentences with sizes and intervals."""
+"""What a balance study found, the gravest first. Each finding says one thing."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-import pandas as pd
-
-from codex_sim.analysis.topics import SEATS, fair_value
+from codex_sim.analysis.topics import SEATS, fair_value, families_in
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     DEPENDS,
-    FEWEST_GAMES,
-    HOLDS,
+    LEVELLED,
     NOT_JUDGED,
     STRONG,
-    UNSETTLED,
     WEAK,
-    Outcome,
     games_needed,
     is_open,
 )
 from codex_sim.engine.topics import Topic
-from codex_sim.reports import words
-from codex_sim.reports.intervals import label_for, name_of
+from codex_sim.reports import all_cards, words
+from codex_sim.reports.labels import Label, label_for, label_of
 from codex_sim.reports.page import Finding
 from codex_sim.reports.study import first_why
 from codex_sim.studies.balance import Balance, Level, TopicFinding
 
-_HEADLINES = {
-    Outcome.UNEVEN: "Not in every respect: {} are uneven.",
-    Outcome.LEVEL: "{} are level.",
-    Outcome.MOSTLY_LEVEL: "{} are level, but for a few that have no verdict.",
-    Outcome.BORDERLINE: "{} are borderline.",
-    Outcome.UNSETTLED: "There are too few games to say for {}.",
-    Outcome.NOT_JUDGED: "{} are not judged.",
-}
+_MOST_TOLD, _MOST_DRAWN = 4, 4  # faults of one topic and direction; cards in one finding
+
+
+@dataclass(frozen=True)
+class _Fault:
+    """One thing that is too strong or too weak, or one family of cards."""
+
+    topic: Topic
+    players: int
+    row: Any
+    labels: Sequence[Label]  # of the thing, or of the family's members
+
+    @property
+    def size(self) -> float:
+        """How far from fair it is at least."""
+        fair = fair_value(self.topic, self.players)
+        return round(float(max(self.row.low - fair, fair - self.row.high)), 6)
+
+    @property
+    def is_new(self) -> bool:
+        return any(label.aside.endswith("new") for label in self.labels)
 
 
 def findings(study: Balance) -> list[Finding]:
-    mixed = [] if study.can_judge(SEATS) else [_on_mixed_seats(level) for level in study.levels]
-    judged = [_on_topic(study, found) for found in study.findings]
-    return mixed + judged + [_on_length(study, level) for level in study.levels]
+    own = [found for found in study.findings if not study.is_of_families(found.topic)]
+    faults = [fault for found in own for fault in _faults(study, found)]
+    new, found = list(_on_new_cards(study)), list(_on_faults(study, faults))
+    found = [*found, *new] if any(fault.is_new for fault in faults) else [*new, *found]
+    if not study.can_judge(SEATS):
+        found += map(_on_mixed_seats, study.levels)
+    for tell in (_on_unjudged, _on_borderline, _on_too_few_games, _on_skill):
+        found += [finding for each in own for finding in tell(study, each)]
+    return found + [_on_length(study, level) for level in study.levels]
 
 
-def on_new_cards(study: Balance) -> Iterator[Finding]:
-    """An expansion's cards, those furthest from fair first."""
-    game = study.run.game
-    for topic in filter(study.can_judge, study.topics):
-        if not (added := added_ids(study, topic)):
-            continue
-        frame = study.verdicts(topic.name)
-        for players, rows in frame[frame[topic.keys[0].name].isin(added)].groupby("players"):
-            count, gaps = int(str(players)), rows["estimate"] - fair_value(topic, int(str(players)))
-            ranked = list(rows.loc[gaps.abs().sort_values(ascending=False).index].itertuples())
-            labels = [label_for(game, topic.keys, row) for row in ranked]
-            named = [
-                f"{label.name}, "
-                f"{_rate(topic, row) + ', ' if row.n >= FEWEST_GAMES else ''}{row.verdict}"
-                for label, row in zip(labels, ranked, strict=True)
-            ]
-            yield Finding(
-                _subject(study, f"New {topic.title.lower()}", count),
-                f"{_judged_title(topic)}: {'; '.join(named)}. {first_why(rows)}".rstrip(),
-                "uneven" if rows["verdict"].isin([STRONG, WEAK]).any() else "",
-                f"new-{topic.name}",
-                labels,
+def _faults(study: Balance, found: TopicFinding) -> Iterator[_Fault]:
+    """A family stands for its cards, unless the fault lies with some of them alone."""
+    topic, game, told = found.topic, study.game, set[int]()
+    flagged = found.rows[found.rows["verdict"].isin([STRONG, WEAK])]
+    if families := study.families_of(topic):
+        key, frame = topic.keys[0], study.verdicts(families.name)
+        family_of = found.rows[key.name].map(families_in(game, str(key.table)))
+        is_off = (frame["players"] == found.players) & frame["verdict"].isin([STRONG, WEAK])
+        for row in frame[is_off].itertuples():
+            members = found.rows[family_of == row.family]
+            verdicts = Counter(members["verdict"])
+            alike, unlike = (
+                verdicts[row.verdict],
+                verdicts[WEAK if row.verdict == STRONG else STRONG],
             )
+            if not alike or (alike > 1 and not unlike and not verdicts[LEVELLED]):
+                told |= set(members.index[members["verdict"] == row.verdict])
+                labels = [label_of(game, [key], [number]) for number in members[key.name]]
+                yield _Fault(topic, found.players, row, labels)
+    for row in flagged.itertuples():
+        # Of two seats, one gains what the other loses.
+        is_mirror = topic.name == SEATS.name and found.players == 2 and row.verdict == WEAK
+        if row.Index not in told and not (is_mirror and found.count(STRONG)):
+            yield _Fault(topic, found.players, row, [label_for(game, topic.keys, row)])
+
+
+def _on_faults(study: Balance, faults: list[_Fault]) -> Iterator[Finding]:
+    """New cards first. The largest fault of each kind comes before the second of any."""
+    kinds: dict[tuple[str, str], dict[object, _Fault]] = {}
+    for fault in sorted(faults, key=lambda fault: (not fault.is_new, -fault.size)):
+        thing = tuple((label.name, label.aside) for label in fault.labels)
+        kinds.setdefault((fault.topic.name, fault.row.verdict), {}).setdefault(thing, fault)
+    ranked = [list(kind.values()) for kind in kinds.values()]
+    told = [(rank, fault) for kind in ranked for rank, fault in enumerate(kind[:_MOST_TOLD])]
+    for _, fault in sorted(told, key=lambda each: (not each[1].is_new, each[0], -each[1].size)):
+        yield _on_fault(study, fault)
+    for rest in filter(None, (kind[_MOST_TOLD:] for kind in ranked)):
+        topic, labels = rest[0].topic, [label for fault in rest for label in fault.labels]
+        subject = f"More {topic.title.lower()} are {words.said(rest[0].row.verdict)}"
+        text = words.sentence(words.listed([label.short for label in labels], 8))
+        yield Finding(subject, text, _tone(rest[0].row), _anchor(topic), labels[:_MOST_DRAWN])
+
+
+def _on_fault(study: Balance, fault: _Fault) -> Finding:
+    topic, row, (label, *others) = fault.topic, fault.row, fault.labels
+    subject, in_full = words.capital(label.short), label.in_full
+    if others:
+        subject = f"A family of {len(fault.labels)} {topic.title.lower()}"
+        in_full = f"They are: {words.plain(row.family)}."
+    subject = _for_players(study, f"{subject} is {words.said(row.verdict)}", fault.players)
+    text = _figure(topic, fault.players, row, "one of them" if others else "it")
+    if getattr(row, "skill", "") == DEPENDS:
+        text += " A weaker bot gets another verdict."
+    drawn = [replace(each, caption=each.aside) for each in fault.labels[:_MOST_DRAWN]]
+    return Finding(subject, text, _tone(row), _anchor(topic), drawn, in_words=in_full)
+
+
+def _figure(topic: Topic, players: int, row: Any, it: str) -> str:
+    fair, holder = fair_value(topic, players), topic.holder.replace(" it", f" {it}")
+    figure, fairly = words.about(row, "share", not fair), words.rounded(fair, "share")
+    if holder and not fair:
+        more = "more" if row.estimate > 0 else "fewer"
+        return words.sentence(f"{holder} wins {figure[1:]} {more} of the games than with its peers")
+    if holder or topic.name == SEATS.name:
+        return words.sentence(f"{holder or 'it'} wins {figure}, where {fairly} is fair")
+    return f"{judged_title(topic)}: {figure}, where {fairly} is fair."
+
+
+def _tone(row: Any) -> str:
+    return words.tone_of(row.verdict)
+
+
+def _anchor(topic: Topic) -> str:
+    return all_cards.ANCHOR if table_of(topic) else topic.name
+
+
+def table_of(topic: Topic) -> str | None:
+    """The card table that it has a row for each card of."""
+    return topic.keys[0].table if len(topic.keys) == 1 else None
 
 
 def added_ids(study: Balance, topic: Topic) -> Sequence[int]:
-    """Those of an expansion's cards that a topic has a row for each of."""
-    table = topic.keys[0].table if len(topic.keys) == 1 else None
-    return study.run.game.cards.added.get(table, ()) if table else ()
+    return study.game.cards.added.get(table_of(topic) or "", ())
 
 
-def headline(study: Balance) -> str:
-    if study.doubt:
-        return f"Not judged. {study.doubt.reason}"
-    gravest: dict[str, Outcome] = {}
-    for found in sorted(study.findings, key=lambda found: list(Outcome).index(found.outcome)):
-        gravest.setdefault(found.topic.title.lower(), found.outcome)
-    for title in [title for title in gravest if f"families of {title}" in gravest]:
-        if gravest[title] != Outcome.UNSETTLED:  # else the families say more
-            del gravest[f"families of {title}"]
-    sentences = []
-    for outcome, sentence in _HEADLINES.items():
-        if titles := [title for title, its in gravest.items() if its == outcome]:
-            text = sentence.format(words.listed(titles, len(titles)))
-            sentences.append(text[0].upper() + text[1:])
-    sentences += _largest_effect(study)
-    if not study.can_judge(SEATS):
-        sentences.append("Seats are not judged, since different bots sit in them.")
-    judged = {key.table for topic in filter(study.can_judge, study.topics) for key in topic.keys}
-    if unjudged := [table for table in study.run.game.cards.tables if table not in judged]:
-        sentences.append(f"The {words.listed(unjudged, 9)} were not examined.")
-    elif set(gravest) == {SEATS.title.lower()}:
-        sentences.append("Only the seats were examined: cards and all else were not.")
-    return " ".join(sentences)
-
-
-def _largest_effect(study: Balance) -> Iterator[str]:
-    """Of all that is too strong or too weak, the one that is surely furthest from fair."""
-    effects = []
-    for found in study.findings:
-        topic, fair = found.topic, fair_value(found.topic, found.players)
-        for row in found.rows[found.rows["verdict"].isin([STRONG, WEAK])].itertuples():
-            rate = words.with_interval(row, "share", signed=not fair)
-            name = _subject(study, name_of(study.run.game, topic.keys, row), found.players)
-            text = (
-                f"The largest effect: {name} ({topic.title.lower()}). "
-                f"{_judged_title(topic)}: {rate}."
-            )
-            # Of two seats, one gains what the other loses, and the stronger one is named.
-            size = round(max(row.low - fair, fair - row.high), 6)
-            effects.append((size, row.verdict == STRONG, text))
-    yield from (text for *_, text in sorted(effects)[-1:])
-
-
-def _subject(study: Balance, title: str, players: int) -> str:
-    return f"{title}, {players} players" if len(study.levels) > 1 else title
-
-
-def _on_topic(study: Balance, found: TopicFinding) -> Finding:
-    topic, frame, players = found.topic, found.rows, found.players
-    strong, weak, near, unsettled = map(found.count, (STRONG, WEAK, BORDERLINE, UNSETTLED))
-    unjudged = found.count(NOT_JUDGED)
-    decided = len(frame) - unsettled - unjudged
-    threshold = words.points(study.threshold)
-    fair = f"a fair {words.amount(1 / players, 'share').replace('.0%', '%')}"
-    fair = fair if topic.judged else "the mean of its peers"
-    if strong or weak:
-        kinds = [f"{count} too {kind}" for count, kind in ((strong, STRONG), (weak, WEAK)) if count]
-        sentences = [f"{' and '.join(kinds)}, of {len(frame)}: {threshold} or more from {fair}."]
-        if near:
-            sentences.append(f"Borderline: {_how_far(found)}.")
-    elif near:
-        sentences = [
-            f"Of {len(frame)}, these are about {threshold} from {fair}: {_how_far(found)}."
-        ]
-    else:
-        level = "Level: each is"
-        if decided < len(frame):
-            level = f"{decided} of {len(frame)} {'is' if decided == 1 else 'are'} level:"
-        sentences = [f"{level} within {threshold} of {fair}."] if decided else []
-    if needed := games_needed(frame, study.run.games, study.threshold):
-        short = is_open(frame).sum()
-        sentences.append(
-            f"Too few games to say for {short} of {len(frame)}: about {needed:,} would do."
-        )
-    if absent := (frame["n"] == 0).sum():
-        sentences.append(f"{absent} of {len(frame)} never came up in these games.")
-    if unjudged:
-        sentences.append(f"Not judged: {unjudged} of {len(frame)}. {first_why(frame)}")
-    labels = []
-    if decided:
-        frame = frame[frame["verdict"] != NOT_JUDGED]
-        ranked = list(frame.dropna(subset="estimate").sort_values("estimate").itertuples())
-        # Among many rough estimates, the most extreme is mostly noise, so it needs a verdict.
-        ends = {"highest": ranked[-1], "lowest": ranked[0]}
-        ends = {end: row for end, row in ends.items() if row.verdict != UNSETTLED}
-        labels = [label_for(study.run.game, topic.keys, row) for row in ends.values()]
-        named = [
-            f"{end} for “{label.name}” {_rate(topic, row)}"
-            for (end, row), label in zip(ends.items(), labels, strict=True)
-        ]
-        if named:
-            sentences.append(f"{_judged_title(topic)} came out {', and '.join(named)}.")
-        sentences += _on_skill(study, topic, frame, players)
-    subject = _subject(study, topic.title, players)
-    return Finding(subject, " ".join(sentences), found.outcome, topic.name, labels)
-
-
-def _how_far(found: TopicFinding) -> str:
-    """Of the borderline rows, as in "3 at 47.9 to 48.3% and 1 at 52.1%"."""
-    near, is_lead = found.rows[found.rows["verdict"] == BORDERLINE], not found.topic.judged
-    sides = near.groupby(near["estimate"] > fair_value(found.topic, found.players))["estimate"]
-    parts = []
-    for _, side in sides:
-        ends = (words.amount(end, "share", signed=is_lead) for end in (side.min(), side.max()))
-        span = " to ".join(dict.fromkeys(ends)).replace("% ", " ")
-        parts.append(f"{len(side)} at {span}")
-    return " and ".join(parts)
-
-
-def _judged_title(topic: Topic) -> str:
+def judged_title(topic: Topic) -> str:
     return next(m.title for m in topic.measures if m.metric in (topic.judged, topic.compared))
 
 
-def _rate(topic: Topic, row: Any) -> str:
-    return f"at {words.with_interval(row, 'share', signed=not topic.judged)}"
+def _for_players(study: Balance, subject: str, players: int) -> str:
+    return f"{subject}, with {players} players" if len(study.levels) > 1 else subject
 
 
-def _on_skill(study: Balance, topic: Topic, frame: pd.DataFrame, players: int) -> Iterator[str]:
-    if not (ladder := study.ladder(players)):
-        return
-    weaker = words.listed([level.run.bots[0] for level in ladder])
-    changed = frame[frame["skill"] == DEPENDS]
-    if changed.empty:
-        flagged = frame[frame["verdict"].isin([STRONG, WEAK])]
-        is_confirmed = ((flagged if len(flagged) else frame)["skill"] == HOLDS).all()
-        yield (
-            f"The games of {weaker} "
-            f"{'confirm' if is_confirmed else 'refute none of'} these verdicts."
+def _on_new_cards(study: Balance) -> Iterator[Finding]:
+    """An expansion's cards, those furthest from fair first."""
+    for found in study.findings:
+        topic, fair = found.topic, fair_value(found.topic, found.players)
+        if not (added := added_ids(study, topic)):
+            continue
+        rows = found.rows[found.rows[topic.keys[0].name].isin(added)]
+        ranked = rows.sort_values("estimate", key=lambda each: -(each - fair).abs())
+        labels = [label_for(study.game, topic.keys, row) for row in ranked.itertuples()]
+        by_verdict: dict[str, list[str]] = {}
+        for label, verdict in zip(labels, ranked["verdict"], strict=True):
+            by_verdict.setdefault(words.capital(words.said(verdict)), []).append(label.short)
+        sentences = [
+            f"{verdict}: {words.listed(names, 9)}." for verdict, names in by_verdict.items()
+        ]
+        yield Finding(
+            _for_players(study, f"The new {topic.title.lower()}", found.players),
+            " ".join([*sentences, first_why(rows)]).rstrip(),
+            "uneven" if rows["verdict"].isin([STRONG, WEAK]).any() else "",
+            f"new-{topic.name}",
+            [replace(label, caption=label.short) for label in labels[:_MOST_DRAWN]],
         )
+
+
+def _some(study: Balance, found: TopicFinding, count: int, what: str) -> str:
+    """As in "3 of 80 cards are borderline"."""
+    subject = f"{count} of {len(found.rows)} {found.topic.title.lower()}"
+    return _for_players(study, f"{subject} {what}", found.players)
+
+
+def _on_unjudged(study: Balance, found: TopicFinding) -> Iterator[Finding]:
+    if count := found.count(NOT_JUDGED):
+        subject = _some(study, found, count, f"{words.is_or_are(count)} not judged")
+        yield Finding(subject, first_why(found.rows), "open", found.topic.name)
+    if absent := (found.rows["n"] == 0).sum():
+        subject = _some(study, found, absent, "never came up")
+        yield Finding(subject, "Chance gave them to no player.", "open", found.topic.name)
+
+
+def _on_borderline(study: Balance, found: TopicFinding) -> Iterator[Finding]:
+    topic, fair = found.topic, fair_value(found.topic, found.players)
+    near = found.rows[found.rows["verdict"] == BORDERLINE]
+    rows = list(near.sort_values("estimate", key=lambda each: -(each - fair).abs()).itertuples())
+    if not rows:
         return
-    own = next(level for level in study.levels if level.run.players == players)
-    rungs = [
-        (each.run.bots[0], each.judged(topic, study.threshold)) for each in (own, *ladder)[::-1]
-    ]
-    keys = [key.name for key in topic.keys]
-    along = [judged.merge(changed[keys]) for _, judged in rungs]
+    labels = [label_for(study.game, topic.keys, row) for row in rows]
+    figures = [words.about(row, "share", not fair) for row in rows]
+    named = [f"{label.short} at {figure}" for label, figure in zip(labels, figures, strict=True)]
+    yield Finding(
+        _some(study, found, len(rows), f"{words.is_or_are(len(rows))} borderline"),
+        f"Right at {words.points(study.threshold)} from fair: {words.listed(named, _MOST_DRAWN)}.",
+        "open",
+        _anchor(topic),
+        [replace(label, caption=label.aside) for label in labels[:_MOST_DRAWN]],
+    )
+
+
+def _on_too_few_games(study: Balance, found: TopicFinding) -> Iterator[Finding]:
+    if needed := games_needed(found.rows, study.run.games, study.threshold):
+        count = is_open(found.rows).sum()
+        subject = _some(study, found, count, f"{'has' if count == 1 else 'have'} no verdict yet")
+        text = f"There are too few games to say. About {needed:,} would do."
+        yield Finding(subject, text, "open", found.topic.name)
+
+
+def _on_skill(study: Balance, found: TopicFinding) -> Iterator[Finding]:
+    topic, ladder = found.topic, study.ladder(found.players)
+    if not ladder or (changed := found.rows[found.rows["skill"] == DEPENDS]).empty:
+        return
+    own = next(level for level in study.levels if level.run.players == found.players)
+    rungs = [(each.run.bots[0], each.judged(topic, study.threshold)) for each in (own, *ladder)]
+    along = [judged.merge(changed[[key.name for key in topic.keys]]) for _, judged in rungs]
     at = int((along[-1]["estimate"] - along[0]["estimate"]).abs().to_numpy().argmax())
     steps = [
-        f"{rows['verdict'].iloc[at]} for {bot}" for (bot, _), rows in zip(rungs, along, strict=True)
+        f"{words.said(rows['verdict'].iloc[at])} for {bot}"
+        for (bot, _), rows in zip(rungs, along, strict=True)
     ]
-    name = name_of(study.run.game, topic.keys, along[0].iloc[at])
-    yield (
-        f"Skill changes the verdict on {len(changed)}, most of all on {name}: "
-        f"{words.listed(steps)}."
+    label = label_for(study.game, topic.keys, along[0].iloc[at])
+    subject = _some(
+        study, found, len(changed), f"depend{'s' if len(changed) == 1 else ''} on skill"
     )
+    text = f"Most of all {label.short}: {words.listed(steps)}."
+    yield Finding(subject, text, "", topic.name, [label], in_words=label.in_full)
 
 
 def _on_mixed_seats(level: Level) -> Finding:
     frame = level.estimates["seats"]
     shares = [
-        f"{level.run.bots[row.seat]} in seat {row.seat} wins {words.with_interval(row, 'share')}"
+        f"{level.run.bots[row.seat]} in {words.seat(row.seat)} wins {words.about(row, 'share')}"
         for row in frame[frame["metric"] == "win"].itertuples()
     ]
-    text = f"Different bots sit in the seats, so this measures them too: {words.listed(shares, 4)}."
-    return Finding("Seats", text, anchor="seats")
+    text = f"Different bots sit in them, so this measures those too: {words.listed(shares, 8)}."
+    return Finding("Seats are not judged", text, anchor="seats")
 
 
 def _on_length(study: Balance, level: Level) -> Finding:
     means = {row.metric: row for row in level.estimates["overall"].itertuples()}
     ending = max(level.estimates["end_reasons"].itertuples(), key=lambda row: row.estimate)
+    subject = f"A game lasts {words.about(means['rounds'], 'number')} rounds"
     text = (
-        f"A game lasts {words.with_interval(means['rounds'], 'number')} rounds, and the winner "
-        f"scores {words.estimate(means['winning_score'], 'points')}. "
-        f"{words.amount(ending.estimate, 'share')} of games end "
+        f"The winner scores {words.about(means['winning_score'], 'points')}. "
+        f"{words.rounded(ending.estimate, 'share')} of games end "
         f"{words.ending(level.run.game, ending.end_reason)}."
     )
-    return Finding(_subject(study, "Length", level.run.players), text, anchor="length")
+    return Finding(_for_players(study, subject, level.run.players), text, anchor="length")

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from codex_sim.analysis.verdicts import STRONG, WEAK
 from codex_sim.reports import words
-from codex_sim.reports.intervals import Label
+from codex_sim.reports.labels import Label
 from codex_sim.reports.page import render
 
 _ABOVE, _BELOW = "213,94,0", "0,114,178"

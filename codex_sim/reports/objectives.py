@@ -1,6 +1,7 @@
 """The report of `objectives`: a tier list of pictured cards, and the evidence under it."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +14,9 @@ from codex_sim.analysis.frames import rows_where
 from codex_sim.engine.topics import Key, Topic
 from codex_sim.reports import study as common
 from codex_sim.reports import words
-from codex_sim.reports.intervals import Label, Series, interval_table, label_of
+from codex_sim.reports.glances import Glance, strips
+from codex_sim.reports.intervals import Series, interval_table
+from codex_sim.reports.labels import Label, label_for, label_of
 from codex_sim.reports.matrix import matrix
 from codex_sim.reports.page import (
     Finding,
@@ -34,6 +37,7 @@ _MARKS = {
     verdicts.UNCONFIRMED: "unconfirmed",
 }
 _FULL_TINT = 5  # thresholds
+_MOST_DRAWN = 4  # objectives in one finding
 _RARE = 0.005  # a share of games too small to list
 
 
@@ -86,43 +90,46 @@ def objectives_page(study: Objectives) -> Page:
         basis += f" {study.confirm} played {deals:,} deals to confirm."
     return common.study_page(
         study,
-        f"Which objectives are strong in {study.game.spec.title}?",
-        _headline(study, max(main, key=lambda frame: frame["tier"].notna().any())),
-        basis,
-        (finding for frame in main for finding in _findings(study, frame, len(main) > 1)),
-        sections,
-        [("A difference that matters", words.points(study.threshold))],
-        [
+        title=f"Which objectives are strong in {study.game.spec.title}?",
+        headline=_headline(study, max(main, key=lambda frame: frame["tier"].notna().any())),
+        basis=basis,
+        findings=[finding for frame in main for finding in _findings(study, frame, len(main) > 1)],
+        glances=strips(study.game, [_glance(study, frame) for frame in main]),
+        sections=sections,
+        facts=[("A difference that matters", words.points(study.threshold))],
+        steps=[
             Step(
                 "Find the points that would make each one fair:",
                 game_command("price", study.game, study.folder),
             ),
             *common.more_games(study, rows_where(main[0], metric=EFFECT)),
         ],
-        legend_of(study.threshold),
+        legend=legend_of(study.threshold),
     )
+
+
+def _glance(study: Objectives, frame: pd.DataFrame) -> Glance:
+    title = f"Win rate against the average objective, {frame['players'].iloc[0]} players"
+    rows, band = rows_where(frame, metric=EFFECT), (-study.threshold, study.threshold)
+    return Glance(title, "tiers", study.topic.keys, rows, 0, band, "average")
 
 
 def _shared_page(study: Objectives) -> Page:
     topic, measure = study.topic, study.topic.measures[0]
     rows = rows_where(next(_experiments(study))[1], metric=measure.metric)
     ranked = list(rows[rows["n"] >= verdicts.FEWEST_GAMES].sort_values("estimate").itertuples())
-    ends = [
-        f"{words.with_interval(row, measure.unit)} for {row.name}"
-        for row in ranked[:1] + ranked[-1:]
-    ]
-    spread = (
-        f"{words.title_of(measure)} runs from {' to '.join(ends)}."
-        if ends
-        else "There are too few games to say more."
-    )
+    ends = [f"{words.about(row, measure.unit)} for {row.name}" for row in ranked[:1] + ranked[-1:]]
+    drawn = [label_for(study.game, topic.keys, row) for row in ranked[:1] + ranked[-1:]]
+    spread = "There are too few games to say more."
+    if ends:
+        spread = f"{words.title_of(measure)} runs from {' to '.join(ends)}."
     return common.study_page(
         study,
-        f"Which objectives decide most in {study.game.spec.title}?",
-        f"All players share the objectives, so none favours one of them. {spread}",
-        f"{common.played(study)}.",
-        [],
-        [Section(topic.name, topic.title, _measures(study, topic), topic.note)],
+        title=f"Which objectives decide most in {study.game.spec.title}?",
+        headline="All players share the objectives, so none favours one of them.",
+        basis=f"{common.played(study)}.",
+        findings=[Finding("How much each decides", spread, anchor=topic.name, cards=drawn)],
+        sections=[Section(topic.name, topic.title, _measures(study, topic), topic.note)],
         steps=[
             Step(
                 "See what the game is like without each:",
@@ -169,36 +176,45 @@ def _headline(study: Objectives, frame: pd.DataFrame) -> str:
         return f"They are level: each is within {words.points(study.threshold)} of the average."
     rows = list(ranked.itertuples())
     best, worst = (
-        f"{words.with_interval(row, 'share', signed=True)} for {row.name}"
-        for row in (rows[0], rows[-1])
+        f"{row.name} at {words.about(row, 'share', signed=True)}" for row in (rows[0], rows[-1])
     )
-    return f"Against the average objective, the win rate runs from {best} to {worst}."
+    return f"Against the average objective, the win rate runs from {best} down to {worst}."
 
 
 def _findings(study: Objectives, frame: pd.DataFrame, is_one_of_several: bool) -> Iterator[Finding]:
-    ranked = _ranked(frame)
-    where = ""
+    ranked, where = _ranked(frame), ""
     if is_one_of_several:
-        where = f", {frame['players'].iloc[0]} players, {frame['bots'].iloc[0]}"
-    lines, is_judged = [], ranked["verdict"] != verdicts.NOT_JUDGED
-    for tier in (*TIERS, _NO_TIER):
-        rows = rows_where(ranked[is_judged], tier=tier).itertuples()
-        if named := [
-            f"{row.name} {words.amount(row.estimate, 'share', signed=True)}" for row in rows
-        ]:
-            if tier == _NO_TIER:
-                lines.append(
-                    ("No tier", f"Too few games to say for {len(named)} of {len(ranked)}.")
-                )
-            else:
-                lines.append((f"Tier {tier}", f"{words.listed(named, 3 if where else 8)}."))
-    if names := list(rows_where(ranked, verdict=verdicts.BORDERLINE)["name"]):
-        edge = f"right at {words.points(study.threshold)} from the average"
-        lines.append(("Borderline", f"{words.listed(names, 3 if where else 8)}: {edge}."))
-    if names := list(ranked.loc[~is_judged, "name"]):
-        lines.append(("Not judged", f"{words.listed(names)}. {common.first_why(ranked)}"))
-    if where:
-        lines = [("Tiers", " ".join(f"{subject}: {text}" for subject, text in lines))]
+        where = f", with {frame['players'].iloc[0]} players of {frame['bots'].iloc[0]}"
+    texts = {
+        verdicts.STRONG: "Whoever must keep one wins more often than with an average one",
+        verdicts.WEAK: "Whoever must keep one wins less often than with an average one",
+        verdicts.BORDERLINE: f"Right at {words.points(study.threshold)} from the average",
+    }
+    for verdict, text in texts.items():
+        found = rows_where(ranked, verdict=verdict).sort_values(
+            "estimate", key=abs, ascending=False
+        )
+        if rows := list(found.itertuples()):
+            named = [f"{row.name} {words.about(row, 'share', signed=True)}" for row in rows]
+            labels = [label_for(study.game, study.topic.keys, row) for row in rows[:_MOST_DRAWN]]
+            yield Finding(
+                f"{len(rows)} of {len(ranked)} {words.is_or_are(len(rows))} "
+                f"{words.said(verdict)}{where}",
+                f"{text}: {words.listed(named, _MOST_DRAWN)}.",
+                words.tone_of(verdict),
+                "tiers",
+                [replace(label, caption=label.short) for label in labels],
+            )
+    if names := list(rows_where(ranked, verdict=verdicts.NOT_JUDGED)["name"]):
+        text = f"{words.sentence(words.listed(names))} {common.first_why(ranked)}"
+        yield Finding(
+            f"{len(names)} of {len(ranked)} {words.is_or_are(len(names))} not judged{where}",
+            text,
+            "open",
+        )
+    if count := (ranked["verdict"] == verdicts.UNSETTLED).sum():
+        subject = f"No verdict yet on {count} of {len(ranked)}{where}"
+        yield Finding(subject, "There are too few games to say.", "open")
     if study.confirm:
         marks = {mark: list(rows_where(ranked, skill=mark)["name"]) for mark in _MARKS}
         text = f"{len(marks[verdicts.HOLDS])} of {len(ranked)} hold."
@@ -206,8 +222,7 @@ def _findings(study: Objectives, frame: pd.DataFrame, is_one_of_several: bool) -
             text += f" These depend on skill: {words.listed(differing, 8)}."
         if unsettled := marks[verdicts.UNCONFIRMED]:
             text += f" Too few games to confirm {len(unsettled)}."
-        lines.append((f"With {study.confirm}", text))
-    yield from (Finding(subject + where, text, anchor="tiers") for subject, text in lines)
+        yield Finding(f"With {study.confirm}{where}", text, anchor="tiers")
 
 
 def _tier_list(study: Objectives, frame: pd.DataFrame) -> Markup:
@@ -221,7 +236,7 @@ def _tier_list(study: Objectives, frame: pd.DataFrame) -> Markup:
             if row.verdict == verdicts.NOT_JUDGED:
                 continue
             label, mark = labels[getattr(row, _key(study).name)], getattr(row, "skill", None)
-            numbers = words.estimate(row, "share", True), words.interval(row, "share", True)
+            numbers = words.estimate_and_reach(row, "share", True)
             note = verdicts.UNSETTLED if row.tier == _NO_TIER else _MARKS.get(str(mark))
             families.setdefault(label.family, []).append((label, *numbers, note))
         if families:
@@ -239,7 +254,8 @@ def _measures(study: Objectives, topic: Topic) -> list[Markup]:
                 columns="skill", errors="ignore"
             )
             fair = measure.fair_value(frame["players"].iloc[0])
-            series.append(Series(name, rows.fillna({"verdict": ""}), fair))
+            band = study.threshold if measure.metric == EFFECT else 0
+            series.append(Series(name, rows.fillna({"verdict": ""}), fair, band))
         unit = "share" if measure.metric == EFFECT else measure.unit
         drawn = interval_table(study.game, study.topic.keys, series, unit, title, is_lead)
         blocks.append(folded(title, drawn) if blocks else drawn)

@@ -1,7 +1,7 @@
 """What a report is made of, and its one self-contained HTML page."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,13 +26,15 @@ _GENERATOR, _HEAD_BYTES = b'<meta name="generator" content="codex-sim">', 200
 
 @dataclass(frozen=True)
 class Finding:
-    """One answer, in plain sentences."""
+    """One answer: a heading that says it, and a sentence or two with its figures."""
 
     subject: str
     text: str
-    tone: str = "plain"  # or "level", "uneven", "unsettled"
+    tone: str = ""  # one of `words.TONES`, or "uneven" for a fault in both directions
     anchor: str = ""  # the section with the evidence
-    cards: Sequence[Any] = ()  # the labels of those that it names
+    cards: Sequence[Any] = ()  # the labels of those that it is about
+    changes: Sequence[tuple[Markup | None, Markup | None]] = ()  # cards before and after
+    in_words: str = ""  # for the terminal: what the page shows in pictures
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Step:
 
     text: str
     command: str = ""
+    file: str = ""  # to open, beside the report
 
 
 @dataclass(frozen=True)
@@ -51,28 +54,38 @@ class Section:
     note: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Page:
+    """Its first screen has the headline, the first step, the leading findings and the glances."""
+
     title: str
     headline: str
     basis: str  # what was played, in one line
-    findings: Sequence[Finding]
-    sections: Sequence[Section]
-    facts: Sequence[tuple[str, str]]  # bots, rules, seed and the like
-    command: str  # that repeats it
-    notices: Sequence[str] = field(default_factory=list)
+    notices: Sequence[str] = ()
     steps: Sequence[Step] = ()
+    findings: Sequence[Finding] = ()  # the gravest first
+    leading: int = 3
+    glances: Sequence[Markup] = ()
+    table: Markup = field(default_factory=Markup)  # a game to step through, in their place
+    sections: Sequence[Section] = ()
     legend: Sequence[tuple[str, str]] = ()  # each verdict, and what it means
+    facts: Sequence[tuple[str, str]] = ()  # bots, rules, seed and the like
+    command: str = ""  # that repeats it
+    beside: Mapping[str, str] = field(default_factory=dict)  # further pages, by file name
 
     def html(self) -> str:
         return str(render("page.html", page=self, version=__version__))
 
     def write(self, path: Path) -> Path:
         """A page replaces only another page of ours."""
-        with writing(path):
-            if path.exists() and _GENERATOR not in path.read_bytes()[:_HEAD_BYTES]:
-                raise AlreadyThere(f"{path} holds other data. Remove it, or choose another path.")
-        write_files({path: self.html().encode()}, replace=True)
+        pages = {path: self.html()} | {path.with_name(n): html for n, html in self.beside.items()}
+        for each in pages:
+            with writing(each):
+                if each.exists() and _GENERATOR not in each.read_bytes()[:_HEAD_BYTES]:
+                    raise AlreadyThere(
+                        f"{each} holds other data. Remove it, or choose another path."
+                    )
+        write_files({each: html.encode() for each, html in pages.items()}, replace=True)
         return path
 
 
@@ -148,10 +161,12 @@ def game_command(command: str, game: Game, folder: Path | None, *flags: object) 
 def legend_of(threshold: float) -> list[tuple[str, str]]:
     matters = words.points(threshold)
     return [
-        ("strong, weak", f"Surely {matters} or more above, or below, what is fair."),
-        ("level", f"Surely within {matters} of it."),
+        ("too strong, too weak", f"Surely {matters} or more above, or below, what is fair."),
+        ("level", f"Surely within {matters} of it, which is the green band of the charts."),
         ("borderline", words.BORDERLINE),
         ("too few games", "Not yet measured closely enough for a verdict."),
         ("not judged", "These bots cannot give a verdict, however many games they play."),
         ("depends on skill", "A bot of another strength got another verdict."),
+        ("holds at both skill levels", "The bots of other strengths got the same verdict."),
+        ("unconfirmed", "A bot of another strength played too few games to agree or disagree."),
     ]

@@ -1,15 +1,19 @@
 """A game's steps and its result in plain words, for the replay, the review and the play page."""
 
+import re
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from markupsafe import Markup
 
 from codex_sim.engine.game import State
+from codex_sim.engine.parts import Situation
 from codex_sim.reports import seeing, words
 from codex_sim.reports.page import render
 
-HIDDEN_CHOICE = "a hidden choice"
+HIDDEN_CHOICE, YOU = "a hidden choice", "You"
 
+_SEAT = re.compile(r"\b[Ss]eat (?P<seat>\d)\b(?P<owns>'s)?(?P<verb> [a-z]+s\b)?")
 _WORLDS = 16  # that are tried, to see whether an action's words depend on something unseen
 
 
@@ -56,7 +60,59 @@ def step_in_words(before: State, action: int, after: State, viewer: int | None =
     return " ".join(sentences)
 
 
-def _final_parts(state: State) -> dict[str, Sequence[int]]:
+def step_as_seen(
+    before: State, action: int, after: State, names: Sequence[str], viewer: int | None = None
+) -> dict[str, str]:
+    """A line of the history: its words, and the card that it is about."""
+    draw = before.game.spec.display.step_picture
+    return {
+        "text": named(step_in_words(before, action, after, viewer), names),
+        "picture": draw(before, action, after, viewer) if draw else "",
+    }
+
+
+def situation_of(state: State) -> Situation:
+    situation = state.game.spec.display.situation
+    return situation(state) if situation else Situation()
+
+
+def names_of(seats: Sequence[str]) -> list[str]:
+    """ "You" and the bots' names. Bots of one name get a letter, since a number is a score."""
+    names = []
+    for seat, label in enumerate(seats):
+        name = label.capitalize() if label.isalpha() and label.islower() else label
+        is_one_of_several = seats.count(label) > 1
+        names.append(
+            f"{name} {ascii_uppercase[seats[:seat].count(label)]}" if is_one_of_several else name
+        )
+    return names
+
+
+def named(text: str, names: Sequence[str]) -> str:
+    """With the players' names in place of "Seat 0" and so on."""
+
+    def name_for(match: re.Match[str]) -> str:
+        seat, owns, verb = int(match["seat"]), match["owns"] or "", match["verb"] or ""
+        if seat >= len(names):
+            return match[0]
+        if names[seat] != YOU:
+            return names[seat] + owns + verb
+        if match[0].startswith("s"):
+            return ("your" if owns else "you") + verb
+        return f"Your{verb}" if owns else YOU + _after_you(verb)
+
+    return _SEAT.sub(name_for, text)
+
+
+def _after_you(verb: str) -> str:
+    """ " takes" becomes " take"."""
+    irregular = {" is": " are", " has": " have", " was": " were"}
+    if verb in irregular:
+        return irregular[verb]
+    return re.sub(r"(ss|sh|ch|x|o)es$|s$", r"\1", re.sub(r"(?<=\w\w)ies$", "y", verb))
+
+
+def _final_parts(state: State) -> dict[str, Sequence[int | None]]:
     parts = state.game.spec.display.final_scoring
     return dict(parts(state)) if parts and state.is_over else {}
 
@@ -64,32 +120,50 @@ def _final_parts(state: State) -> dict[str, Sequence[int]]:
 def scores_in_play(state: State) -> list[int]:
     """Without what the end adds."""
     parts = _final_parts(state).values()
-    return [total - sum(part[seat] for part in parts) for seat, total in enumerate(state.scores)]
+    return [
+        total - sum(part[seat] or 0 for part in parts) for seat, total in enumerate(state.scores)
+    ]
 
 
 def _tie_break(end: State) -> str:
     """Its name, if it settled the winner."""
     if end.scores.count(max(end.scores)) == sum(map(bool, end.wins or [])):
         return ""
-    named = end.game.spec.display.tie_break
-    return named(end.game) if named else "the game's tie break"
+    name_of = end.game.spec.display.tie_break
+    return name_of(end.game) if name_of else "the game's tie break"
 
 
-def result(end: State, seats: Sequence[str]) -> str:
-    winners = [f"seat {seat} ({seats[seat]})" for seat, won in enumerate(end.wins or []) if won]
-    scores = words.listed(list(map(str, end.scores)), len(end.scores))
-    text = (
-        f"{'Won' if len(winners) == 1 else 'Shared'} by {words.listed(winners)} after "
-        f"{end.rounds} rounds, with scores of {scores}."
-    )
+def outcome(end: State, names: Sequence[str]) -> str:
+    """As in: You win, 24 to 21."""
+    winners = [name for name, won in zip(names, end.wins or [], strict=True) if won]
+    best, *others = sorted(end.scores, reverse=True)
+    if len(winners) > 1:
+        return f"{words.listed(winners, len(winners))} share the win, with {best} points each."
+    rest = words.listed(list(map(str, others)), len(others))
+    return f"{winners[0]} {'win' if winners == [YOU] else 'wins'}, {best} to {rest}."
+
+
+def ending(end: State) -> str:
+    reason = words.ending(end.game, str(end.end_reason))
+    text = f"The game ended {reason}, after {words.counted(end.rounds, 'round')}."
     if tie_break := _tie_break(end):
         text += f" The tie on points is settled by {tie_break}."
-    return f"{text} The game ended {words.ending(end.game, str(end.end_reason))}."
+    return text
 
 
-def final_table(end: State, seats: Sequence[str]) -> Markup:
-    rows = {"Points in play": scores_in_play(end), **_final_parts(end), "Total": end.scores}
+def final_scores(end: State, names: Sequence[str]) -> Markup:
+    """Where each player's points came from, the winner first."""
+    sources, added = end.game.spec.display.score_sources, _final_parts(end)
+    parts: dict[str, Sequence[int | None]] = dict(sources(end)) if sources else {}
+    if added and not parts:
+        parts["Points in play"] = scores_in_play(end)
+    parts |= added
     if tie_break := _tie_break(end):
-        rows[f"Tie break: {tie_break}"] = end.record["tie_breaks"][: end.players].tolist()
-    heads = ["", *(f"Seat {seat} ({name})" for seat, name in enumerate(seats))]
-    return render("table.html", heads=heads, rows=[[name, *row] for name, row in rows.items()])
+        parts[f"Tie break: {tie_break}"] = end.record["tie_breaks"].tolist()
+    players = [
+        (name, score, won, [(t, part[seat]) for t, part in parts.items() if part[seat] is not None])
+        for seat, (name, score, won) in enumerate(
+            zip(names, end.scores, end.wins or [], strict=True)
+        )
+    ]
+    return render("scores.html", players=sorted(players, key=lambda each: (-each[2], -each[1])))

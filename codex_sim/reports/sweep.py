@@ -1,7 +1,8 @@
 """The report of `sweep`: each metric along the varied field, as curves with bands."""
 
+import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,14 +10,21 @@ from markupsafe import Markup
 
 from codex_sim.analysis.frames import rows_where
 from codex_sim.analysis.topics import OVERALL, SEATS
-from codex_sim.analysis.verdicts import FEWEST_GAMES, LEVELLED, STRONG, WEAK
+from codex_sim.analysis.verdicts import (
+    FEWEST_GAMES,
+    LEVELLED,
+    STRONG,
+    WEAK,
+)
 from codex_sim.engine.topics import Measure
 from codex_sim.reports import charts, words
 from codex_sim.reports import study as common
-from codex_sim.reports.intervals import label_of
+from codex_sim.reports.changes import field_name
+from codex_sim.reports.labels import label_of
 from codex_sim.reports.page import Finding, Page, Section, Step, folded, game_command
+from codex_sim.reports.swept_card import SweptCard
 from codex_sim.studies.fields import as_text
-from codex_sim.studies.sweep import Sweep, is_numeric
+from codex_sim.studies.sweep import Sweep, is_numeric, varied_cards
 
 _MOST_CARDS = 4  # varied cards that get curves of their own
 _MOST_LINES = len(charts.COLOURS)
@@ -32,19 +40,24 @@ class _Curve:
 
 
 def sweep_page(study: Sweep) -> Page:
-    groups = list(_groups(study))
+    groups, card = list(_groups(study)), SweptCard.of(study)
     findings = [
         Finding(title, _range(study, curves[0]), anchor=anchor) for anchor, title, curves in groups
     ]
-    sections = [Section(anchor, title, _blocks(study, curves)) for anchor, title, curves in groups]
+    if card:
+        findings[0] = replace(findings[0], subject=card.heading, cards=card.drawn())
+    along = _along(study)
     return common.study_page(
         study,
-        f"How does {study.game.spec.title} respond?",
-        f"{_on_length(study)}; {_on_seats(study)}.",
-        f"Each setting played the same {common.played(study)}.",
-        findings,
-        sections,
-        steps=[_next_step(study)],
+        title=f"How does {study.game.spec.title} respond?",
+        headline=card.answer() if card else f"{_on_length(study)}; {_on_seats(study)}.",
+        basis=f"Each setting played the same {common.played(study)}.",
+        findings=findings,
+        glances=[next(_figures(study, curves[0], along)) for *_, curves in groups[:3] if along],
+        sections=[
+            Section(anchor, title, _blocks(study, curves)) for anchor, title, curves in groups
+        ],
+        steps=[card.next_step() if card else _next_step(study)],
     )
 
 
@@ -52,7 +65,7 @@ def _on_length(study: Sweep) -> str:
     """For each number that is varied, what one step of it does with all else held."""
     rounds, parts = rows_where(study.frame, topic=OVERALL.name, metric="rounds"), []
     for field in study.fields:
-        name, by_value = common.field_name(field.key, study.game), rounds.groupby(field.key)
+        name, by_value = field_name(field.key, study.game), rounds.groupby(field.key)
         means, reach = by_value["estimate"].mean(), (rounds["high"] - rounds["low"]).max()
         if not np.ptp(means) > reach:
             parts.append(f"{name} is not shown to change the game's length")
@@ -90,34 +103,33 @@ def _on_seats(study: Sweep) -> str:
 
 
 def _next_step(study: Sweep) -> Step:
-    seats = _seats(study)
-    keys = [field.key for field in study.fields]
-    is_base = (seats[keys].astype(str) == [as_text(field.base) for field in study.fields]).all(
-        axis=1
-    )
-    fairest = seats[~is_base].groupby(keys, as_index=False)["gap"].max().nsmallest(1, "gap")
-    changes = [word for key in keys for word in ("--change", f"{key}={fairest[key].iloc[0]}")]
-    text = "See all that one setting changes, such as this one"
-    text += (
-        ", which had the most level seats:" if seats["verdict"].isin([STRONG, WEAK]).any() else ":"
-    )
+    """A setting is only recommended for its seats if they are surely uneven at another."""
+    seats, keys = _seats(study), [field.key for field in study.fields]
+    base = [as_text(field.base) for field in study.fields]
+    others = seats[(seats[keys].astype(str) != base).any(axis=1)]
+    level = others.groupby("setting").filter(lambda r: not r["verdict"].isin([STRONG, WEAK]).any())
+    if len(level) and seats["verdict"].isin([STRONG, WEAK]).any():
+        best = level.groupby(keys, as_index=False)["gap"].max().nsmallest(1, "gap")
+        text = "The seats were most level with this setting. See what else it changes:"
+    else:
+        best, text = (
+            others.tail(1),
+            "Choose the setting that you like, and see all that it changes:",
+        )
+    changes = [word for key in keys for word in ("--change", f"{key}={best[key].iloc[0]}")]
     return Step(text, game_command("compare", study.game, study.folder, *changes))
 
 
 def _groups(study: Sweep) -> Iterator[tuple[str, str, list[_Curve]]]:
     """The varied cards' own metrics, the game's means, and each seat's win rate."""
     frame = study.frame
-    cards = {tuple(field.key.split(".")[:2]): None for field in study.fields if "." in field.key}
-    for table, number in list(cards)[:_MOST_CARDS]:
-        for topic in study.topics:
-            if [key.table for key in topic.keys] == [table]:
-                own = rows_where(frame, topic=topic.name, **{topic.keys[0].name: int(number)})
-                curves = [
-                    _Curve(words.title_of(m), m.unit, rows_where(own, metric=m.metric), m)
-                    for m in topic.measures
-                ]
-                title = label_of(study.game, topic.keys, [int(number)]).name
-                yield f"{topic.name}-{number}", title, curves
+    for topic, number in itertools.islice(varied_cards(study.fields, study.topics), _MOST_CARDS):
+        own = rows_where(frame, topic=topic.name, **{topic.keys[0].name: number})
+        curves = [
+            _Curve(words.title_of(m), m.unit, rows_where(own, metric=m.metric), m)
+            for m in topic.measures
+        ]
+        yield f"{topic.name}-{number}", label_of(study.game, topic.keys, [number]).name, curves
     means = rows_where(frame, topic=OVERALL.name)
     curves = [
         _Curve(m.title, m.unit, rows_where(means, metric=m.metric), m) for m in OVERALL.measures
@@ -127,14 +139,17 @@ def _groups(study: Sweep) -> Iterator[tuple[str, str, list[_Curve]]]:
     yield (
         SEATS.name,
         SEATS.title,
-        [_Curve(f"Win rate of seat {n}", "share", f, SEATS.measures[0]) for n, f in seats],
+        [
+            _Curve(f"Win rate of {words.seat(int(str(n)))}", "share", f, SEATS.measures[0])
+            for n, f in seats
+        ],
     )
 
 
 def _setting(study: Sweep, frame: pd.DataFrame, without: str = "") -> pd.Series:
     """Each row's values of the varied fields, and its player count, in words."""
     parts = [
-        f"{common.field_name(f.key, study.game)} " + frame[f.key].astype(str)
+        f"{field_name(f.key, study.game)} " + frame[f.key].astype(str)
         for f in study.fields
         if f.key != without
     ]
@@ -147,10 +162,10 @@ def _range(study: Sweep, curve: _Curve) -> str:
     known = curve.frame[curve.frame["n"] >= FEWEST_GAMES]
     if known.empty:
         return "Too few games to say."
-    ranked = list(known.assign(setting=_setting(study, known)).sort_values("estimate").itertuples())
-    low, high = (
-        f"{words.with_interval(r, curve.unit)} at {r.setting}" for r in (ranked[0], ranked[-1])
-    )
+    is_one_field = len(study.fields) == len(study.player_counts) == 1  # then its name is known
+    settings = known[study.fields[0].key] if is_one_field else _setting(study, known)
+    ranked = list(known.assign(setting=settings).sort_values("estimate").itertuples())
+    low, high = (f"{words.about(r, curve.unit)} at {r.setting}" for r in (ranked[0], ranked[-1]))
     doubt = " These intervals overlap." if ranked[0].high >= ranked[-1].low else ""
     return f"{curve.title}: from {low} to {high}.{doubt}"
 
@@ -165,12 +180,16 @@ def _blocks(study: Sweep, curves: list[_Curve]) -> list[Markup]:
     titles = [curve.title for curve in curves]
     rows = ([setting, *(found.get(t, "") for t in titles)] for setting, found in cells.items())
     numbers = common.table(["", *titles], rows)
-    numeric = [field for field in study.fields if is_numeric(field)]
-    if not numeric:
+    if not (along := _along(study)):
         return [numbers]
-    along = max(numeric, key=lambda field: len(field.values)).key
     figures = (figure for curve in curves for figure in _figures(study, curve, along))
     return [charts.side_by_side(figures), folded("As a table", numbers)]
+
+
+def _along(study: Sweep) -> str:
+    """The varied number with the most values, if there is any."""
+    numeric = [field for field in study.fields if is_numeric(field)]
+    return max(numeric, key=lambda field: len(field.values)).key if numeric else ""
 
 
 def _figures(study: Sweep, curve: _Curve, along: str) -> Iterator[Markup]:
@@ -180,7 +199,7 @@ def _figures(study: Sweep, curve: _Curve, along: str) -> Iterator[Markup]:
     for first in range(0, len(lines), _MOST_LINES):
         shown = frame[frame["line"].isin(lines[first : first + _MOST_LINES])]
         fair = {curve.measure.fair_value(players) for players in shown["players"]}
-        name = common.field_name(along, study.game)
+        name = field_name(along, study.game)
         yield charts.lines(
             shown.rename(columns={along: name}),
             name,
@@ -190,4 +209,5 @@ def _figures(study: Sweep, curve: _Curve, along: str) -> Iterator[Markup]:
             "line" if any(lines) else None,
             [value for value in fair if value is not None],
             next(field.base for field in study.fields if field.key == along),
+            study.threshold,
         )

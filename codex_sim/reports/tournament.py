@@ -35,12 +35,11 @@ def tournament_page(study: Study) -> Page:
             "ratings",
             "Ratings",
             [
-                chart("rating", "rating", "Rating", 0),
-                folded("Win rate", chart("win", "share", "Win rate")),
+                chart("win", "share", "Win rate"),
                 folded("Score", chart("score", "points", "Score")),
             ],
-            "On Elo's scale, with an average of 0: a bot rated 400 higher finishes ahead ten "
-            "times for each time that it finishes behind.",
+            "The ratings above are on Elo's scale, with an average of 0: a bot rated 400 higher "
+            "finishes ahead ten times for each time that it finishes behind.",
         ),
         Section(
             "cross",
@@ -51,11 +50,12 @@ def tournament_page(study: Study) -> Page:
     ]
     return common.study_page(
         study,
-        f"Which bot plays {study.game.spec.title} best?",
-        " ".join(_headline(study, n, rows) for n, rows in frame.groupby("players")),
-        f"{common.played(study, bots)} in every seat order.",
-        _findings(study, frame),
-        sections,
+        title=f"Which bot plays {study.game.spec.title} best?",
+        headline=" ".join(_headline(study, n, rows) for n, rows in frame.groupby("players")),
+        basis=f"{common.played(study, bots)} in every seat order.",
+        findings=list(_findings(study, frame)),
+        glances=[chart("rating", "rating", "Rating", 0)],
+        sections=sections,
         steps=[
             Step(
                 "Judge the game with the best of them:",
@@ -104,9 +104,7 @@ def _headline(study: Study, players: Any, frame: pd.DataFrame) -> str:
 def _findings(study: Study, frame: pd.DataFrame) -> Iterator[Finding]:
     for rating in _ranked(frame).itertuples():
         met = rows_where(frame, metric="ahead", bot=rating.bot, players=rating.players)
-        ahead = [f"{r.opponent} in {words.with_interval(r, 'share')}" for r in met.itertuples()]
-        text = (
-            f"Rated {words.with_interval(rating, 'rating', True)}. "
-            f"It finishes ahead of {words.listed(ahead)} of games."
-        )
-        yield Finding(common.for_players(study, rating.bot, rating.players), text, anchor="cross")
+        ahead = [f"{r.opponent} in {words.about(r, 'share')}" for r in met.itertuples()]
+        subject = f"{rating.bot} is rated {words.about(rating, 'rating', True)}"
+        text = f"It finishes ahead of {words.listed(ahead)} of games."
+        yield Finding(common.for_players(study, subject, rating.players), text, anchor="cross")

@@ -22,7 +22,10 @@ from codex_sim.analysis.verdicts import (
 from codex_sim.commands import quoted
 from codex_sim.reports import again, words
 from codex_sim.reports import study as common
-from codex_sim.reports.intervals import Series, ends_first, label_for, name_of
+from codex_sim.reports.changes import change_in_words, changed_fields, on_the_change, the_change
+from codex_sim.reports.glances import Glance, strips
+from codex_sim.reports.intervals import Series, ends_first
+from codex_sim.reports.labels import label_for, name_of
 from codex_sim.reports.page import Finding, Page, Section, Step, game_command
 from codex_sim.studies.tune import BASE, MISS, RULE_FILE, SIDES, TUNED, Hearing, Tuning
 from codex_sim.tables.loading import load
@@ -35,13 +38,13 @@ def tune_page(study: Tuning) -> Page:
     unit, tuned = study.aim.measure.unit, load(study.game, study.pick)
     sections = [*_aim(study), Section(OVERALL.name, OVERALL.title, [_means(study)])]
     if study.pick:
-        fields = common.table(["", "Base", "Tuned"], common.changed_fields(study.game, tuned))
+        fields = common.table(["", "Base", "Tuned"], changed_fields(study.game, tuned))
         title = "The change" if study.is_confirmed else "The best trial, which is not confirmed"
         sections.insert(0, Section("change", title, [fields]))
     trials = (
         [
             words.amount(miss, unit, width=miss / 100),
-            common.change_in_words(study.game, load(study.game, change), 16) or "the base",
+            change_in_words(study.game, load(study.game, change), 16) or "the base",
         ]
         for change, miss in study.trials[:_TRIALS_SHOWN]
     )
@@ -55,14 +58,28 @@ def tune_page(study: Tuning) -> Page:
     )
     return common.study_page(
         study,
-        f"Tuning {study.game.spec.title} for {study.aim}",
-        _headline(study),
-        _basis(study),
-        _findings(study),
-        sections,
-        [("Below", "the settings of the base, and the seed of the fresh deals")],
-        _steps(study),
+        title=f"Tuning {study.game.spec.title} for {study.aim}",
+        headline=_headline(study),
+        basis=_basis(study),
+        findings=list(_findings(study)),
+        glances=strips(study.game, list(_glances(study)))
+        if study.aim.topic.keys and study.aim.target is None and unit == "share"
+        else [],
+        sections=sections,
+        facts=[("Below", "the settings of the base, and the seed of the fresh deals")],
+        steps=list(_steps(study)),
     )
+
+
+def _glances(study: Tuning) -> Iterator[Glance]:
+    topic, band = study.aim.topic, (-study.threshold, study.threshold)
+    for side in SIDES if study.is_confirmed else [BASE]:
+        for players, rows in _aimed_at(study, side).groupby("players"):
+            title = f"{topic.title} {'as they are' if side == BASE else 'after the change'}"
+            fair = study.aim.measure.fair_value(int(str(players))) or 0
+            yield Glance(
+                common.for_players(study, title, players), topic.name, topic.keys, rows, fair, band
+            )
 
 
 def _basis(study: Tuning) -> str:
@@ -149,10 +166,13 @@ def _harm(study: Tuning) -> Iterator[Finding]:
     if named:
         labels = [label_for(study.game, keys, new) for _, new in worse if keys]
         text = words.sentence(words.listed(named, 9))
-        yield Finding("Harm", text, "uneven", study.aim.topic.name, labels)
+        yield Finding("It does some harm", text, "uneven", study.aim.topic.name, labels)
     elif keys and study.is_confirmed:
         things = study.aim.topic.title.lower()
-        yield Finding("Harm", f"None of the {things} is shown to be further from fair than before.")
+        yield Finding(
+            "No harm is shown",
+            f"None of the {things} is shown to be further from fair than before.",
+        )
 
 
 def _miss_name(study: Tuning) -> str:
@@ -168,31 +188,32 @@ def _headline(study: Tuning) -> str:
     if gain.n < FEWEST_GAMES:
         return "There are too few games to say."
     if study.is_confirmed:
-        changes = "One change cuts" if len(study.pick) == 1 else f"{len(study.pick)} changes cut"
-        answer = f"{changes} {moves} on fresh deals, for {bot}."
+        change = the_change(study.game, load(study.game, study.pick))
+        answer = f"{change} cuts {moves} on fresh deals, for {bot}."
     elif gain.verdict == HIGHER:
         answer = f"Do not make the best trial's change: for {bot}, it raises {moves}."
     elif study.pick:
         answer = f"No change is confirmed: for {bot}, the best trial did not surely beat the base."
     else:
         answer = "No change was shown to beat the base."
-    return f"{answer} {_is_met(study)}"
+    return f"{answer.removesuffix('.')}; {words.lower(_is_met(study))}"
 
 
 def _misses(study: Tuning, hearing: Hearing) -> str:
     unit = study.aim.measure.unit
     before, after, gain = rows_where(hearing.frame, metric=MISS).itertuples()
-    text = f"{words.with_interval(before, unit)} for the base"
+    text = f"{words.about(before, unit)} for the base"
     if study.pick:
-        text += f", and {words.with_interval(after, unit)} for the best trial"
-        text += f": {words.with_interval(gain, unit, signed=True)}"
+        text += f", and {words.about(after, unit)} for the best trial"
+        text += f": {words.about(gain, unit, signed=True)}"
     return f"{text}."
 
 
 def _findings(study: Tuning) -> Iterator[Finding]:
     if study.is_confirmed:
-        change = common.change_in_words(study.game, load(study.game, study.pick), 16)
-        yield Finding("Change", f"{change}.", "level", "change")
+        yield on_the_change(
+            study.game, load(study.game, study.pick), "The change to make", "change"
+        )
     text = _misses(study, study.decider)
     if study.aim.target is None:
         text += f" It is the standard deviation of “{study.aim.measure.title}”."
@@ -203,12 +224,12 @@ def _findings(study: Tuning) -> Iterator[Finding]:
         subject = f"{_miss_name(study)} for the weaker bot {study.searcher.bot}"
         yield Finding(subject, _misses(study, study.searcher))
     if doubts := list(dict.fromkeys(map(str, study.decider.doubts))):
-        yield Finding(NOT_JUDGED.capitalize(), " ".join(doubts), "unsettled")
+        yield Finding(NOT_JUDGED.capitalize(), " ".join(doubts), "open")
     if study.written:
         flags = (
             f"--{'rules' if p.name == RULE_FILE else 'cards'} {quoted(p)}" for p in study.written
         )
-        yield Finding("As files", " ".join(flags))
+        yield Finding("The change is written to files", " ".join(flags))
     if study.outdated:
         names = words.listed([str(path) for path in study.outdated], 4)
         text = f"Do not use {names}: these games do not confirm that change."
@@ -221,7 +242,9 @@ def _aim(study: Tuning) -> Iterator[Section]:
         return
     blocks: list[Markup] = []
     for each in common.by_players(rows_where(study.frame, topic=topic.name, metric=measure.metric)):
-        fair = Series("", each.frame, measure.fair_value(each.frame["players"].iloc[0]))
+        fair = Series(
+            "", each.frame, measure.fair_value(each.frame["players"].iloc[0]), study.threshold
+        )
         series = [
             replace(fair, title=s.title(), frame=rows_where(each.frame, side=s)) for s in SIDES
         ]

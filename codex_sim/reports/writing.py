@@ -1,16 +1,35 @@
 """The page of any run or study."""
 
 import os
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from codex_sim.batch.run import Run
 from codex_sim.errors import InputError
 from codex_sim.files import PathLike, as_path
+from codex_sim.reports.balance import balance_page
+from codex_sim.reports.compare import compare_page
+from codex_sim.reports.leave_out import leave_out_page
+from codex_sim.reports.objectives import objectives_page
 from codex_sim.reports.page import REPORT, Page
+from codex_sim.reports.price import price_page
+from codex_sim.reports.sweep import sweep_page
+from codex_sim.reports.tournament import tournament_page
+from codex_sim.reports.tune import tune_page
 from codex_sim.studies.balance import Balance
 from codex_sim.studies.opening import open_study
 from codex_sim.studies.played import Study
+
+_PAGES: dict[str, Callable[[Any], Page]] = {
+    "compare": compare_page,
+    "leave-out": leave_out_page,
+    "objectives": objectives_page,
+    "price": price_page,
+    "sweep": sweep_page,
+    "tournament": tournament_page,
+    "tune": tune_page,
+}
 
 
 def report(folder: PathLike | Run, threshold: float | str | None = None) -> Path:
@@ -26,8 +45,6 @@ def report(folder: PathLike | Run, threshold: float | str | None = None) -> Path
 
 
 def page_of(study: Balance | Study) -> Page:
-    """Each study's page is in the module of its name, which is imported only when needed."""
-    name = "balance" if isinstance(study, Balance) else study.settings["the study"]
-    name = name.replace("-", "_")
-    page: Page = getattr(import_module(f"codex_sim.reports.{name}"), f"{name}_page")(study)
-    return page
+    if isinstance(study, Balance):
+        return balance_page(study)
+    return _PAGES[study.settings["the study"]](study)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -122,6 +123,18 @@ class Balance:
     def topics(self) -> list[Topic]:
         """The sections of its report."""
         return _with_families(self.run)
+
+    def families_of(self, topic: Topic) -> Topic | None:
+        """The topic that pools the like cards of this one, if it has any."""
+        return self._families.get(topic.name)
+
+    def is_of_families(self, topic: Topic) -> bool:
+        return any(topic is each for each in self._families.values())
+
+    @functools.cached_property
+    def _families(self) -> dict[str, Topic]:
+        pooled = {topic.name for topic in family_topics(self.run)}
+        return {cards.name: each for each, cards in pairwise(self.topics) if each.name in pooled}
 
     def ladder(self, players: int) -> list[Level]:
         """The weaker bots' levels at this player count, the strongest first."""

@@ -40,6 +40,11 @@ class Comparison(Study):
     topics: list[Topic]
     characters: Mapping[str, Character]  # by side, at the first player count
 
+    @property
+    def deal_counts(self) -> set[int]:
+        """What is still open after a first look gets more deals."""
+        return {run.games for run in self.runs.values()}
+
 
 def comparison(
     game: str | Game,

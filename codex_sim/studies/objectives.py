@@ -39,6 +39,11 @@ class Objectives(Study):
     topic: Topic
     confirm: str | None  # the label of the bot that confirms
 
+    @property
+    def deal_counts(self) -> set[int]:
+        """What is still open after a first look gets more deals."""
+        return {run.games for run in self.runs.values() if run.bots[0] == self.first_run.bots[0]}
+
 
 def objectives_study(
     game: str | Game,

@@ -52,6 +52,11 @@ class Study(Played):
     frame: pd.DataFrame
     doubt: Doubt | None  # why nothing in it is judged
 
+    @property
+    def deal_counts(self) -> set[int]:
+        """How many deals its answer rests on."""
+        return {self.first_run.games}
+
     def results(self) -> dict[str, object]:
         """What `--json` prints."""
         return {"estimates": self.frame}

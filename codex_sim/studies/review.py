@@ -25,6 +25,7 @@ MISTAKE, UNMARKED = "mistake", "no mistake found"
 
 _SECONDS = 40
 _CANDIDATES = 3  # beside the action that was taken
+_MOST_BETTER = 3  # moves that are listed for a mistake
 _CAUTION = 10  # at the usual level, one faultless game in 40 could get a mark; with this, 1 in 400
 _PICKING_SHARE, _TESTING_SHARE, _MEASURING_SHARE = 0.35, 0.5, 0.3  # many decisions need no test
 
@@ -44,6 +45,7 @@ class _Judged:
     verdict: str = NOT_JUDGED
     why: str = ""
     judge: str = ""
+    better: tuple[dict[str, Any], ...] = ()
 
 
 def review(
@@ -52,7 +54,8 @@ def review(
     """A row for each decision of game `n` of a run, or of a game that the play page saved.
 
     `win` is the chance that the action left its `seat`, `best` the best action found, and `loss`
-    how much more that one wins, from `low` to `high`. `mistake` marks a loss beyond noise.
+    how much more that one wins, from `low` to `high`. `mistake` marks a loss beyond noise, and
+    `better` then lists the moves that win more.
     `rollouts` counts the games played out for a decision. `bot` is as for `advise`.
     """
     saved, judge = game_and_judge(run, n, bot)
@@ -127,7 +130,14 @@ def reviewed(
 def _exact(shares: dict[int, float], taken: int) -> _Judged:
     win, best = shares[taken], max(shares, key=shares.__getitem__)
     loss = round(shares[best] - win, 9)
+    ranked = sorted(shares.items(), key=lambda each: -each[1])[:_MOST_BETTER]
+    better = tuple(
+        {"action": int(action), **dict.fromkeys(("estimate", "low", "high"), share), "why": ""}
+        for action, share in ranked
+        if round(share - win, 9) >= SMALLEST_MISTAKE
+    )
     return _Judged(
+        better=better,
         best=best if loss else taken,
         win=win,
         win_low=win,
@@ -154,20 +164,34 @@ def _played_out(
     best, is_mistake, why = taken, False, ""
     actions = list(dict.fromkeys([taken, *player.shortlist(state, _CANDIDATES)]))
     if len(actions) > 1:
-        best = player.try_out(sample, actions, rollouts * _PICKING_SHARE, derive(key, 0)).ranked[0]
+        picked = player.try_out(sample, actions, rollouts * _PICKING_SHARE, derive(key, 0))
+        best = picked.ranked[0]
     compared = list(dict.fromkeys([taken, best]))
     if best != taken:
         tested = player.try_out(sample, compared, rollouts * _TESTING_SHARE, derive(key, 1))
         test = tested.against(taken, decisions * _CAUTION).loc[best]
         is_mistake = test["is_better"] and test["gap"] >= SMALLEST_MISTAKE
 
-    count = rollouts if is_mistake else rollouts * _MEASURING_SHARE
+    count = rollouts * _MEASURING_SHARE
+    if is_mistake:  # all that came before the action taken are measured, each as closely as two
+        compared = [taken, *picked.ranked[: picked.ranked.index(taken)]]
+        count = rollouts * len(compared) // 2
     measured = player.try_out(sample, compared, count, derive(key, 2))
     if best != taken:
         why = measured.why(best, taken, tested)
     figures = measured.against(taken)
     own, other = figures.loc[taken], figures.loc[best]
+    better = tuple(
+        {
+            "action": int(action),
+            **figures.loc[action, ["estimate", "low", "high"]].to_dict(),
+            "why": why if action == best else measured.why(action, taken, picked),
+        }
+        for action in compared[1:]
+        if is_mistake and (action == best or figures.loc[action, "gap_low"] > 0)
+    )
     return _Judged(
+        better=better,
         best=best,
         win=own["estimate"],
         win_low=own["low"],

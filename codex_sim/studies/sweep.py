@@ -2,15 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
-from codex_sim.analysis.topics import SEATS, judged_topics, topics_of
+from codex_sim.analysis.topics import SEATS, fair_value, judged_topics, topics_of
 from codex_sim.analysis.verdicts import judge
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
@@ -66,9 +67,22 @@ def sweep_of(played: Played) -> Sweep:
     if len(first.plan.labels) == 1:  # else a seat's wins are its bot's
         seats = rows_where(frame, topic=SEATS.name, metric=SEATS.judged)
         frame["verdict"] = judge(seats, 1 / seats["players"], played.threshold)["verdict"]
+    for topic, number in varied_cards(fields, _swept_topics(first)):
+        if topic.judged or topic.compared:
+            own = rows_where(frame, topic=topic.name, metric=topic.judged or topic.compared)
+            own = own[own[topic.keys[0].name] == number]
+            fair = own["players"].map(partial(fair_value, topic))
+            frame.loc[own.index, "verdict"] = judge(own, fair, played.threshold)["verdict"]
     ignored = (ignored_change(run.plan, played.game) for run in played.runs.values())
     doubt = first_doubt(played.runs) or next(filter(None, ignored), None)
     return Sweep(fields=fields, topics=_swept_topics(first), **played.found(frame, doubt))
+
+
+def varied_cards(fields: list[Field], topics: list[Topic]) -> Iterator[tuple[Topic, int]]:
+    """The id of each card that has a field varied, with each topic that has a row for it."""
+    cards = dict.fromkeys(tuple(field.key.split(".")[:2]) for field in fields if "." in field.key)
+    for table, number in cards:
+        yield from ((t, int(number)) for t in topics if [key.table for key in t.keys] == [table])
 
 
 def _points(fields: list[Field]) -> dict[str, dict[str, Any]]:

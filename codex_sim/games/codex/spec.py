@@ -9,9 +9,9 @@ from .bots.expert import weights, workspace
 from .bots.master import ahead, facts, glances, luck, variety
 from .bots.master import bot as master
 from .bots.master.workspace import PLAN
-from .output import columns, encoding, pricing, story, view
+from .editor import drawing
+from .output import columns, encoding, explaining, pricing, story, view
 from .pictures import faces, scene
-from .position import editor
 from .position.reading import read_position
 from .rules import cards, hidden, layout, own_scoring, parameters, setup, turn
 
@@ -70,14 +70,20 @@ SPEC = GameSpec(
     output=columns.OUTPUT,
     display=Display(
         picture=faces.picture,
+        card_width=67,
+        explain=explaining.explain,
+        explain_change=explaining.explain_change,
+        how_to_play=explaining.how_to_play,
         scene=scene.scene,
         seen_by=scene.seen_by,
+        situation=story.situation,
         narrate=story.narrate,
+        step_picture=scene.step_picture,
+        score_sources=story.score_sources,
         final_scoring=story.final_scoring,
         tie_break=story.tie_break,
-        editor=editor.edited,
+        editor=drawing.edited,
         endings=view.ENDINGS,
-        explain=faces.explain,
         key=faces.KEY,
         why_illegal=view.why_illegal,
         describe_with=view.describe,

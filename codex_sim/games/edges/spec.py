@@ -4,8 +4,8 @@ from codex_sim.game_parts.files import data_folder
 from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 
 from .bots import master, patient, simple, steady, survey
-from .output import columns, encoding, story, view
-from .pictures import scene
+from .output import columns, encoding, explaining, story, view
+from .pictures import faces, scene
 from .rules import cards, hidden, layout, parameters, turn
 from .rules.setup import build
 
@@ -59,10 +59,17 @@ SPEC = GameSpec(
     ),
     output=columns.OUTPUT,
     display=Display(
-        picture=scene.picture,
+        picture=faces.picture,
+        card_width=60,
+        explain=explaining.explain,
+        key=faces.KEY,
+        how_to_play=explaining.how_to_play,
         scene=scene.scene,
         seen_by=scene.seen_by,
+        situation=story.situation,
         narrate=story.narrate,
+        step_picture=scene.step_picture,
+        score_sources=story.score_sources,
         final_scoring=story.final_scoring,
         tie_break=lambda _game: "the hidden symbols",
         endings=view.ENDINGS,

@@ -4,7 +4,7 @@ from codex_sim.game_parts.files import data_folder
 from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 
 from .bots import goals, master, simple, steady, styles
-from .output import columns, encoding, story, view, words
+from .output import columns, encoding, explaining, story, view, words
 from .pictures import faces, scene
 from .rules import cards, deal, layout, options, parameters, setup, turn
 
@@ -52,9 +52,16 @@ SPEC = GameSpec(
     output=columns.OUTPUT,
     display=Display(
         picture=faces.picture,
+        card_width=67,
+        explain=explaining.explain,
+        key=faces.KEY,
+        how_to_play=explaining.how_to_play,
         scene=scene.scene,
         seen_by=scene.scene,
+        situation=story.situation,
         narrate=story.narrate,
+        step_picture=scene.step_picture,
+        score_sources=story.score_sources,
         tie_break=lambda _game: "gold, with all gems sold",
         endings=words.ENDINGS,
         why_illegal=words.why_illegal,

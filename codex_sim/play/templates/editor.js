@@ -1,25 +1,71 @@
-let draft = JSON.parse(sessionStorage.draft ?? "{}"), file = "";
+let shown = {draft: JSON.parse(sessionStorage.draft ?? "{}")}, advisedFile;
+const earlier = []; // the drafts that Undo goes back to
 
-function show(answer) {
+function show(answer, isUndoable = true) {
+  if (!answer.ok) return;
+  if (isUndoable && shown.file && shown.file != answer.file) earlier.push(shown.draft);
   const handle = (element) => element.dataset.action ?? element.dataset.field;
-  const focused = handle(document.activeElement);
-  ({draft, file} = answer);
-  sessionStorage.draft = JSON.stringify(draft);
-  lines("told", answer.problems);
-  byId("advise").disabled = answer.problems.length > 0;
-  showPanels(answer.panels);
-  [...document.querySelectorAll("[data-action], [data-field]")].find((e) => handle(e) == focused)?.focus({preventScroll: true});
+  const focused = handle(document.activeElement), wasField = document.activeElement.matches("input");
+  shown = answer;
+  sessionStorage.draft = JSON.stringify(shown.draft);
+  showTable(shown);
+  byId("resume").hidden = true;
+  byId("problems").replaceChildren(...shown.problems.map((textContent) => made("li", {textContent})));
+  byId("latest").textContent = shown.problems[0] ?? "";
+  byId("undo").disabled = !earlier.length;
+  markAdviceIfOutdated();
+  if (!advisedFile) byId("advice").replaceChildren();
+  const same = all("[data-action], [data-field]").find((element) => handle(element) == focused);
+  if (wasField) same?.focus();
+  else focusFirst(shown.draft.cursor ? "#palette g[data-action]" : "#board [data-action]", "#table [data-action]");
 }
 
-// A typed number is never dropped, and advice and saving wait for it.
+function markAdviceIfOutdated() {
+  const isOutdated = Boolean(advisedFile) && advisedFile != shown.file;
+  byId("advice").classList.toggle("outdated", isOutdated);
+  byId("outdated")?.remove();
+  if (isOutdated) byId("advice").prepend(made("p", {id: "outdated", textContent: "The position has changed since this advice."}));
+}
+
+// One thing at a time and in order, so that no click and no typed number is dropped.
 let latest = Promise.resolve();
 const inTurn = (job) => latest = latest.then(job);
-const send = (click) => inTurn(() => ask("/position/click", {draft, click}, show));
-const take = (click) => document.body.classList.contains("busy") || send(click);
+const take = (click) => inTurn(async () => show(await ask("/position/click", {draft: shown.draft, click})));
 
-byId("panels").onchange = ({target}) => send(`${target.dataset.field} ${target.value}`);
-byId("clear").onclick = () => confirm("Clear this position?") && inTurn(() => ask("/position/click", {}, show));
-byId("advise").onclick = () => inTurn(() => ask("/position/advise", {draft}, showAdvice));
-byId("load").onchange = ({target}) => target.files[0] && inTurn(() => ask("/position/load", target.files[0], show));
-byId("save").onclick = () => inTurn(() => made("a", {href: URL.createObjectURL(new Blob([file])), download: "position.toml"}).click());
+// The parts of the table that hold an advised move give way to pictures that can show it.
+function drawOn({panels}, moves, chosen) {
+  if (advisedFile != shown.file) return;
+  const holds = ({picture}) => moves.some(({action}) => picture.includes(`data-action="${action}"`));
+  const holding = panels.filter(holds).map((panel) => ({...panel, seat: panel.seat === null ? null : 0}));
+  const isReplaced = (own) => holding.some(({kind, seat}) => own.kind == kind && own.seat === seat);
+  showTable({...shown, me: 0, prompt: "The advised moves are drawn on the table.", panels: [...holding, ...shown.panels.filter((own) => !isReplaced(own))]});
+  for (const figure of all("#board, #table figure")) if (moves.some(({action}) => buttonFor(action, figure))) figure.inert = true;
+  byId("resume").hidden = false;
+  drawOnTable(moves, chosen);
+}
+
+byId("advise").onclick = () => inTurn(async () => {
+  advisedFile = undefined;
+  byId("advice").className = "";
+  byId("advice").replaceChildren(made("p", {textContent: shown.problems.length ? "First mend this:" : "Playing the moves out…"}));
+  bringAdviceIntoView();
+  if (shown.problems.length) return;
+  const advice = await ask("/position/advise", {draft: shown.draft});
+  if (!advice.ok) return byId("advice").replaceChildren();
+  advisedFile = shown.file;
+  showAdvice(advice, advice.panels, {choose: (moves, chosen) => drawOn(advice, moves, chosen)});
+  bringAdviceIntoView();
+});
+
+openRival = (seat) => take(`seat ${seat}`);
+byId("resume").onclick = () => show(shown);
+byId("table").addEventListener("change", ({target}) => target.dataset.field && take(`${target.dataset.field} ${target.value}`));
+byId("undo").onclick = () => inTurn(async () => earlier.length && show(await ask("/position/click", {draft: earlier.pop()}), false));
+byId("clear").onclick = () => inTurn(async () => show(await ask("/position/click", {})));
+byId("choose-file").onclick = () => byId("load").click();
+byId("load").onchange = ({target}) => {
+  const [file] = target.files;
+  if (file) inTurn(async () => show(await ask("/position/load", file))).then(() => target.value = "");
+};
+byId("save").onclick = () => inTurn(() => made("a", {href: URL.createObjectURL(new Blob([shown.file])), download: "position.toml"}).click());
 take("");

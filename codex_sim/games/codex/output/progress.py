@@ -1,15 +1,16 @@
 """How a seat stands: its points, and how near it is to an objective."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from codex_sim.game_parts.card_games import counted
 from codex_sim.kit import Record, State, compiled
 
 from ..rules import mechanics
-from ..rules.cards import KINGDOMS, Objective
+from ..rules.cards import KINGDOMS, Card, Objective, symbols_on
 from ..rules.layout import SETUP, STATE
 from ..rules.setup import index_of
 
@@ -30,24 +31,25 @@ def card_points(state: State, seat: int) -> int:
     return int(state.record.seats[seat].card_points) if state.is_over else state.scores[seat]
 
 
-def of_objective(state: State, seat: int, goal: Objective, player: Mapping[str, Any]) -> list[str]:
-    points = goal_points(state.setup, state.record, seat, goal.id)
-    lines = [f"Scores {points} now."]
+def goals_points(state: State, seat: int, objectives: Sequence[int]) -> int:
+    return sum(goal_points(state.setup, state.record, seat, number) for number in objectives)
+
+
+def symbols_added(card: Card, is_up: bool) -> Counter[str]:
+    return Counter(symbols_on(card.corners) if is_up else [card.kingdom])
+
+
+def of_objective(state: State, seat: int, goal: Objective, player: Mapping[str, Any]) -> str:
+    """What it scores now, and what the next time still takes."""
+    text = f"{goal_points(state.setup, state.record, seat, goal.id)} so far"
     if goal.symbols:
-        needs = Counter(goal.symbols)
-        times = min(player["symbols"][symbol] // count for symbol, count in needs.items())
-        lacking = {
-            symbol: (times + 1) * count - player["symbols"][symbol]
-            for symbol, count in needs.items()
-        }
-        lines.append(
-            f"For {goal.points} more: {', '.join(f'{n} {s}' for s, n in lacking.items() if n > 0)}."
-        )
-    elif goal.cells:
-        lines.append(
-            f"The nearest unfinished match has {_nearest(goal, player)} of {len(goal.cells)} cards."
-        )
-    return lines
+        needs, shown = Counter(goal.symbols), player["symbols"]
+        times = min(shown[symbol] // count for symbol, count in needs.items()) + 1
+        lacking = ((times * count - shown[symbol], symbol) for symbol, count in needs.items())
+        return f"{text}; needs {', '.join(f'{n} {symbol}' for n, symbol in lacking if n > 0)}"
+    if goal.cells:
+        return f"{text}; needs {counted(len(goal.cells) - _nearest(goal, player), 'card')}"
+    return text
 
 
 def _nearest(goal: Objective, player: Mapping[str, Any]) -> int:

@@ -41,6 +41,7 @@ OBJECTIVES = Topic(
         ),
     ],
     judged="win_offered",
+    holder="a player who is offered it",
     note="Chance decides which objectives a player is offered, so that win rate is the card's own "
     "effect. It understates a card's weakness, because a player can decline it.",
     forcing=Forcing(

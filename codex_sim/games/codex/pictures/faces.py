@@ -16,7 +16,6 @@ from ..rules.cards import (
     Card,
     Objective,
     Starter,
-    symbols_on,
 )
 
 WIDTH, HEIGHT = 96, 64
@@ -24,7 +23,7 @@ CORNER = 22  # the side of a corner's square, by which neighbours overlap
 
 _GLYPHS = {"fungi": "mushroom", "plant": "leaf", "animal": "wolf", "insect": "butterfly"}
 _COLOURS = {kingdom: glyphs.COLOURS[name] for kingdom, name in _GLYPHS.items()}
-_TINTS = {"fungi": "#f6d5cd", "plant": "#d3ebd2", "animal": "#d0e5f4", "insect": "#e7d7ee"}
+TINTS = {"fungi": "#f6d5cd", "plant": "#d3ebd2", "animal": "#d0e5f4", "insect": "#e7d7ee"}
 _SIGNS = {"wild": "★", ANY: "?", SAME: "="}
 _GOLD, _STARTER_TINT = "#c99700", "#eee8d5"
 
@@ -32,7 +31,12 @@ _GOLD, _STARTER_TINT = "#c99700", "#eee8d5"
 @functools.lru_cache(1024)
 def picture(row: Card | Starter | Objective) -> str:
     draw = {Card: front, Starter: starter, Objective: objective}[type(row)]
-    return svg.drawing(WIDTH, HEIGHT, row.label, draw(row))  # type: ignore[operator]
+    return whole(row.in_words, draw(row))  # type: ignore[operator]
+
+
+def whole(label: str, *shapes: str) -> str:
+    """A picture of the size of a card."""
+    return svg.drawing(WIDTH, HEIGHT, label, *shapes)
 
 
 def symbol(name: str, x: float, y: float, size: float = 16) -> str:
@@ -41,8 +45,9 @@ def symbol(name: str, x: float, y: float, size: float = 16) -> str:
     return glyphs.glyph(_GLYPHS.get(name, name), x, y, size)
 
 
+@functools.lru_cache(1024)
 def front(card: Card) -> str:
-    parts = [_frame(_TINTS[card.kingdom], card.corners, gold=card.deck == "gold")]
+    parts = [_frame(TINTS[card.kingdom], card.corners, gold=card.deck == "gold")]
     needs = [name for name, count in zip(KINGDOMS, card.needs, strict=True) for _ in range(count)]
     parts.append(_row(needs, HEIGHT - 10, WIDTH - 2 * CORNER - 4, 10))
     parts.append(svg.text(card.kingdom, WIDTH / 2, HEIGHT / 2 + 1, 10, fill=_COLOURS[card.kingdom]))
@@ -60,7 +65,7 @@ def _scoring(card: Card) -> list[str]:
     if per in ADJACENT or per in ON_BOARD:
         kingdom = next(word for word in per.split() if word in KINGDOMS)
         edge = {"stroke_dasharray": "2 1.5"} if per in ADJACENT else {}
-        parts.append(svg.box(middle + 3, 6, 18, 12, _TINTS[kingdom], **edge))
+        parts.append(svg.box(middle + 3, 6, 18, 12, TINTS[kingdom], **edge))
         return [*parts, symbol(kingdom, middle + 12, 12, 8)]
     if per in SYMBOLS:
         return [*parts, symbol(per, middle + 10, 12, 11)]
@@ -68,7 +73,7 @@ def _scoring(card: Card) -> list[str]:
 
 
 def back(deck: str, kingdom: str) -> str:
-    frame = _frame(_TINTS[kingdom], ["blank"] * 4, gold=deck == "gold")
+    frame = _frame(TINTS[kingdom], ["blank"] * 4, gold=deck == "gold")
     return frame + symbol(kingdom, WIDTH / 2, HEIGHT / 2, 22)
 
 
@@ -92,7 +97,7 @@ def objective(goal: Objective) -> str:
             across = WIDTH / 2 + 8 + (x - (min(xs) + max(xs)) / 2) * step * 1.4
             down = HEIGHT / 2 - (y - (min(ys) + max(ys)) / 2) * step
             width, height = step * 2, step * 1.45
-            tint = _TINTS.get(kingdom, _STARTER_TINT)
+            tint = TINTS.get(kingdom, _STARTER_TINT)
             parts.append(svg.box(across - width / 2, down - height / 2, width, height, tint))
             parts.append(symbol(kingdom, across, down, step * 0.9))
     return "".join(parts)
@@ -118,33 +123,6 @@ def _row(names: Sequence[str], y: float, room: float, size: float) -> str:
     return "".join(symbol(name, left + step * i, y, step * 0.9) for i, name in enumerate(names))
 
 
-def explain(row: Card | Starter | Objective) -> str:
-    """What a picture says, in words."""
-    if isinstance(row, Objective):
-        how = {
-            "symbols": f"for each {row.default_name()}",
-            "pattern": "each time that the pattern lies on the board",
-            "most": f"if no rival shows more {row.needs}",
-            "function": f"times what {row.function} counts",
-        }
-        return f"{row.points} points {how[row.kind]}."
-    shown = [*symbols_on(row.corners), *(corner for corner in row.corners if corner == "wild")]
-    shown += row.centre_symbols if isinstance(row, Starter) else []
-    sentences = [f"Shows {', '.join(shown)}."] if shown else []
-    if isinstance(row, Card):
-        needs = [
-            f"{count} {name}" for name, count in zip(KINGDOMS, row.needs, strict=True) if count
-        ]
-        per = {"card": "", "corner": " per corner covered"}.get(
-            row.points_per, f" per {row.points_per}"
-        )
-        if row.points:
-            sentences.append(f"Scores {row.points}{per}.")
-        if needs:
-            sentences.append(f"Needs {' and '.join(needs)}.")
-    return " ".join(sentences)
-
-
 KEY = [
     (svg.drawing(22, 22, meaning, drawn), meaning)
     for drawn, meaning in (
@@ -152,6 +130,8 @@ KEY = [
         (svg.text("▣", 11, 11, 16), "each corner covered"),
         (svg.box(2, 5, 18, 12, svg.PAPER, stroke_dasharray="2 1.5"), "each adjacent card"),
         (svg.box(2, 5, 18, 12, svg.PAPER), "each card on the board"),
+        (svg.box(2, 5, 18, 12, svg.PAPER, stroke=_GOLD, stroke_width=2.5), "a gold card"),
+        (svg.text("⚑", 11, 11, 16), "what a move adds to your objectives"),
         (symbol(ANY, 11, 11), "any kingdom"),
         (symbol(SAME, 11, 11), "all of one kingdom"),
     )

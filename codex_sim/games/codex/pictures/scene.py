@@ -1,241 +1,168 @@
-"""A position of Codex as panels of SVG: whole, or as one seat sees it and may click it."""
+"""A position of Codex as panels: whole, or as one seat sees it and may click it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from codex_sim.kit import CardSet, Panel, State, action_of, svg, unpack
+from codex_sim.game_parts import pictures
+from codex_sim.kit import Panel, State, action_of, svg, unpack
 
-from ..output import progress
+from ..output import explaining, progress, story
 from ..output.view import why_not_placed
 from ..rules import layout, supply
-from ..rules.cards import DECKS, FACES, SIDES, Card
+from ..rules.cards import DECKS, SIDES
 from ..rules.layout import DRAW, KEEP, SIDE
-from . import faces
-from .faces import CORNER, HEIGHT, WIDTH
+from . import boards, faces
+from .faces import HEIGHT, WIDTH
 
-_ACROSS, _UP = WIDTH - CORNER - 2, HEIGHT - CORNER - 2  # from a card to one on its corner
-_LATEST = {"stroke_width": 3, "stroke_dasharray": "6 3", "class_": "latest"}
-_SPOT = {"stroke_dasharray": "4 2", "fill_opacity": 0.85}
-_SPOT_WIDTH, _SPOT_HEIGHT, _FLIP_HEIGHT = 50, 40, 30
+_STRIP = 26  # the height of the button under a card in the hand
+_GAP = faces.whole("An empty place", pictures.dimmed(pictures.latest(WIDTH, HEIGHT)))
 
-Placed = tuple[int, int, str]  # x, y and what is drawn there
+Piece = tuple[str, str]  # a picture and its caption
 
 
 def scene(state: State) -> list[tuple[str, str]]:
-    panels = _shared(state, state.view(), False)
+    panels = _Seen(state, max(state.player, 0), False).shared()
     for seat in range(state.players):
-        panels += _seat(state, seat, state.view(seat), 0, False)
+        panels += _Seen(state, seat, False).player(0)
     return panels
 
 
 def seen_by(state: State, seat: int) -> list[tuple[str, str]]:
-    view, is_turn = state.view(seat), state.player == seat
-    table, hand = _seat(state, seat, view, 0, is_turn)
-    supply_panel, _ = _shared(state, view, is_turn)
-    panels = [hand, table, supply_panel, *_goals(state, seat, view)]
-    for step in range(1, state.players):
-        panels += _seat(state, (seat + step) % state.players, view, step, False)[::-1]
-    return [panel for panel in panels if panel[1]]
+    seen = _Seen(state, seat, state.player == seat)
+    return [*(p for step in range(state.players) for p in seen.player(step)), *seen.shared(True)]
 
 
-def _clicks(state: State, kind: int, is_turn: bool) -> Callable[[int, str], str]:
-    """Makes a picture the button for an action of this kind, while that is legal."""
-    legal = state.legal_codes() if is_turn else []
-
-    def clickable(subject: int, picture: str) -> str:
-        if (action := action_of(kind, subject)) not in legal:
-            return picture
-        return svg.button(state.game.spec.describe(state, action), picture, action=action)
-
-    return clickable
+def step_picture(before: State, action: int, _after: State, viewer: int | None) -> str:
+    if unpack(action)[0] in (SIDE, KEEP):
+        return ""
+    card, is_shown = story.card_moved(before, action, viewer)
+    return faces.picture(card) if is_shown else _back(card.deck, card.kingdom)
 
 
-def _shared(state: State, view: Mapping[str, Any], is_turn: bool) -> list[tuple[str, str]]:
-    rows, drawn = state.game.cards, _clicks(state, DRAW, is_turn)
-    cards, goals = rows.by_id("cards"), rows.by_id("objectives")
-    offered = [
-        (drawn(slot, faces.front(cards[card])), "market")
-        for slot, card in enumerate(view["market"])
-        if card is not None
-    ]
-    offered += [
-        (
-            drawn(
-                supply.market_slots(state.setup) + DECKS.index(name), faces.back(name, deck["top"])
-            ),
-            f"{deck['left']} {name}",
-        )
-        for name, deck in view["decks"].items()
-        if deck["top"]
-    ]
-    common = [(faces.objective(goals[goal]), "") for goal in view["common"]]
-    title = "Click a card to draw" if is_turn and view["phase"] == "draw" else "Market and decks"
-    return [shelf(title, offered), shelf("Common objectives", common)]
+def _back(deck: str, kingdom: str) -> str:
+    return faces.whole(f"The back of a {deck} card: {kingdom}", faces.back(deck, kingdom))
 
 
-def _goals(state: State, seat: int, view: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    goals, own = state.game.cards.by_id("objectives"), view["players"][0]
-    listed = [number for number in (*view["common"], own["secret"]) if number is not None]
-    parts = []
-    for line, number in enumerate(listed):
-        goal, kind = goals[number], "secret" if number == own["secret"] else "common"
-        texts = (f"{goal.in_words} ({kind})", *progress.of_objective(state, seat, goal, own))
-        lines = (
-            svg.text(
-                text,
-                WIDTH + 8,
-                14 + 18 * at,
-                12,
-                3 * WIDTH,
-                text_anchor="start",
-                font_weight=400 if at else 700,
+class _Seen:
+    """Draws from one seat's view alone."""
+
+    def __init__(self, state: State, seat: int, is_turn: bool) -> None:
+        self.state, self.seat, self.view = state, seat, state.view(seat)
+        self.legal = state.legal_codes() if is_turn else []
+        self.is_placing = is_turn and self.view["phase"] == "place"
+        self.cards, self.goals = map(state.game.cards.by_id, ("cards", "objectives"))
+
+    def _card(self, name: str, shapes: str, action: int, deed: str) -> str:
+        """It is a button while its action is legal."""
+        if action in self.legal:
+            shapes = svg.button(deed, shapes, action=action)
+        return faces.whole(name, shapes)
+
+    def shared(self, has_progress: bool = False) -> list[tuple[str, str]]:
+        market = [("Market", svg.spread(list(self._market())))] if self.view["market"] else []
+        panels = [*market, ("Decks", svg.spread(list(self._decks())))]
+        if common := [self._goal(number, has_progress) for number in self.view["common"]]:
+            panels.append(("Common objectives", svg.spread(common)))
+        return panels
+
+    def _market(self) -> Iterator[Piece]:
+        for slot, number in enumerate(self.view["market"]):
+            if (card := self.cards.get(number)) is None:
+                yield _GAP, ""
+                continue
+            deed = f"Take {card.name or f'this {card.kingdom} card'}. {explaining.explain(card)}"
+            yield self._card(card.in_words, faces.front(card), action_of(DRAW, slot), deed), ""
+
+    def _decks(self) -> Iterator[Piece]:
+        for source, name in enumerate(DECKS, supply.market_slots(self.state.setup)):
+            deck, picture = self.view["decks"][name], _GAP
+            if top := deck["top"]:
+                title, action = f"the {name} deck, with {top} on top", action_of(DRAW, source)
+                picture = self._card(title, faces.back(name, top), action, f"Draw from {title}.")
+            yield picture, f"{deck['left']} {name}"
+
+    def _goal(self, number: int, has_progress: bool) -> Piece:
+        goal, own = self.goals[number], self.view["players"][0]
+        note = progress.of_objective(self.state, self.seat, goal, own) if has_progress else ""
+        return faces.picture(goal), note
+
+    def player(self, step: int) -> list[Panel]:
+        """The board, the hand and the objective of the player so many steps after the viewer."""
+        player, seat = self.view["players"][step], (self.seat + step) % self.state.players
+        panels = [Panel(seat, "Board", self._board(player, step), "board")]
+        if self.is_placing and not step:
+            hand = [self._to_pick(slot, held) for slot, held in enumerate(player["hand"])]
+        else:
+            hand = [(self._held(card), "") for card in player["hand"]]
+        panels.append(Panel(seat, "Hand", svg.spread(hand)))
+        if player["secret"] is not None:
+            secret = svg.spread([self._goal(player["secret"], not step)])
+            panels.append(Panel(seat, "Secret objective", secret))
+        elif not step and self.view["offered"]:
+            panels.append(Panel(seat, "Objectives on offer", svg.spread(list(self._offered()))))
+        if player["side"]:
+            panels.append(Panel(seat, "On the board", _tally(player["symbols"])))
+        return panels
+
+    def _held(self, card: Mapping[str, Any]) -> str:
+        if card["card"] is None:
+            return _back(card["deck"], card["kingdom"])
+        return faces.picture(self.cards[card["card"]])
+
+    def _offered(self) -> Iterator[Piece]:
+        ids = self.state.setup.objective_ids.tolist()
+        for goal in map(self.goals.__getitem__, self.view["offered"]):
+            deed = f"Keep {goal.in_words}: {explaining.explain(goal)}"
+            action = action_of(KEEP, ids.index(goal.id))
+            yield self._card(goal.in_words, faces.objective(goal), action, deed), ""
+
+    def _board(self, player: Mapping[str, Any], step: int) -> str:
+        if player["side"]:
+            goals = [*self.view["common"], player["secret"]]
+            is_asked = self.is_placing and not step
+            return boards.of_player(self.state, player, goals if is_asked else None)
+        sides = [row for row in self.state.game.cards["starters"] if row.id == player["starter"]]
+        shapes = []
+        for at, row in enumerate(sides):
+            action, picture = action_of(SIDE, SIDES.index(row.side)), faces.starter(row)
+            if action in self.legal and not step:
+                deed = f"Lay the {row.side} side up. {explaining.explain(row)}"
+                picture = svg.button(deed, picture, action=action)
+            shapes.append(svg.moved(at * (WIDTH + 12), 0, picture))
+        return svg.drawing(2 * WIDTH + 12, HEIGHT, "The two sides of the starter", *shapes)
+
+    def _to_pick(self, slot: int, held: Mapping[str, Any]) -> Piece:
+        """Its front, and under that a button for its back."""
+        card, own = self.cards[held["card"]], self.state.record.seats[self.seat]
+        down, up = (face(int(own.hand[slot])) for face in (layout.back_of, layout.front_of))
+        place = self.view["players"][0]["open"][0]
+        if why := why_not_placed(self.state.setup, own.board, up, *place):
+            front = pictures.dimmed(faces.front(card))
+        else:
+            label = f"Pick {card.name or f'this {card.kingdom} card'}, face up."
+            front = svg.button(
+                f"{label} {explaining.explain(card)}", faces.front(card), pick=str(up)
             )
-            for at, text in enumerate(texts)
+        label = f"Pick {card.name or f'this {card.kingdom} card'}, face down."
+        strip = svg.button(
+            f"{label} {why.capitalize()}." if why else label,
+            svg.box(1, HEIGHT + 2, WIDTH - 2, _STRIP - 3, faces.TINTS[card.kingdom]),
+            faces.symbol(card.kingdom, 14, HEIGHT + _STRIP / 2, 13),
+            svg.text("face down", WIDTH / 2 + 9, HEIGHT + _STRIP / 2, 12),
+            pick=str(down),
         )
-        parts.append(svg.moved(0, line * (HEIGHT + 4), faces.objective(goal), *lines))
-    if parts:
-        yield (
-            "Objectives",
-            svg.drawing(4 * WIDTH + 24, len(parts) * (HEIGHT + 4), "Objectives", *parts),
-        )
+        name = f"{card.in_words}: {why}" if why else card.in_words
+        return svg.drawing(WIDTH, HEIGHT + _STRIP, name, front, strip), ""
 
 
-def _face(cards: Mapping[int, Card], card: Mapping[str, Any]) -> str:
-    if card["card"] is None or card.get("face") == "down":
-        return faces.back(card["deck"], card["kingdom"])
-    return faces.front(cards[card["card"]])
-
-
-def _seat(
-    state: State, seat: int, view: Mapping[str, Any], step: int, is_turn: bool
-) -> list[Panel]:
-    """The board and the hand of the player so many steps after the viewer."""
-    rows, player = state.game.cards, view["players"][step]
-    cards, goals, name = rows.by_id("cards"), rows.by_id("objectives"), f"Seat {seat}"
-    is_placing = is_turn and view["phase"] == "place"
-    held = [(_face(cards, card), "") for card in player["hand"]]
-    if player["secret"] is not None:
-        if not is_turn:
-            held.append((faces.objective(goals[player["secret"]]), "secret"))
-    elif not step:
-        kept, ids = _clicks(state, KEEP, is_turn), state.setup.objective_ids.tolist()
-        held += [
-            (kept(ids.index(goal), faces.objective(goals[goal])), "offered")
-            for goal in view["offered"]
+def _tally(symbols: Mapping[str, int]) -> str:
+    width, parts = 38 * len(symbols), []
+    for at, (name, count) in enumerate(symbols.items()):
+        x = 12 + at * 38
+        parts += [
+            faces.symbol(name, x, 12, 14),
+            svg.text(count, x + 17, 12, 14, 20, font_weight=700),
         ]
-    title = (
-        "Click the objective to keep" if is_turn and view["phase"] == "keep" else f"{name}: hand"
-    )
-    hand = (
-        _hand_to_pick(state, player) if is_placing else shelf(title, held) if held else (title, "")
-    )
-    sides = {
-        row.side: faces.starter(row) for row in rows["starters"] if row.id == player["starter"]
-    }
-    if player["side"]:
-        laid = [
-            (0, 0, sides[player["side"]]),
-            *((c["x"], c["y"], _face(cards, c)) for c in player["board"]),
-        ]
-        shown = ", ".join(f"{n} {symbol}" for symbol, n in player["symbols"].items() if n)
-        spots = list(_spots(state)) if is_placing else []
-        table = f"{name}: {shown or 'board'}", placed([*laid, *_outline(laid), *spots])
-    elif sides:
-        chosen = _clicks(state, SIDE, is_turn)
-        title = "Click the side to lay up" if is_turn else f"{name}: starter"
-        table = shelf(
-            title, [(chosen(SIDES.index(side), picture), side) for side, picture in sides.items()]
-        )
-    else:
-        table = name, ""
-    return [Panel(seat, *table), Panel(seat, *hand)]
-
-
-def _hand_to_pick(state: State, player: Mapping[str, Any]) -> tuple[str, str]:
-    cards, own = state.game.cards.by_id("cards"), state.record.seats[state.player]
-    parts, notes = [], []
-    for slot, held in enumerate(player["hand"]):
-        card, index = cards[held["card"]], int(own.hand[slot])
-        down, up = (str(face(index)) for face in (layout.back_of, layout.front_of))
-        flip = svg.box(1, HEIGHT + 4, WIDTH - 2, _FLIP_HEIGHT - 6, svg.PAPER) + svg.text(
-            "flip", WIDTH / 2, HEIGHT + 16, 12
-        )
-        front = (
-            svg.button(f"pick {card.in_words}", faces.front(card), pick=up),
-            svg.button(f"flip {card.in_words}", flip, pick=down),
-        )
-        back = (
-            svg.button(
-                f"{card.in_words}, face down", faces.back(card.deck, card.kingdom), pick=down
-            ),
-            svg.button(f"flip {card.in_words} back", flip, pick=up),
-        )
-        parts.append(
-            svg.moved(
-                slot * (WIDTH + 6),
-                0,
-                svg.shown(down, *front, is_picked=False),
-                svg.shown(down, *back),
-            )
-        )
-        if why := why_not_placed(state.setup, own.board, int(up), *player["open"][0]):
-            below = HEIGHT + _FLIP_HEIGHT + 9
-            note = svg.text(f"Flip it: {why}.", 2, below, 11, 4 * WIDTH, text_anchor="start")
-            notes.append(svg.shown(up, note))
-    title, width = "Pick a card, then a place on your board", max(len(parts), 4) * (WIDTH + 6)
-    return title, svg.drawing(width, HEIGHT + _FLIP_HEIGHT + 18, title, *parts, *notes)
-
-
-def _spots(state: State) -> Iterator[Placed]:
-    """Each legal placing with its points, shown while its face is picked."""
-    for action in state.legal_codes():
-        (_, face, cell), after = unpack(action), state.clone()
-        after.apply(action)
-        points = progress.card_points(after, state.player) - state.scores[state.player]
-        x, y = layout.position_of(cell)
-        label = f"place it face {FACES[layout.is_front(face)]} at {x},{y} for {points} points"
-        yield x, y, svg.shown(str(face), svg.button(label, spot(f"+{points}"), action=action))
-
-
-def spot(text: str) -> str:
-    """Small enough to leave its neighbours' corners in view."""
-    box = svg.box(
-        (WIDTH - _SPOT_WIDTH) / 2,
-        (HEIGHT - _SPOT_HEIGHT) / 2,
-        _SPOT_WIDTH,
-        _SPOT_HEIGHT,
-        "#fff2c6",
-        **_SPOT,
-    )
-    return box + svg.text(text, WIDTH / 2, HEIGHT / 2, 15, _SPOT_WIDTH, font_weight=700)
-
-
-def _outline(laid: Sequence[Placed]) -> list[Placed]:
-    frame = svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "none", **_LATEST)
-    return [(*laid[-1][:2], frame)] if len(laid) > 1 else []
-
-
-def placed(things: Sequence[Placed]) -> str:
-    xs, ys, _ = zip(*things, strict=True)
-    parts = (
-        svg.moved((x - min(xs)) * _ACROSS, (max(ys) - y) * _UP, drawn) for x, y, drawn in things
-    )
-    size = (max(xs) - min(xs)) * _ACROSS + WIDTH, (max(ys) - min(ys)) * _UP + HEIGHT
-    return svg.drawing(*size, "A board", svg.tag("g", *parts, class_="board"))
-
-
-def board(
-    rows: CardSet, starter: int, side: str, moves: Sequence[tuple[int, int, int, bool]]
-) -> str:
-    """`moves` holds card, x, y and whether it is face up. The latest has a dashed outline."""
-    cards = rows.by_id("cards")
-    first = next(row for row in rows["starters"] if (row.id, row.side) == (starter, side))
-    laid = [(0, 0, faces.starter(first))]
-    for number, x, y, face_up in moves:
-        card = cards[number]
-        laid.append((x, y, faces.front(card) if face_up else faces.back(card.deck, card.kingdom)))
-    return placed([*laid, *_outline(laid)])
-
-
-def shelf(title: str, cards: Sequence[tuple[str, str]]) -> tuple[str, str]:
-    return title, svg.shelf(title, cards, WIDTH, HEIGHT)
+    label = ", ".join(f"{count} {name}" for name, count in symbols.items())
+    ground = svg.box(0, 0, width, 24, svg.PAPER, stroke="none")
+    return svg.spread([(svg.drawing(width, 24, label, ground, *parts), "")])

@@ -7,7 +7,7 @@ import numpy as np
 from codex_sim.kit import IllegalMove, Record, blank, compiled, load, unknown, whole_number
 
 from ..output import progress, view
-from ..pictures import scene
+from ..pictures import boards
 from ..rules import layout, mechanics, own_scoring, placement
 from ..rules.cards import SIDES, tidy_side
 from ..rules.layout import BOARD, CENTRE, MOST_LAID, SETUP, STATE
@@ -95,7 +95,7 @@ class Board:
             self._lay(*move)
 
     def _repr_svg_(self) -> str:
-        return scene.board(self.game.cards, self.starter, self.side, self.moves)
+        return boards.of_moves(self.game.cards, self.starter, self.side, self.moves)
 
     def __repr__(self) -> str:
         return f"<Board: starter {self.starter} {self.side}, {len(self.moves)} cards>"

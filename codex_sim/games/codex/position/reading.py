@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from codex_sim.game_parts.files import Place, read_document
-from codex_sim.kit import Game, State, load
+from codex_sim.kit import Game, InputError, State, load
 
 from .sampling import Sampler
 from .timing import Timing
@@ -27,6 +27,8 @@ class Position:
         if told.get("seat") is not None:
             game = load(game, {"seat_known": True})
         self.game, self._told = game, ToldPosition(game, told, where)
+        if self._told.problems:
+            raise InputError("\n".join(map(str, self._told.problems)))
         self._timing = Timing(self._told)
 
     @property

@@ -66,8 +66,9 @@ class Timing:
         with account.at("hand"):
             if own.starter is None or own.side is None or not own.hand + own.moves:
                 raise InputError(
-                    "there is nothing to decide. Give `starter` alone to choose its side, "
-                    "`offered` to choose an objective, or `starter`, `side` and `hand` for a move"
+                    "there is nothing to decide. For a move, give your `starter`, its `side` and "
+                    "your `hand`. To choose a side, give the `starter` alone. To choose an "
+                    "objective, give those that are `offered`"
                 )
             full = rules.hand_resource + rules.hand_gold
             # Once every card has been drawn, hands shrink and nobody draws.

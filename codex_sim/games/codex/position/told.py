@@ -18,14 +18,16 @@ from .ordering import legal_order
 _SEAT_KEYS = ("starter", "side", "moves", "hand", "score")
 _OWN_KEYS = ("players", "seat", "secret", "offered", "common", "market", "decks", "turns_left")
 _MOST_SCORE = 1000
-_EMPTY = "empty"  # in place of the kingdom on top of a deck
+EMPTY = "empty"  # in place of the kingdom on top of a deck
 _MOVE = re.compile(
     r"(?:place )?(.+?) ?(?:face )?(up|down|u|d) ?(?:at|@)? ?\(?(-?\d{1,9}) ?[,: ] ?(-?\d{1,9})\)?"
 )
 
 
-class _Located(InputError):
+class Located(InputError):
     """Its message starts with its place."""
+
+    place: Place
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class ToldSeat:
     starter: int | None = None
     side: str | None = None
     moves: list[tuple[Card | Back, bool, int, int]] = field(default_factory=list)  # face up, x, y
+    order: list[int] = field(default_factory=list)  # where each of them stands in the account
     points: list[int] = field(default_factory=list)  # of each move
     hand: list[Card | Back] = field(default_factory=list)
     score: int | None = None
@@ -72,13 +75,13 @@ def back_named(name: object) -> Back | None:
 
 
 class ToldPosition:
-    """`where` turns a value's place into words for an error, such as its line in a file."""
+    """`where` turns a value's place into words for its `problems`, such as its line in a file."""
 
     def __init__(self, game: Game, told: Mapping[str, Any], where: Callable[[Place], str]) -> None:
         self.game, self._where = game, where
         self.named: dict[tuple[str, int], Place] = {}
         self.backs: list[tuple[Back, Place]] = []
-        self._problems: list[str] = []
+        self.problems: list[Located] = []
         self._check_keys((), told, (*_SEAT_KEYS, *_OWN_KEYS, "rivals"))
         rivals = self._list(told, (), "rivals", game.spec.players[-1] - 1, lambda rival, _: rival)
         fewest = max(2, len(rivals) + 1)
@@ -99,8 +102,6 @@ class ToldPosition:
         self.secret = self._secret(told)
         self.tops, self.empty = self._decks(told.get("decks", {}))
         self._check_backs()
-        if self._problems:
-            raise InputError("\n".join(self._problems))
 
     @contextmanager
     def _noting(self, *place: str | int) -> Iterator[None]:
@@ -108,18 +109,20 @@ class ToldPosition:
         try:
             with self.at(*place):
                 yield
-        except InputError as error:
-            self._problems.append(str(error))
+        except Located as error:
+            self.problems.append(error)
 
     @contextmanager
     def at(self, *place: str | int) -> Iterator[None]:
         """Errors inside get this place, unless they have one."""
         try:
             yield
-        except _Located:
+        except Located:
             raise
         except InputError as error:
-            raise _Located(f"{self._where(place)}: {error}") from None
+            located = Located(f"{self._where(place)}: {error}")
+            located.place = place
+            raise located from None
 
     def _check_keys(self, place: Place, told: Any, allowed: Sequence[str]) -> Any:
         if not isinstance(told, Mapping):
@@ -195,13 +198,13 @@ class ToldPosition:
         told = self._check_keys(("decks",), told, DECKS)
         tops, empty = {}, []
         for deck, top in ((deck, told[deck]) for deck in DECKS if deck in told):
-            if (word := plain_text(top).strip().lower()) == _EMPTY:
+            if (word := plain_text(top).strip().lower()) == EMPTY:
                 empty.append(deck)
             elif word in KINGDOMS:
                 tops[deck] = self._card_or_back(f"{deck} {word}", ("decks", deck))
             else:
                 with self._noting("decks", deck):
-                    raise unknown("kingdom", top, (*KINGDOMS, _EMPTY))
+                    raise unknown("kingdom", top, (*KINGDOMS, EMPTY))
         return tops, empty
 
     def _seat(self, told: Mapping[str, Any], place: Place) -> ToldSeat:
@@ -227,12 +230,12 @@ class ToldPosition:
         return seat
 
     def _lay_moves(self, seat: ToldSeat, told: Mapping[str, Any], place: Place) -> None:
-        known = len(self._problems)
+        known = len(self.problems)
         moves = self._list(told, place, "moves", self.game.rules.max_rounds, self._move)
         with self._noting(*place, "moves"):
             if told.get("starter") is None or told.get("side") is None:
                 raise InputError("moves need the starter and its side")
-        if len(self._problems) > known or seat.starter is None or seat.side is None:
+        if len(self.problems) > known or seat.starter is None or seat.side is None:
             return
         board = Board(seat.starter, seat.side, self.game.cards)
         order, reasons, board = legal_order(
@@ -241,6 +244,7 @@ class ToldPosition:
         for index, reason in reasons.items():
             with self._noting(*place, "moves", index):
                 raise InputError(reason)
+        seat.order = [index for index, _ in order]
         seat.moves, seat.points = [moves[i][1] for i, _ in order], [points for _, points in order]
         seat.symbols, seat.is_blocked = board.symbols(), not board.open_positions()
 

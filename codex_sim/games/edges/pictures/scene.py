@@ -1,135 +1,158 @@
-"""Cards and whole positions as SVG."""
+"""A position as panels: whole, or as one seat sees it and may click it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from codex_sim.game_parts.glyphs import glyph
-from codex_sim.kit import Panel, State, svg
+from codex_sim.game_parts import pictures
+from codex_sim.game_parts.card_games import counted, place_in_words
+from codex_sim.game_parts.pictures import Placed
+from codex_sim.kit import Panel, State, action_of, svg, unpack
 
+from ..output.explaining import seen_in_words
 from ..output.view import card_seen, player_seen
-from ..rules.cards import Card, Objective, Starter
+from ..rules import scoring
+from ..rules.cards import SIDES
+from ..rules.layout import DECK, DRAW, PLAY, SIDE, position_of
+from . import faces
+from .faces import MIDDLE, SIZE
 
-SIZE = 72
-_MIDDLE, _INSET = SIZE / 2, 10
-_EDGE_PLACES = (
-    (_MIDDLE, _INSET),
-    (SIZE - _INSET, _MIDDLE),
-    (_MIDDLE, SIZE - _INSET),
-    (_INSET, _MIDDLE),
-)
-_STARTER_TINT, _HIDDEN_TINT = "#eee8d5", "#e4e2dc"
+_AROUND = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
-
-def picture(row: Card | Starter | Objective) -> str:
-    if isinstance(row, Objective):
-        shapes = _objective(row)
-    elif isinstance(row, Starter):
-        shapes = _starter(row)
-    else:
-        shapes = _card({"edges": row.edges, "points": row.points, "hidden": row.hidden_symbols})
-    return svg.drawing(SIZE, SIZE, row.label, shapes)
-
-
-def _front(edges: Sequence[str], tint: str) -> str:
-    symbols = (glyph(name, *place, 14) for name, place in zip(edges, _EDGE_PLACES, strict=True))
-    return svg.box(1, 1, SIZE - 2, SIZE - 2, tint) + "".join(symbols)
-
-
-def _starter(side: Starter) -> str:
-    return _front(side.edges, _STARTER_TINT) + svg.text("start", _MIDDLE, _MIDDLE, 11)
-
-
-def _card(card: dict[str, Any]) -> str:
-    """The points are in the middle, and the hidden symbols in a dashed frame below them."""
-    if card["edges"] is None:
-        return svg.box(1, 1, SIZE - 2, SIZE - 2, _HIDDEN_TINT) + svg.text("?", _MIDDLE, _MIDDLE, 20)
-    parts, hidden = [_front(card["edges"], svg.PAPER)], card["hidden"]
-    if card["points"]:
-        y = _MIDDLE - 5 if hidden else _MIDDLE
-        parts.append(svg.text(card["points"], _MIDDLE, y, 17, font_weight=700))
-    if hidden:
-        step = 10
-        left = _MIDDLE - step * len(hidden) / 2
-        width = step * len(hidden) + 2
-        parts.append(svg.box(left - 1, 40, width, step + 2, _HIDDEN_TINT, stroke_dasharray="2 1.5"))
-        parts += [glyph(name, left + step * (at + 0.5), 46, 8) for at, name in enumerate(hidden)]
-    if card.get("card") is not None:
-        parts.append(svg.text(card["card"], 4, 8, 8, text_anchor="start"))
-    return "".join(parts)
-
-
-def _objective(goal: Objective) -> str:
-    columns, rows = {"column": (1, 3), "row": (3, 1), "table": (3, 3)}[goal.scope]
-    step = 15
-    symbols = (
-        glyph(goal.symbol, _MIDDLE + step * (x - columns // 2), 28 + step * (y - rows // 2), 12)
-        for x in range(columns)
-        for y in range(rows)
-    )
-    frame = svg.box(1, 1, SIZE - 2, SIZE - 2, svg.PAPER)
-    return frame + "".join(symbols) + svg.text(goal.family, _MIDDLE, SIZE - 11, 10)
-
-
-def _shelf(title: str, cards: Sequence[tuple[str, str]]) -> tuple[str, str]:
-    return title, svg.shelf(title, cards, SIZE, SIZE)
-
-
-def _board(
-    title: str, starter: Starter, laid: Sequence[Any], free: Sequence[Any]
-) -> tuple[str, str]:
-    cards = {(0, 0): _starter(starter)} | {(card["x"], card["y"]): _card(card) for card in laid}
-    for card in laid[-1:]:
-        cards[card["x"], card["y"]] += svg.box(
-            2, 2, SIZE - 4, SIZE - 4, "none", stroke_width=3, class_="latest"
-        )
-    cards |= {(c["x"], c["y"]): svg.text(f"{c['x']},{c['y']}", _MIDDLE, _MIDDLE, 13) for c in free}
-    xs, ys = zip(*cards, strict=True)
-    parts = [
-        svg.moved((x - min(xs)) * SIZE, (max(ys) - y) * SIZE, shapes)
-        for (x, y), shapes in cards.items()
-    ]
-    width, height = ((max(axis) - min(axis) + 1) * SIZE for axis in (xs, ys))
-    return title, svg.drawing(width, height, title, *parts)
+Player = Mapping[str, Any]  # of a view
 
 
 def scene(state: State) -> list[tuple[str, str]]:
-    players = [player_seen(state, seat, own=True) for seat in range(state.players)]
-    return _panels(state, dict(enumerate(players)), True)
+    return _panels(state, None)
 
 
 def seen_by(state: State, seat: int) -> list[tuple[str, str]]:
-    seats = ((seat + step) % state.players for step in range(state.players))
-    return _panels(
-        state, {other: player_seen(state, other, other == seat) for other in seats}, False
-    )
+    return _panels(state, seat)
 
 
-def _panels(state: State, players: dict[int, Any], shows_backs: bool) -> list[tuple[str, str]]:
-    view, rows, record = state.view(), state.game.cards, state.record
-    goals = [
-        (
-            _objective(rows.by_id("objectives")[id]),
-            " : ".join(str(players[seat]["counts"][at]) for seat in sorted(players)),
-        )
-        for at, id in enumerate(view["common"])
-    ]
-    market = [
-        (_card(card_seen(state, card, shows_backs)), f"slot {slot}")
-        for slot, card in enumerate(record.market[: record.market_count])
-    ]
-    panels = [
-        _shelf("Objectives, with each seat's count", goals),
-        _shelf(f"Market, with {view['deck']} in the deck", market),
-    ]
-    for seat, player in players.items():
-        sides = {row.side: row for row in rows["starters"] if row.id == player["starter"]}
-        title = f"Seat {seat}: table"
-        if player["side"]:
-            is_next = not shows_backs and seat == state.player
-            free = player["open"] if is_next else []
-            table = _board(title, sides[player["side"]], player["board"], free)
-        else:
-            table = _shelf(title, [(_starter(row), side) for side, row in sides.items()])
-        hand = _shelf(f"Seat {seat}: hand", [(_card(card), "") for card in player["hand"]])
-        panels += [Panel(seat, *table), Panel(seat, *hand)]
+def step_picture(before: State, action: int, _after: State, viewer: int | None) -> str:
+    (kind, subject, _), is_own = unpack(action), viewer in (None, before.player)
+    if kind == SIDE:
+        return ""
+    if kind == DRAW and subject == DECK:
+        return faces.whole("A card of the deck", faces.back())
+    seen = card_seen(before, subject if kind == PLAY else before.record.market[subject], is_own)
+    return faces.whole(seen_in_words(seen), faces.card(seen))
+
+
+def _panels(state: State, viewer: int | None) -> list[tuple[str, str]]:
+    """With no viewer, they show everything."""
+    players = [player_seen(state, seat, viewer in (None, seat)) for seat in range(state.players)]
+    legal = state.legal_codes() if viewer == state.player else []
+    panels: list[tuple[str, str]] = [("Deck and market", _supply(state, legal, viewer is None))]
+    goals = state.game.cards.by_id("objectives")
+    common = [faces.picture(goals[number]) for number in state.view()["common"]]
+    if common:
+        first, second = state.setup.first_points, state.setup.second_points
+        title = f"Objectives: {first} for the most, {second} for second"
+        notes = (_standing(state, players, viewer, at) for at in range(len(common)))
+        panels.append((title, svg.spread(list(zip(common, notes, strict=True)))))
+    for seat, player in enumerate(players):
+        own = legal if seat == viewer else []
+        panels.append(Panel(seat, "Board", _board(state, player, own), "board"))
+        panels.append(Panel(seat, "Hand", svg.spread(list(_hand(state, seat, player, own)))))
+        if common and seat != viewer:
+            counts = zip(common, map(str, player["counts"]), strict=True)
+            panels.append(Panel(seat, "Counts", svg.spread(list(counts))))
     return panels
+
+
+def _standing(state: State, players: Sequence[Player], viewer: int | None, goal: int) -> str:
+    if viewer is None:
+        return ""
+    counts = [player["counts"][goal] for player in players]
+    own, points = counts.pop(viewer), counted(_goal_points(state, viewer, goal), "point")
+    return f"{own} against {max(counts)}: {points}"
+
+
+def _goal_points(state: State, seat: int, goal: int) -> int:
+    return int(scoring.objective_points(state.setup, state.record, seat, goal))
+
+
+def _supply(state: State, legal: Sequence[int], shows_backs: bool) -> str:
+    def piece(source: int, name: str, shapes: str) -> str:
+        if (action := action_of(DRAW, source)) in legal:
+            shapes = svg.button(f"Draw {name}. That is your turn.", shapes, action=action)
+        return faces.whole(name, shapes)
+
+    record, left = state.record, state.view()["deck"]
+    deck = faces.back() if left else pictures.dimmed(pictures.latest(SIZE, SIZE))
+    pieces = [(piece(DECK, "the top card of the deck", deck), f"{left} left")]
+    for slot, card in enumerate(record.market[: record.market_count]):
+        seen = card_seen(state, card, shows_backs)
+        pieces.append((piece(slot, seen_in_words(seen), faces.card(seen)), ""))
+    return svg.spread(pieces)
+
+
+def _hand(
+    state: State, seat: int, player: Player, legal: Sequence[int]
+) -> Iterator[tuple[str, str]]:
+    playable = {card for kind, card, _ in map(unpack, legal) if kind == PLAY}
+    for seen, card in zip(player["hand"], state.record.seats[seat].hand.tolist(), strict=False):
+        name, shapes = seen_in_words(seen), faces.card(seen)
+        if card in playable:
+            shapes = svg.button(f"Pick {name}.", shapes, pick=str(card))
+        elif legal and player["side"]:
+            name, shapes = f"{name}, which fits nowhere", pictures.dimmed(shapes)
+        yield faces.whole(name, shapes), ""
+
+
+def _board(state: State, player: Player, legal: Sequence[int]) -> str:
+    sides = {row.side: row for row in state.game.cards["starters"] if row.id == player["starter"]}
+    if not player["side"]:
+        shapes = []
+        for at, side in enumerate(SIDES):
+            drawn, action = faces.starter(sides[side]), action_of(SIDE, at)
+            if action in legal:
+                label = f"Lay the {side} side up: {', '.join(sides[side].edges)}."
+                drawn = svg.button(label, drawn, action=action)
+            shapes.append(svg.moved(at * (SIZE + 12), 0, drawn))
+        return svg.drawing(2 * SIZE + 12, SIZE, "The two sides of the starter", *shapes)
+    laid = [(card["x"], card["y"], faces.card(card)) for card in player["board"]]
+    things = [(0, 0, faces.starter(sides[player["side"]])), *laid]
+    things += [(x, y, pictures.latest(SIZE, SIZE)) for x, y, _ in laid[-1:]]
+    things += [(cell["x"], cell["y"], "") for cell in player["open"]]
+    plays = [action for action in legal if unpack(action)[0] == PLAY]
+    reused = {
+        card: svg.reusable(faces.card(card_seen(state, card, True)))
+        for card in dict.fromkeys(unpack(action)[1] for action in plays)
+    }
+    things += [_play(state, player, action, reused[unpack(action)[1]][1]) for action in plays]
+    first = dict.fromkeys(shapes for shapes, _ in reused.values())
+    return pictures.board(things, (SIZE, SIZE), (SIZE, SIZE), *first)
+
+
+def _play(state: State, player: Player, action: int, picture: str) -> Placed:
+    """It shows while its card is picked, with what it scores now and adds at the end."""
+    (_, card, cell), seat, after = unpack(action), state.player, state.clone()
+    after.apply(action)
+    seen, (x, y), goals = card_seen(state, card, True), position_of(cell), len(player["counts"])
+    gain = sum(_goal_points(after, seat, n) - _goal_points(state, seat, n) for n in range(goals))
+    board = player["board"]
+    hidden = _hidden_points(state, [*board, seen | {"x": x, "y": y}]) - _hidden_points(state, board)
+
+    label = f"Play it {place_in_words(x, y)}: scores {seen['points']}."
+    shapes = [svg.box(5, 5, SIZE - 10, SIZE - 10, pictures.OFFER, stroke_dasharray="4 2", rx=6)]
+    shapes.append(svg.text(f"+{seen['points']}", MIDDLE, 21, 18, font_weight=700))
+    if hidden:
+        label += f" Hidden symbols {'gain' if hidden > 0 else 'lose'} {abs(hidden)}."
+        shapes.append(svg.text(f"{hidden:+} hidden".replace("-", "−"), MIDDLE, 40, 11))
+    if gain:
+        label += f" Objectives gain {gain}, as things stand."
+        shapes.append(svg.text(f"⚑{gain:+}", MIDDLE, 56, 12))
+    button = svg.button(label, *shapes, svg.preview(picture), action=action)
+    return x, y, svg.shown(str(card), button)
+
+
+def _hidden_points(state: State, board: Sequence[Mapping[str, Any]]) -> int:
+    taken = {(0, 0), *((card["x"], card["y"]) for card in board)}
+    return sum(
+        len(card["hidden"])
+        for card in board
+        if not state.setup.covering_counts
+        or any((card["x"] + across, card["y"] + up) not in taken for across, up in _AROUND)
+    )

@@ -78,6 +78,7 @@ ITEMS = Topic(
         *_when_bought("item"),
     ],
     compared="lead_found",
+    holder="the player with the first chance at it",
     note="The shuffle decides which item of a tier is turned up, and the player who decides next "
     "has first chance at it. So its lead over the mean of its tier is its own effect. That "
     "understates its strength, because anyone may buy it later.",
@@ -93,6 +94,7 @@ TILES = Topic(
         *_when_bought("tile"),
     ],
     compared="lead_found",
+    holder="the first player to see it",
     note="Chance decides which tile a player finds who is the first to sample or buy a space. So "
     "a tile's lead over the mean of its area is its own effect.",
 )

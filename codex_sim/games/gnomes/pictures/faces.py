@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from codex_sim.game_parts.pictures import BACK
 from codex_sim.kit import svg
 
-from ..rules.cards import NUMERALS, Item, Space, Tile
+from ..rules.cards import DECKS, GEMS, NUMERALS, Item, Space, Tile
 
 WIDTH, HEIGHT = 96, 64
 
@@ -16,18 +17,27 @@ _GEMS = (
     ("M-5-7H5V7H-5Z", "#45a865"),
     ("M0-8L2-3L8-2L4 2L5 8L0 5L-5 8L-4 2L-8-2L-2-3Z", "#e6b422"),
 )
-_TINTS = {"jewelry": "#f7ecc9", "artifact": "#e2e4f0", "tile": "#e9dfd0"}
+TINTS = {"jewelry": "#f7ecc9", "artifact": "#e2e4f0", "tile": "#e9dfd0"}
 
 
 def picture(row: Space | Tile | Item) -> str:
     draw = {Space: space, Tile: tile, Item: item}[type(row)]
-    return svg.drawing(WIDTH, HEIGHT, row.label, draw(row))  # type: ignore[operator]
+    return whole(row.label, draw(row))  # type: ignore[operator]
+
+
+def whole(label: str, *shapes: str) -> str:
+    """A picture of the size of a card."""
+    return svg.drawing(WIDTH, HEIGHT, label, *shapes)
 
 
 def gem(which: int, x: float, y: float, size: float = 16) -> str:
     outline, fill = _GEMS[which]
     shape = svg.tag("path", d=outline, fill=fill, stroke=svg.INK, stroke_linejoin="round")
     return svg.moved(x, y, shape, scale=size / 16)
+
+
+def coin(x: float, y: float, size: float = 16) -> str:
+    return svg.tag("circle", cx=x, cy=y, r=size / 2, fill="#e6b422", stroke=svg.INK)
 
 
 def gem_row(counts: Sequence[int], y: float, left: float = 0, width: float = WIDTH) -> str:
@@ -49,20 +59,43 @@ def space(row: Space) -> str:
 
 
 def tile(row: Tile) -> str:
-    yields = gem_row([*row.yields, row.yields_wild], 42)
-    return _card("tile", row.points, f"mine {row.id}") + yields
+    yields = gem_row([*row.yields, row.yields_wild], 46)
+    return _card("tile", row.points, row.name or "mine") + _line("each round") + yields
 
 
-def item(row: Item) -> str:
-    text = row.effect_text or row.name
-    words = svg.text(text, WIDTH / 2, 31, min(10, 170 / max(len(text), 1)))
-    title = f"{row.deck} {NUMERALS[row.tier - 1]}"
-    return _card(row.deck, row.points, title) + words + gem_row(row.cost, 50)
+def item(row: Item, cost: Sequence[int] | None = None) -> str:
+    """`cost` is what a player pays for it, if that is not the printed one."""
+    title = row.name or f"{row.deck} {NUMERALS[row.tier - 1]}"
+    paid = row.cost if cost is None else cost
+    price = gem_row(paid, 51) or svg.text("free", WIDTH / 2, 51, 12)
+    return _card(row.deck, row.points, title) + _line(row.effect_text) + price
+
+
+def back(deck: str, tier: int) -> str:
+    frame = svg.box(1, 1, WIDTH - 2, HEIGHT - 2, BACK)
+    return frame + svg.text(f"{deck} {NUMERALS[tier - 1]}", WIDTH / 2, HEIGHT / 2, 13)
+
+
+def _line(words: str) -> str:
+    return svg.text(words, WIDTH / 2, 31, 10, WIDTH + 6)
 
 
 def _card(tint: str, points: int, title: str) -> str:
     return (
-        svg.box(1, 1, WIDTH - 2, HEIGHT - 2, _TINTS[tint])
-        + svg.text(points, 13, 13, 15, font_weight=700)
-        + svg.text(title, WIDTH - 6, 13, 10, text_anchor="end")
+        svg.box(1, 1, WIDTH - 2, HEIGHT - 2, TINTS[tint])
+        + svg.text(points, 11, 13, 15, 20, font_weight=700)
+        + svg.text(title, WIDTH - 5, 13, 10, WIDTH - 22, text_anchor="end")
     )
+
+
+KEY = [
+    (svg.drawing(22, 22, meaning, drawn), meaning)
+    for drawn, meaning in (
+        *((gem(which, 11, 11), name) for which, name in enumerate(GEMS)),
+        (coin(11, 11), "gold"),
+        (gem(len(GEMS), 11, 11), "a wild: any gem that you choose"),
+        (svg.text(2, 11, 11, 16, font_weight=700), "a card's points, at its top left"),
+        *((svg.box(2, 4, 18, 14, TINTS[name]), name) for name in DECKS),
+        (svg.box(2, 4, 18, 14, TINTS["tile"]), "a mine"),
+    )
+]

@@ -1,133 +1,212 @@
-"""A whole position for the replay page, hidden cards included, or as one seat sees it."""
+"""A position as panels: whole, or as one seat sees it and may click it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Any
 
+from codex_sim.game_parts import pictures
 from codex_sim.kit import NOTHING, Panel, State, svg
 
+from ..output.explaining import name_of, what_it_gives
 from ..output.view import deck_places, drawn_items, members
-from ..rules.cards import DECKS, GEMS, TRADERS, area_name
-from ..rules.layout import UNLIMITED
-from . import faces
+from ..rules import options, rounds
+from ..rules.cards import DECKS, GEMS, TOWN, Item, Tile, area_name, gems_in_words
+from ..rules.layout import (
+    BUY_ITEM,
+    BUY_RIGHT,
+    DRAW,
+    GEM_INCOME,
+    GOLD_INCOME,
+    KEEP,
+    SAMPLE,
+    keeping,
+    pack,
+    unpack,
+)
+from ..rules.parameters import FACE_UP
+from . import faces, offers
 from .faces import HEIGHT, WIDTH
+from .offers import Piece
 
-_ACROSS = 4  # cards in a row
-_GAP, _LINE = 6, 18
-_PANEL = _ACROSS * (WIDTH + _GAP)
-
-
-class _Panel:
-    """Lines of text and rows of cards, from the top down."""
-
-    def __init__(self, title: str) -> None:
-        self.title, self.height = title, 0
-        self.parts: list[str] = []
-
-    def line(self, words: str, left: float = 2, **style: Any) -> None:
-        y = self.height + _LINE / 2
-        self.parts.append(svg.text(words, left, y, 12, text_anchor="start", **style))
-        self.height += _LINE
-
-    def cards(self, cards: Sequence[tuple[str, str]]) -> None:
-        """Each card is its picture and the SVG of a caption."""
-        for first in range(0, len(cards), _ACROSS):
-            for index, (card, caption) in enumerate(cards[first : first + _ACROSS]):
-                below = svg.moved(0, HEIGHT + _LINE / 2, caption)
-                self.parts.append(svg.moved(index * (WIDTH + _GAP), self.height, card, below))
-            self.height += HEIGHT + _LINE + _GAP
-
-    def drawn(self) -> tuple[str, str]:
-        return self.title, svg.drawing(_PANEL, max(self.height, _LINE), self.title, *self.parts)
+_SPACE_WIDTH, _COST, _TILE = 68, 28, 26  # the width of a space, and the heights of its two parts
+_STRIP = 24
+_OWNED = 0.7  # the scale of what a player has bought
 
 
 def scene(state: State, viewer: int | None = None) -> list[tuple[str, str]]:
-    seats = [Panel(seat, *_seat(state, seat, viewer).drawn()) for seat in range(state.players)]
-    return [
-        _market(state).drawn(),
-        *seats,
-        _items(state, viewer).drawn(),
-        _mines(state, viewer).drawn(),
-    ]
+    seen = _Seen(state, viewer)
+    return [*seen.shared(), *(p for seat in range(state.players) for p in seen.player(seat))]
 
 
-def _back(words: str) -> str:
-    return svg.box(1, 1, WIDTH - 2, HEIGHT - 2, "#e4e2dc") + svg.text(
-        words, WIDTH / 2, HEIGHT / 2, 12, WIDTH
-    )
+def step_picture(before: State, action: int, _after: State, _viewer: int | None) -> str:
+    kind, subject = unpack(action)
+    if kind not in (BUY_ITEM, BUY_RIGHT):
+        return ""
+    return faces.picture((_item if kind == BUY_ITEM else _tile)(before, subject))
 
 
-def _caption(words: str) -> str:
-    return svg.text(words, WIDTH / 2, 0, 10)
+def _item(state: State, item: int) -> Item:
+    row: Item = state.game.cards.by_id("items")[state.setup.item_ids[item]]
+    return row
 
 
-def _item(state: State, item: int, note: str = "", is_seen: bool = True) -> tuple[str, str]:
-    row = state.game.cards.by_id("items")[state.setup.item_ids[item]]
-    if not is_seen:
-        return _back(f"{row.deck}, tier {row.tier}"), _caption(f"an item{note}")
-    return faces.item(row), _caption(f"item {row.id}{note}")
+def _tile(state: State, space: int) -> Tile:
+    row: Tile = state.game.cards.by_id("tiles")[state.setup.tile_ids[state.record.tiles[space]]]
+    return row
 
 
-def _tile(state: State, space: int) -> str:
-    tile = state.setup.tile_ids[state.record.tiles[space]]
-    return faces.tile(state.game.cards.by_id("tiles")[tile])
+class _Seen:
+    """With no viewer, it shows everything, at the printed costs."""
 
+    def __init__(self, state: State, viewer: int | None) -> None:
+        self.state, self.setup, self.record, self.viewer = state, state.setup, state.record, viewer
+        self.legal = set(state.legal_codes() if viewer == state.player else ())
 
-def _market(state: State) -> _Panel:
-    panel, market = _Panel("Market"), state.record.market
-    for which, name in enumerate(GEMS):
-        panel.parts.append(faces.gem(which, 10, panel.height + _LINE / 2, 14))
-        left = "" if state.setup.gem_supply == UNLIMITED else f", {market.supply[which]} left"
-        panel.line(f"{name}: {market.current[which]}, target {market.target[which]}{left}", 24)
-    panel.line(f"Start player: seat {state.record.first}. Gnome: district {state.record.gnome}.")
-    return panel
+    def _cost(self, kind: int, subject: int) -> list[int]:
+        """After the viewer's discounts."""
+        if self.viewer is None:
+            return list(
+                (self.setup["items"] if kind == BUY_ITEM else self.setup.spaces)[subject].cost
+            )
+        player = self.record.seats[self.viewer]
+        return list(map(int, options.cost_of(self.setup, player, pack(kind, subject))))
 
+    def shared(self) -> Iterator[tuple[str, str]]:
+        gems = offers.market(self.state, self.legal, self.viewer is not None)
+        yield "Gem market", svg.spread(list(gems))
+        for deck, name in enumerate(DECKS):
+            yield (
+                "Jewelry" if name == "jewelry" else "Artifacts",
+                svg.spread(list(self._deck(deck))),
+            )
+        for district, spaces in enumerate(self.setup.districts):
+            on_sale = {self.record.gnome: ": gnome, on sale", TOWN: ": on sale"}
+            title = f"Mines, {area_name(district)}{on_sale.get(district, '')}"
+            yield title, svg.spread([(self._space(space), "") for space in members(spaces)])
+        yield "Traders", svg.spread(list(offers.traders(self.state, self.legal)))
 
-def _seat(state: State, seat: int, viewer: int | None) -> _Panel:
-    panel, player = _Panel(f"Seat {seat}"), state.record.seats[seat]
-    trader = "no" if player.trader == NOTHING else TRADERS[player.trader]
-    panel.line(f"Points {state.scores[seat]}, gold {player.gold}, {trader} trader", font_weight=700)
-    panel.line(", ".join(f"{count} {gem}" for count, gem in zip(player.gems, GEMS, strict=True)))
-    panel.line(f"Actions left in this round: {player.actions_left}")
-    ids = state.setup.space_ids
-    cards = [(_tile(state, at), _caption(f"space {ids[at]}")) for at in members(player.rights)]
-    cards += [_item(state, item) for item in members(player.items)]
-    if player.held != NOTHING:
-        cards.append(_item(state, player.held, ", in hand", viewer in (None, seat)))
-    if seat == state.player:
-        cards += [
-            _item(state, item, ", drawn", viewer in (None, seat)) for item in drawn_items(state)
-        ]
-    panel.cards(cards)
-    return panel
+    def _deck(self, number: int) -> Iterator[Piece]:
+        deck, action = self.record.decks[number], pack(DRAW, number)
+        empty = pictures.dimmed(pictures.latest(WIDTH, HEIGHT))
+        top = empty
+        for at in deck_places(deck)[:1]:
+            row, is_known = (
+                _item(self.state, deck.cards[at]),
+                self.viewer in (None, deck.put_by[at]),
+            )
+            top = faces.item(row) if is_known else faces.back(row.deck, row.tier)
+        if action in self.legal:
+            label = f"Draw two from the {DECKS[number]} deck, and keep one in hand."
+            top = svg.button(label, top, action=action)
+        yield faces.whole(f"The {DECKS[number]} deck", top), f"deck of {deck.left}"
+        face_up = members(self.record.face_up & self.setup.deck_items[number])
+        yield from map(self._for_sale, face_up)
+        yield from [(faces.whole("An empty place", empty), "")] * (FACE_UP - len(face_up))
 
+    def _for_sale(self, item: int) -> Piece:
+        row, cost = _item(self.state, item), self._cost(BUY_ITEM, item)
+        shapes, words = faces.item(row, cost), f"{name_of(row)} for {gems_in_words(cost)}"
+        if (action := pack(BUY_ITEM, item)) in self.legal:
+            shapes = svg.button(f"Buy {words}. {what_it_gives(row)}", shapes, action=action)
+        note = "discounted" if tuple(cost) != row.cost else ""
+        return faces.whole(f"{words}. {what_it_gives(row)}", shapes), note
 
-def _items(state: State, viewer: int | None) -> _Panel:
-    panel, setup = _Panel("Items"), state.setup
-    for name, deck, items in zip(DECKS, state.record.decks, setup.deck_items, strict=True):
-        panel.line(f"{name.capitalize()}: {deck.left} in the deck", font_weight=700)
-        cards = [_item(state, item) for item in members(state.record.face_up & items)]
-        panel.cards(
-            cards
-            + [
-                _item(state, deck.cards[at], ", next", viewer in (None, deck.put_by[at]))
-                for at in deck_places(deck)[:1]
-            ]
+    def _space(self, space: int) -> str:
+        """Its cost above, which buys it; and below, its tile or the sample that shows that."""
+        width, height = _SPACE_WIDTH, _COST + _TILE
+        if space not in members(self.record.filled):
+            return svg.drawing(
+                width, height, "Sold", pictures.dimmed(pictures.latest(width, height))
+            )
+        cost, viewer = self._cost(BUY_RIGHT, space), self.viewer
+        name = f"a mine for {gems_in_words(cost)}."
+        if viewer is None or space in members(self.record.seats[viewer].sampled):
+            tile = _tile(self.state, space)
+            name += f" {what_it_gives(tile)}"
+            below = svg.box(1, 1, width - 2, _TILE - 2, faces.TINTS["tile"])
+            below += svg.text(tile.points, 9, _TILE / 2, 14, 16, font_weight=700)
+            below += faces.gem_row([*tile.yields, tile.yields_wild], _TILE / 2, 14, width - 12)
+        else:
+            gold = self.setup.sample_cost
+            label = f"Take a soil sample for {gold} gold: you see {name} It takes no action."
+            words = svg.text(f"look: {gold} gold", width / 2, _TILE / 2, 10, width + 4)
+            below = offers.offer(self.legal, pack(SAMPLE, space), label, width, _TILE, words)
+        price = faces.gem_row(cost, _COST / 2, 0, width) or svg.text("free", width / 2, 14, 12)
+        if (action := pack(BUY_RIGHT, space)) in self.legal:
+            above = offers.offer(self.legal, action, f"Buy {name}", width, _COST, price)
+        else:
+            above = svg.box(1, 1, width - 2, _COST - 2, svg.PAPER) + price
+        return svg.drawing(width, height, name.capitalize(), above, svg.moved(0, _COST, below))
+
+    def player(self, seat: int) -> Iterator[Panel]:
+        player, is_own = self.record.seats[seat], seat == self.viewer
+        title = "Gold and gems" + (", start player" if seat == self.record.first else "")
+        yield Panel(seat, title, svg.spread([(self._purse(player, is_own), "")]))
+        if player.trader != NOTHING:
+            trader = offers.swaps(player.trader, self.legal if is_own else (), is_own)
+            yield Panel(seat, "Trader", svg.spread([(trader, "")]))
+        knows = self.viewer in (None, seat)
+        if player.held != NOTHING:
+            held = self._for_sale(player.held) if knows else self._back(player.held)
+            yield Panel(seat, "In hand", svg.spread([held]))
+        if seat == self.state.player and (drawn := drawn_items(self.state)):
+            shown = (
+                self._to_keep(*each) if knows else self._back(each[1]) for each in enumerate(drawn)
+            )
+            yield Panel(seat, "Drawn", svg.spread(list(shown)))
+        owned = [(_tile(self.state, at), faces.tile) for at in members(player.rights)]
+        items: list[Any] = [(_item(self.state, at), faces.item) for at in members(player.items)]
+        if pieces := [
+            (
+                svg.drawing(
+                    WIDTH * _OWNED,
+                    HEIGHT * _OWNED,
+                    f"{row.label}. {what_it_gives(row)}",
+                    svg.moved(0, 0, draw(row), scale=_OWNED),
+                ),
+                "",
+            )
+            for row, draw in owned + items
+        ]:
+            yield Panel(seat, "Bought", svg.spread(pieces))
+
+    def _back(self, item: int) -> Piece:
+        row = _item(self.state, item)
+        return faces.whole(f"A card of {row.family}", faces.back(row.deck, row.tier)), ""
+
+    def _to_keep(self, slot: int, item: int) -> Piece:
+        row, cost = _item(self.state, item), self._cost(BUY_ITEM, item)
+        label = f"Keep {name_of(row)}, to buy later for {gems_in_words(cost)}. {what_it_gives(row)}"
+        shapes, height = faces.item(row, cost), HEIGHT
+        if (action := pack(KEEP, keeping(slot, 0))) in self.legal:
+            shapes = svg.button(label, shapes, action=action)
+        if (action := pack(KEEP, keeping(slot, 1))) in self.legal:
+            words = svg.text("old card under first", WIDTH / 2, _STRIP / 2, 10, WIDTH + 8)
+            label += " Your old card goes under the deck before the other drawn one."
+            strip = offers.offer(self.legal, action, label, WIDTH, _STRIP, words)
+            shapes, height = shapes + svg.moved(0, HEIGHT, strip), HEIGHT + _STRIP
+        return svg.drawing(WIDTH, height, row.label, shapes), ""
+
+    def _purse(self, player: Any, is_own: bool) -> str:
+        """Under the gold and each gem stands what the player gets of it each round."""
+        income = [player.effects[GOLD_INCOME], *rounds.production(self.setup, player)]
+        wilds = player.wild_symbols + player.effects[GEM_INCOME]
+        width, parts = WIDTH + 46 * len(GEMS), []
+        for at, count in enumerate([player.gold, *player.gems]):
+            x = WIDTH / 2 if not at else WIDTH + 46 * at - 23
+            if at:
+                parts += [svg.text(count, x - 2, 18, 17, 26, text_anchor="end", font_weight=700)]
+                parts += [faces.gem(at - 1, x + 10, 18, 17)]
+                parts += [svg.text(f"+{income[at]}", x, 38, 12)] if income[at] else []
+            else:
+                gold = f"{count} gold" + (f" +{income[0]}" if income[0] else "")
+                parts.append(svg.text(gold, x, 18, 16, WIDTH, font_weight=700))
+        notes = [f"actions left: {player.actions_left}", *([f"+{wilds} wild"] if wilds else [])]
+        parts.append(svg.text(", ".join(notes), (WIDTH + width) / 2, 56, 11))
+        if is_own:
+            parts.append(svg.moved(2, HEIGHT - 32, offers.gold(self.state, self.legal)))
+        label = (
+            f"{player.gold} gold and {gems_in_words(player.gems)}. Each round brings "
+            f"{income[0]} gold and {gems_in_words([*income[1:], wilds])}."
         )
-    return panel
-
-
-def _mines(state: State, viewer: int | None) -> _Panel:
-    panel, setup = _Panel("Mining rights, face down"), state.setup
-    for district, spaces in enumerate(setup.districts):
-        cards = []
-        for space in members(state.record.filled & spaces):
-            label = svg.text(f"{setup.space_ids[space]}:", 2, 0, 9, text_anchor="start")
-            cost = faces.gem_row(setup.spaces[space].cost.tolist(), 0, 14, WIDTH - 14)
-            is_seen = viewer is None or space in members(state.record.seats[viewer].sampled)
-            cards.append((_tile(state, space) if is_seen else _back("?"), label + cost))
-        title = area_name(district).capitalize()
-        if district == state.record.gnome:
-            title += ", with the gnome"
-        panel.line(title if cards else f"{title}: empty", font_weight=700)
-        panel.cards(cards)
-    return panel
+        frame = svg.box(0.5, 0.5, width - 1, HEIGHT + 1, svg.PAPER)
+        return svg.drawing(width, HEIGHT + 2, label, frame, *parts)

@@ -1,0 +1,1 @@
+"""Entering a position by clicks."""
