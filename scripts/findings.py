@@ -5,6 +5,7 @@ The runs are kept in runs/findings, so it resumes. It takes under ten minutes on
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -31,14 +32,14 @@ def seats() -> None:
                 GAME, games, bot, players=players, out=RUNS / f"{bot}-{players}", **COMMON
             )
             rows = cs.analysis.seats(run).query("metric == 'win'").itertuples()
-            _print_row(f"`{bot}`", players, *(words.about(row, "share") for row in rows))
+            _print_row(f"`{bot}`", players, *(_with_ends(row, "share") for row in rows))
 
 
 def cards() -> None:
     runs = (cs.open_run(RUNS / f"{bot}-2") for bot in ("master", "expert", "steady"))
     frames = [cs.analysis.topic(run, "card_families").set_index("family") for run in runs]
     for family in frames[0].sort_values("estimate", ascending=False).index:
-        _print_row(family, *(words.about(frame.loc[family], "share") for frame in frames))
+        _print_row(family, *(_with_ends(frame.loc[family], "share") for frame in frames))
 
 
 def objectives() -> None:
@@ -51,7 +52,7 @@ def objectives() -> None:
     )
     for first in ranked.itertuples():
         own = effects[effects["objective"] == first.objective].itertuples()
-        cells = (words.about(row, "share", signed=True) for row in own)
+        cells = (_with_ends(row, "share", signed=True) for row in own)
         _print_row(first.tier, first.name, *cells, first.skill)
     families = {n: row.family for n, row in GAME.cards.by_id("objectives").items()}
     means = effects.groupby([effects["objective"].map(families), "players", "bots"])[
@@ -72,7 +73,7 @@ def sides() -> None:
         ).itertuples()
         side = "centre" if "centre" in str(best.action) else "corners"
         lead = pd.Series({"estimate": -other.gap, "low": -other.gap_high, "high": -other.gap_low})
-        _print_row(row.label, side, words.about(lead, "share", signed=True), best.verdict)
+        _print_row(row.label, side, _with_ends(lead, "share", signed=True), best.verdict)
         for level, shown in enumerate(r for r in GAME.cards["starters"] if r.id == number):
             parts.append(svg.moved(20 + 124 * index, 14 + 72 * level, faces.starter(shown)))
         caption = f"{side} {words.estimate(lead, 'share', signed=True)}"
@@ -120,6 +121,14 @@ def _tier_chart(ranked: pd.DataFrame, effects: pd.DataFrame) -> Iterator[str]:
 def _framed(width: int, height: int, *parts: str) -> str:
     paper = svg.box(0, 0, width, height, "white", stroke="none")
     return svg.drawing(width, height, "Findings about Codex Naturalis", paper, *parts) + "\n"
+
+
+def _with_ends(row: Any, unit: str, signed: bool = False) -> str:
+    figures = (
+        words.amount(value, unit, signed=signed) for value in (row.estimate, row.low, row.high)
+    )
+    estimate, low, high = figures
+    return f"{estimate} ({low.removesuffix('%')} to {high})"
 
 
 def _print_row(*cells: object) -> None:

@@ -104,13 +104,26 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture(scope="session")
+def serious_faults():
+    """What the accessibility checker axe finds on a page as it is now."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    def check(page):
+        found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+        grave = (each for each in found if each["impact"] in ("serious", "critical"))
+        return [(each["id"], each["nodes"][0]["html"][:200]) for each in grave]
+
+    return check
+
+
 @pytest.fixture
 def open_page(browser):
     """Opens a file offline. The test fails on a console error, a dialog, a request or overflow."""
     problems, pages = [], []
 
-    def open_file(path, width=1200):
-        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    def open_file(path, width=1200, **settings):
+        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True, **settings)
         pages.append(page)
         address = path.resolve().as_uri()
         page.on("console", lambda m: m.type == "error" and problems.append(m.text))

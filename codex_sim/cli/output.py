@@ -54,10 +54,10 @@ def print_summary(page: "Page", path: Path) -> None:
     def height(*blocks: list[str]) -> int:
         return sum(-(-max(len(line), 1) // width) for block in blocks for line in block)
 
-    # The first step and finding always stay. Then come a second finding, the steps, the rest.
+    # The first step and finding always stay. Then come the other steps, and findings in order.
     room = _MOST_LINES - _SPARE_LINES - height(top, bottom, *steps[:1], *findings[:1])
     kept = steps[:1] + findings[:1]
-    for block in (*findings[1:2], *steps[1:], *findings[2:]):
+    for block in (*steps[1:], *findings[1:]):
         if height(block) <= room:
             kept.append(block)
             room -= height(block)

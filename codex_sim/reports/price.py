@@ -102,7 +102,7 @@ def _headline(study: Pricing, card: str) -> str:
     parts = [deed.format(counts[each]) for each, deed in deeds.items() if counts[each]]
     if set(counts) == {KEEP}:
         is_sure = all(item.verdict == FAIR for item in study.items)
-        return f"Change nothing: none of the {total} is {'' if is_sure else 'shown to be '}unfair."
+        return f"Change nothing: of {total}, none is {'' if is_sure else 'shown to be '}unfair."
     return f"Of {total}, {words.listed(parts, len(parts))}."
 
 

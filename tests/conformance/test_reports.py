@@ -14,7 +14,11 @@ def test_the_balance_report_draws(game, open_page, tmp_path):
     assert page.locator("#character #fair").count() == 1
     assert page.locator("#seats .track i").first.is_visible()
     assert page.locator("#length svg #bar path").count() > 0
-    assert page.locator("section").count() == len(study.topics) + 2
+    assert {topic.name for topic in study.topics} < set(
+        page.eval_on_selector_all("section", "all => all.map(section => section.id)")
+    )
+    judged = [found for found in study.findings if not study.is_of_families(found.topic)]
+    assert page.locator(".strip circle").count() == sum(f.rows["estimate"].count() for f in judged)
     assert page.locator(".notice").all_inner_texts() == [game.notice] * bool(
         game.spec.cards.stand_in
     )

@@ -18,22 +18,25 @@ def test_the_replay_page_steps_by_buttons_and_keys(game, open_page, tmp_path):
     page = open_page(replay_page(run, 2).write(tmp_path / "game.html"), 390)
 
     def shows(step):
-        scores = [int(text) for text in page.locator(".score b").all_inner_texts()]
-        titles = page.locator("#panels figcaption").all_inner_texts()
-        assert f"Step {step} of" in page.inner_text("#status")
-        assert (scores, titles) == (states[step].scores, [t for t, _ in states[step].scene()])
+        scores = list(map(int, page.locator("#players b").all_inner_texts()))
+        assert (f"Step {step} of" in page.inner_text("#prompt"), scores) == (
+            True,
+            states[step].scores,
+        )
+        mover = states[max(step - 1, 0)].player
+        assert page.inner_text("#players .me span").endswith("ABC"[mover])
+        assert page.locator("#rivals button").count() == 2
 
     shows(0)
     page.keyboard.press("ArrowLeft")
     page.click("#next")
     page.keyboard.press("ArrowRight")
     shows(2)
-    assert page.locator("#panels .mover").first.get_attribute("data-seat") == str(states[1].player)
     page.reload()
     shows(2)
     page.click("#last")
-    totals = page.locator("#panels tr", has_text="Total").locator("td").all_inner_texts()
-    assert list(map(int, totals)) == states[-1].scores
+    totals = page.locator("#advice .total dd").all_inner_texts()
+    assert list(map(int, totals)) == sorted(states[-1].scores, reverse=True)
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("ArrowLeft")
     shows(len(states) - 2)
@@ -49,12 +52,11 @@ def test_each_step_tells_every_change_of_points_gold_and_gems(game):
             )
             for seat in range(players):
                 told = Counter()
-                for deeds in re.findall(rf"Seat {seat} ((?:scores|loses|pays|gets) [^.]*)", text):
-                    for verb, things in re.findall(
-                        r"(scores|loses|pays|gets) (.*?)(?=, and |$)", deeds
-                    ):
-                        for count, thing in re.findall(r"(\d+) ?([a-z]*)", things):
-                            told[thing] += int(count) * (1 if verb in ("scores", "gets") else -1)
+                for deed in re.findall(rf"Seat {seat} ([^.]*)", text):
+                    if points := re.fullmatch(r"(scores|loses) (\d+)", deed):
+                        told[""] += int(points[2]) * (1 if points[1] == "scores" else -1)
+                    for count, thing in re.findall(r"([+−]\d+) ([a-z]+)", deed):
+                        told[thing] += int(count.replace("−", "-"))
                 assert told.pop("", 0) == story.scores_in_play(after)[seat] - before.scores[seat], (
                     text
                 )
@@ -104,7 +106,7 @@ def test_objects_show_themselves_in_a_notebook(game):
     study = cs.balance(game, 20, next(iter(game.spec.bots)))
     assert "<table" in study._repr_html_()
     assert "20 games" in study.run._repr_html_()
-    assert ("<svg" if game.spec.display.scene else "<pre") in study.run.replay(0)[-1]._repr_html_()
+    assert ("<svg" if game.spec.display.scene else "<dl") in study.run.replay(0)[-1]._repr_html_()
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -36,4 +36,4 @@ def test_a_card_can_be_left_out(game):
     card = next(iter(game.cards.tables.values()))[0]
     study = leave_out_study(game, 150, ids=card.id, workers=1)
     assert study.frame["estimate"].abs().max() > 0
-    assert card.label in leave_out_page(study).html().replace("&#39;", "'")
+    assert card.in_words in leave_out_page(study).html().replace("&#39;", "'")

@@ -95,8 +95,8 @@ def test_only_the_ignored_card_loses_its_verdict():
     assert list(families.query("verdict == 'not judged'")["family"]) == ["low"]
     assert_not_judged(cards.tail(1), "greedy does not plan for what Riddle does")
     page = balance_page(study)
-    assert "Riddle (cards)" not in page.headline
-    assert "Not judged: 1 of 5." in next(f.text for f in page.findings if f.subject == "Cards")
+    assert [f.subject for f in page.findings if "Riddle" in f.subject] == []
+    assert "1 of 5 cards is not judged" in [finding.subject for finding in page.findings]
 
 
 def test_an_ignored_card_in_the_other_studies():

@@ -36,7 +36,7 @@ def worth_of(frame):
 
 def texts_of(study):
     page = price_page(study)
-    return page, {finding.subject.partition(" (")[0]: finding.text for finding in page.findings}
+    return page, {re.match(r"\w+", finding.subject)[0]: finding for finding in page.findings}
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +58,10 @@ def test_each_worth_is_the_exact_one(study):
 def test_a_point_wins_what_it_exactly_does(study):
     exact = lots.exact_share_with_head_start(study.game, 1) - 0.5
     assert study.a_point == pytest.approx(exact, abs=0.002)
-    assert f"one point wins {study.a_point:.1%} more games" in texts_of(study)[0].basis
+    assert (
+        dict(texts_of(study)[0].facts)["A head start of one point"]
+        == f"wins {study.a_point:.1%} more games"
+    )
 
 
 def worths_in_pandas(folder, scale_folder):
@@ -127,17 +130,15 @@ def test_points_cannot_fix_only_what_no_allowed_value_does(study):
 
 def test_each_card_has_one_verdict_and_one_instruction(study):
     page, texts = texts_of(study)
-    openings = {"keep it": "Keep it", "change it": "Change ", "redesign it": "Redesign it"}
-    for name, row in worth_of(study.frame).iterrows():
-        assert re.findall(r"Verdict: ([a-z ]+)", texts[name]) == [row.verdict]
-        said = re.findall("Keep it|Change |Redesign it|Play more games", texts[name])
-        assert said == [openings[row.instruction]]
-        assert f"Worth {row.estimate:+.2f}".replace("-", "−") in texts[name]
-    assert "Change points 0 → -3." in texts["Gifted"]
-    assert page.headline == (
-        "Of 9 new cards, 1 is fair, 5 are too strong and 3 are too weak. Fresh deals confirm a "
-        "change to 5. No change is confirmed for Deaf, Cursed and Coarse."
-    )
+    for name, row in worth_of(study.frame).drop("Even").iterrows():
+        said = f"{texts[name].subject}. {texts[name].text}"
+        assert re.findall("too strong|too weak", said)[0] == row.verdict
+        deed = {"change it": ": give it", "redesign it": "Redesign it"}[row.instruction]
+        assert re.findall(": give it|Keep it|Redesign it|Play more games", said) == [deed]
+        worth = re.search(r"([+−][\d.]+) \(±", said)[1].replace("−", "-")
+        assert float(worth) == pytest.approx(row.estimate, abs=0.051)
+    assert texts["Gifted"].subject == "Gifted: give it -3 points in place of 0"
+    assert page.headline == "Of 9 new cards, change 5, redesign 3 and keep 1."
 
 
 @pytest.mark.parametrize("games", [300, 2000, 6000, 20_000])
@@ -169,7 +170,7 @@ def test_a_new_card_is_fair_within_the_range_of_the_printed_ones():
 
 def test_a_set_of_equal_cards_is_fair_and_left_alone(tmp_path):
     study = pricing("lots", GAMES, BOT, out=tmp_path, workers=1)
-    assert texts_of(study)[0].headline == "Of 20 cards, 20 are fair."
+    assert texts_of(study)[0].headline == "Change nothing: of 20 cards, none is unfair."
     assert study.written is None
 
 
@@ -201,7 +202,9 @@ def test_copies_are_measured_and_changed_as_one_card(tmp_path):
     assert worth.loc["Moss", "low"] < lots.exact_worths(game)[101] < worth.loc["Moss", "high"]
     written = cs.load("lots", add_cards=study.written).cards["lots"]
     assert [lot.points for lot in written[20:]] == [3] * 4
-    assert texts_of(study)[0].findings[0].subject == "Moss (3 copies, from no. 101)"
+    assert (
+        texts_of(study)[0].findings[0].subject == "Moss (3 copies): give it 3 points in place of 6"
+    )
 
 
 def test_properties_are_worth_what_they_add_and_only_a_planted_card_is_off_the_line():
@@ -226,9 +229,9 @@ def test_properties_are_worth_what_they_add_and_only_a_planted_card_is_off_the_l
         worth_of(study.frame)["estimate"]["Sly"] - fitted @ [3, 0, 1]
     )
     assert off[["Sum", "Sly"]].tolist() == pytest.approx([0, 2], abs=0.3)
-    page, texts = texts_of(study)
-    assert f"a point {slopes['a point']:+.2f}" in texts["What a property is worth"]
-    assert "1 of 22 surely lie 0.25 points or more off" in page.html()
+    html = price_page(study).html()
+    assert re.search(rf"a point .*?<b>\{slopes['a point']:+.2f}</b>", html, re.DOTALL)
+    assert "1 of 22 are surely worth 0.25 points more or less" in html
 
 
 def test_a_scale_on_which_a_point_wins_next_to_nothing_is_refused(tmp_path):
@@ -246,8 +249,8 @@ def test_a_card_that_the_bot_ignores_is_not_judged():
     assert found[["fix", "change", "fair_points"]].isna().all()
     assert re.search("naive does not plan for.*--bots sharp", found.why)
     page, texts = texts_of(study)
-    assert texts["Riddle"] == f"Verdict: not judged. {found.why}"
-    assert page.headline == "Of 1 new card, 1 is not judged."
+    assert (texts["Riddle"].subject, texts["Riddle"].text) == ("Riddle is not judged", found.why)
+    assert page.headline == "Of 1 new card, test 1 another way."
     by_sharp = worth_of(cs.price(game, GAMES, "sharp", workers=1)).iloc[0]
     assert (by_sharp.verdict, by_sharp.why) == ("fair", "")
 

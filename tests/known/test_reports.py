@@ -36,7 +36,8 @@ def stated(study):
 
 
 def said(study, subject):
-    return next(found.text for found in balance_page(study).findings if found.subject == subject)
+    found = (f"{each.subject} {each.text}" for each in balance_page(study).findings)
+    return next(text for text in found if subject in text)
 
 
 @pytest.mark.parametrize(
@@ -69,16 +70,20 @@ def test_the_sentences_state_those_figures():
     def expected(*scaled):
         return pytest.approx([each[3] * plain[each[:3]] for each in scaled], abs=0.051)
 
-    assert numbers("Seats") == expected(("seats", "win", 0, 100), ("seats", "win", 1, 100))
-    borderline = study.verdicts("cards").query("verdict == 'borderline'").sort_values("estimate")
-    named = (*borderline["card"].iloc[[0, -1]], 1, 5)
-    assert numbers("Cards") == expected(*(("cards", "win_dealt", card, 100) for card in named))
-    assert numbers("Length") == expected(
+    assert numbers("The first seat is too strong") == expected(("seats", "win", 0, 100))
+    for card, subject in ((1, "Ace is too strong"), (5, "Dud is too weak")):
+        assert numbers(subject) == expected(("cards", "win_dealt", card, 100))
+    borderline = study.verdicts("cards").query("verdict == 'borderline'")["card"]
+    stated = sorted(numbers("borderline"))
+    assert stated == pytest.approx(
+        sorted(100 * plain["cards", "win_dealt", card] for card in borderline), abs=0.051
+    )
+    assert numbers("A game lasts") == expected(
         ("overall", "rounds", None, 1),
         ("overall", "winning_score", None, 1),
         ("end_reasons", "share", "knockout", 100),
     )
-    assert numbers("Is it tense?") == expected(
+    assert numbers("Is it tense") == expected(
         ("drama", "comeback", None, 100),
         ("drama", "lead_changes", None, 1),
         ("drama", "late_leader_wins", None, 100),
@@ -117,7 +122,7 @@ def test_a_lead_that_is_never_lost():
     study = balance(opening_die=1000, actions=1, **NO_CARDS)
     drama = study.character.drama.set_index("metric")["estimate"]
     assert drama["comeback"] < 0.001 and drama["lead_changes"] < 0.002
-    assert said(study, "Is it tense?").endswith(
+    assert said(study, "Is it tense").endswith(
         "after round 1 or any later one is safe: it wins at least 90% of the games that go on."
     )
 
@@ -127,14 +132,14 @@ def test_a_lead_that_means_nothing():
     for row in study.character.leaders.query("n > 0").itertuples():
         assert_near(row, 0.5)
     assert math.isnan(study.character.drama.set_index("metric")["estimate"]["decided_round"])
-    assert "is safe" not in said(study, "Is it tense?")
+    assert "is safe" not in said(study, "Is it tense")
 
 
 @pytest.mark.parametrize("scoring", [race.AT_THE_END, race.TOGETHER])
 def test_no_tension_is_stated_where_nobody_leads(scoring):
     study = balance(2000, "random", scoring=scoring, actions=1)
     assert study.character.drama["estimate"].isna().all()
-    assert said(study, "Is it tense?").startswith("We cannot tell")
+    assert said(study, "Is it tense").startswith("Is it tense, with 2 players? We cannot tell")
 
 
 def test_partners_lead_together():

@@ -54,13 +54,16 @@ def test_a_change_that_both_bots_confirm_is_the_exact_one(agreed):
     assert miss.loc["base", "low"] < exact_spread(RICH, "sharp") < miss.loc["base", "high"]
     assert miss.loc["tuned", "estimate"] < 0.01  # exactly 0, but noise has a spread too
     said = re.match(
-        r"One change cuts the spread from (\S+)% to (\S+)% on fresh deals, for sharp\.",
+        r".* cuts the spread from (\S+)% to (\S+)% on fresh deals, for sharp;",
         page.headline,
     )
     stated = [float(number) / 100 for number in said.groups()]
     assert stated == pytest.approx(miss["estimate"][["base", "tuned"]].tolist(), abs=0.0005)
-    assert texts["Change"] == "points of Plain 1 (no. 1) 6 → 3."
-    assert texts["Harm"] == "None of the lots is shown to be further from fair than before."
+    assert texts["The change to make"] == "Plain 1: give it 3 points in place of 6."
+    assert (
+        texts["No harm is shown"]
+        == "None of the lots is shown to be further from fair than before."
+    )
     assert page.steps[1].text == "Or play it:"
     assert cs.load("lots", study.folder / "tuned.toml").cards == cs.load("lots").cards
 
@@ -79,8 +82,8 @@ def test_the_strongest_bot_that_played_decides(refuted):
     assert study.frame.attrs["change"] == {}
     assert not list(study.folder.glob("tuned*"))
     assert page.headline.startswith("Do not make the best trial's change: for sharp, it raises")
-    assert page.headline.endswith("The aim is not met: still unfair is Plain 1.")
-    assert "Change" not in texts
+    assert page.headline.endswith("the aim is not met: still unfair is Plain 1.")
+    assert "The change to make" not in texts
     assert not any(word in step.command for step in page.steps for word in (" play ", " balance "))
 
 
@@ -92,7 +95,7 @@ def test_the_harm_is_that_of_the_strongest_bot(refuted):
         exact = lots.exact_win_rates(cs.load("lots", rules), "sharp")[1]
         assert rows.loc[(side, 1), "estimate"] == pytest.approx(exact, abs=0.025)
     old, new = (f"{rows.loc[(side, 1), 'estimate']:.1%}" for side in ("base", "tuned"))
-    assert texts["Harm"] == f"Plain 1 goes from {old} to {new}."
+    assert texts["It does some harm"] == f"Plain 1 goes from {old} to {new}."
 
 
 def test_plain_pandas_gives_the_same_figures(refuted):
@@ -148,7 +151,7 @@ def test_a_target_is_hit_exactly():
     study, page, _ = tuned(None, "sharp", "score=13.5", {"sides": range(10, 31)}, 4000)
     assert study.frame.attrs["change"] == {"sides": 20}
     assert misses_of(study).loc["base", "estimate"] == pytest.approx(4, abs=0.1)
-    assert page.headline.endswith("The aim is met.")
+    assert page.headline.endswith("the aim is met.")
     assert list(study.runs) == ["2-players/base", "2-players/tuned"]
 
 

@@ -39,14 +39,17 @@ def visit(browser):
     """The test fails on a script's error, a dialog, or a request to anywhere else."""
     problems, pages = [], []
 
-    def go(address, width=1200):
-        page = browser.new_page(viewport={"width": width, "height": 800})
+    def go(address, width=1280, **settings):
+        page = browser.new_page(
+            viewport={"width": width, "height": 1080 if width > 1500 else 800}, **settings
+        )
         pages.append(page)
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda r: "://127.0.0.1:" in r.url or problems.append(r.url))
         page.goto(address)
-        page.wait_for_selector("#panels figure")
+        page.wait_for_selector("#players li, #error:not(:empty)")
+        page.wait_for_selector("body:not(.busy)")
         return page
 
     yield go

@@ -14,21 +14,21 @@ from tests.play.secret_game import BLIND, CARDS, NAME
 def test_no_unseen_card_and_no_hidden_score_is_sent(serve):
     table, _ = serve(NAME, "random")
     for _ in range(3):
-        told = []
         while not (state := table.saved.states()[-1]).is_over:
             shown = table.shown()
             named = {int(card) for card in re.findall(r"card (\d+)", json.dumps(shown))}
             assert named <= set(state.view(0)["seen"])
-            assert shown["scores"] == [f"Seat 0 (you): {state.scores[0]}", "Seat 1 (random)"]
-            assert shown["status"] == "Your turn."
-            told.append(shown["told"])
+            assert [player["score"] for player in shown["players"]] == [str(state.scores[0]), ""]
+            assert shown["round"] == ""
+            assert {step["round"] for step in shown["told"]} <= {""}
+            told = [step["text"] for step in shown["told"]]
             table.move(state.legal_codes()[0])
-        assert told[1][1] == "Seat 1: a hidden choice."
-        assert re.fullmatch(r"Seat 0: pick card \d+\. Seat 0 scores 1\d\d\.", told[1][0])
+        assert told[1] == "Random: a hidden choice."
+        assert re.fullmatch(r"You: pick card \d+\. You score 1\d\d\.", told[0])
         # The second pick is from a hand that the person passed on, and gets back without it.
-        assert told[2][1] == f"Seat 1: pick card {table.saved.actions[3]}."
+        assert told[3] == f"Random: pick card {table.saved.actions[3]}."
         assert shown["actions"][-1] == (BLIND, "take card ? unseen")
-        assert table.shown()["scores"][1] == f"Seat 1 (random): {state.scores[1]}"
+        assert table.shown()["players"][1]["score"] == str(state.scores[1])
         table.new_game(None, 0)
 
 
@@ -36,11 +36,8 @@ def test_what_lies_face_up_is_told(serve):
     table, _ = serve(NAME, "random", rules={"open": True})
     table.move(table.saved.states()[-1].legal_codes()[0])
     card, shown = table.saved.actions[1], table.shown()
-    assert shown["told"][1] == f"Seat 1: pick card {card}. Seat 1 scores {100 + card}."
-    assert (shown["scores"][1], shown["status"]) == (
-        f"Seat 1 (random): {100 + card}",
-        "Round 2: your turn.",
-    )
+    assert shown["told"][1]["text"] == f"Random: pick card {card}. Random scores {100 + card}."
+    assert (shown["players"][1]["score"], shown["round"]) == (str(100 + card), "Round 2.")
 
 
 def test_every_card_of_a_trick_is_told():
@@ -84,7 +81,7 @@ def test_a_built_in_game_tells_a_step_alike_in_all_games_that_look_alike(game):
         own = before.legal_codes()[::7]
         assert story.in_own_words(before, own) == [story.in_words(before, code) for code in own]
         viewer = (before.player + 1) % 3
-        seen, told = after.view(viewer), story.step_in_words(before, action, after, viewer)
+        seen, told = after.view(viewer), story.step_as_seen(before, action, after, "abc", viewer)
         world = before.resampled(move, viewer)
         assert world.seen_by(viewer) == before.seen_by(viewer)
         codes = world.legal_codes()
@@ -93,5 +90,5 @@ def test_a_built_in_game_tells_a_step_alike_in_all_games_that_look_alike(game):
             trial.apply(other)
             if trial.view(viewer) == seen and not after.is_over:
                 alike += 1
-                assert story.step_in_words(world, other, trial, viewer) == told
+                assert story.step_as_seen(world, other, trial, "abc", viewer) == told
     assert alike > 20

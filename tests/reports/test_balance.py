@@ -1,6 +1,5 @@
 """The balance report says what was played, and no more."""
 
-import re
 import shutil
 
 import pytest
@@ -47,8 +46,8 @@ def test_a_study_is_not_taken_for_a_run(tmp_path):
 def test_different_bots_get_no_yes():
     study = played(None, 3000, bots="steady,greedy", threshold=0.45)
     assert balance_page(study).headline == (
-        "Starters and cards are level. Seats are not judged, since different bots sit in them. "
-        "The objectives were not examined."
+        "Starters and cards are level, but seats are not judged, since different bots sit in them, "
+        "and the objectives get no verdict."
     )
 
 
@@ -60,7 +59,7 @@ def test_a_phone_shows_the_fair_share_of_each_player_count(open_page, tmp_path):
     study = played(None, players="2,3", bots="steady")
     page = open_page(balance_page(study).write(tmp_path / "report.html"), 390)
     seats = page.locator("#seats > figure")
-    assert all(f"dashed line: {fair}" in seats.inner_text() for fair in ("50.0%", "33.3%"))
+    assert all(f"dashed line: {fair}" in seats.inner_text() for fair in ("50%", "33.3%"))
     assert seats.locator(".row", has_text="seat 2").inner_text().count("too few games") == 1
 
 
@@ -72,11 +71,55 @@ def test_an_expansion_leads_the_report(open_page, tmp_path, games):
         "201,Ace,leaf,wolf,leaf,wolf,15,wolf\n"
     )
     page = balance_page(played(None, games, bots="steady", add_cards=tmp_path / "new.csv"))
-    first = page.findings[0]
-    assert first.subject == "New cards"
+    new = next(finding for finding in page.findings if finding.subject == "The new cards")
     if games > 3:
-        assert re.search(r": Ace, at [^;]*, strong; Dud, at", first.text)
+        assert page.findings[0].subject == "Ace is too strong"
+        assert new.text.startswith("Too strong: Ace.")
     else:
-        assert first.text.count("too few games") == 2
-    section = open_page(page.write(tmp_path / "report.html")).locator(f"#{first.anchor}")
+        assert (page.findings[0], new.text.startswith("Too few games: ")) == (new, True)
+    section = open_page(page.write(tmp_path / "report.html")).locator(f"#{new.anchor}")
     assert "Ace no. 201, new" in section.inner_text()
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    study = cs.balance(
+        "codex", 60_000, "steady", rules={"cards.7.points": 4, "cards.7.name": "Bolete"}
+    )
+    return study, balance_page(study).write(tmp_path_factory.mktemp("planted") / "report.html")
+
+
+def test_the_first_screen_has_the_answer_the_card_the_charts_and_the_next_step(planted, open_page):
+    study, path = planted
+    page = open_page(path, 1280)
+    assert page.locator(".finding h3").first.inner_text() == "Bolete is too strong"
+    for part in (".headline", ".next.first", ".finding .card", ".glances"):
+        box = page.locator(part).first.bounding_box()
+        assert box["y"] + box["height"] <= 800, part
+    # One planted card is no fault of the three cards that are like it.
+    assert not any("Bolete" in [c.name for c in f.cards] for f in balance_page(study).findings[1:])
+    for close in (lambda: page.keyboard.press("Escape"), lambda: page.click("#enlarged button")):
+        page.locator(".finding .card").first.click()
+        assert page.locator("#enlarged svg").bounding_box()["width"] > 300
+        close()
+        assert not page.locator("#enlarged").is_visible()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_cards_are_sorted_filtered_and_searched(planted, open_page, serious_faults, scheme):
+    study, path = planted
+    page = open_page(path, 1280, color_scheme=scheme)
+
+    def shown():
+        return page.locator("#every-card tbody tr:visible th small").all_inner_texts()
+
+    assert (len(shown()), shown()[0]) == (80 + 16 + 6, "no. 7")
+    page.select_option("[data-filter=kind]", "secret objectives")
+    page.click("#every-card thead >> text=Kept when offered")
+    rates = study.estimates("objectives").query("metric == 'pick_rate'")
+    assert shown() == [
+        f"no. {n}" for n in rates.sort_values("estimate", ascending=False)["objective"]
+    ]
+    page.fill("#search", "diagonal FUNGI")
+    assert shown() == ["no. 87"]
+    assert serious_faults(page) == []

@@ -63,10 +63,15 @@ def test_a_point_is_worth_about_a_point_along_the_line(study):
 
 def test_the_report_names_and_shows_every_new_card(study, open_page, tmp_path):
     page = open_page(price_page(study).write(tmp_path / "report.html"), 390)
-    assert page.locator(".findings .named svg").count() == 4
-    card = page.locator(".findings .card").first
-    card.click()
-    assert card.locator("svg").bounding_box()["width"] > 300
+    changed = [item for item in study.items if item.change]
+    assert page.locator(".finding .change svg").count() == 2 * len(changed) > 0
+    assert page.locator("#every-card tbody svg").count() == 4
+    sheet = open_page(tmp_path / page.get_attribute(".next.first a", "href"), 390)
+    sheet.emulate_media(media="print")
+    widths = [card.bounding_box()["width"] * 25.4 / 96 for card in sheet.locator(".card svg").all()]
+    assert widths == pytest.approx([67] * 4, abs=0.1)
+    after = page.locator(".finding .change svg").nth(1).inner_html()
+    assert after in sheet.content()
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(27, 29, 33)"
 

@@ -1,6 +1,7 @@
 """A review marks a planted blunder and few of master's moves, by what the player saw."""
 
 import json
+import re
 
 import pytest
 
@@ -21,7 +22,7 @@ def test_masters_own_game_gets_few_marks():
     assert frame["loss"].between(frame["low"], frame["high"]).all()
 
 
-def test_a_planted_blunder_is_marked_with_a_reason(open_page, tmp_path):
+def test_a_planted_blunder_is_marked_with_a_reason(open_page, serious_faults, tmp_path):
     saved, blunder = SavedGame(cs.load("codex"), ("you", "master"), 1, 0), None
     while blunder is None:
         state = saved.states()[-1]
@@ -36,9 +37,19 @@ def test_a_planted_blunder_is_marked_with_a_reason(open_page, tmp_path):
     assert frame["mistake"][blunder]
     assert "points from cards" in frame["why"][blunder]
     page = open_page(review_page(saved, frame).write(tmp_path / "review.html"), 390)
-    page.locator(".findings a").first.click()
-    page.wait_for_function("document.getElementById('text').textContent.includes('A mistake')")
-    assert f"Step {blunder + 1} of" in page.inner_text("#status")
+    assert f"Step {blunder} of" in page.inner_text("#prompt")  # it opens at the worst mistake
+    page.click("#first")
+    page.locator("#graph .mistake").last.click()
+    page.wait_for_selector(f"text=Step {blunder} of")
+    for action in (saved.actions[blunder], frame["best"][blunder]):
+        assert page.locator(f'#board .advised[data-action="{int(action)}"] .preview').is_visible()
+    assert page.locator("#board .mark.played").count() == 1
+    played, better = (page.locator(".move").nth(at).inner_text() for at in (0, 1))
+    chances = [float(re.search(r"ins ([\d.]+)%", text)[1]) / 100 for text in (played, better)]
+    win, loss = frame.loc[blunder, ["win", "loss"]]
+    assert chances == pytest.approx([win, win + loss], abs=0.0051)
+    assert "more points from cards by the end, on average" in better
+    assert serious_faults(page) == []
 
 
 def test_a_saved_game_of_a_release_opens_and_a_damaged_one_is_refused(tmp_path):

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import codex_sim as cs
+from codex_sim.games.edges.pictures import faces
 from codex_sim.games.edges.rules.cards import SYMBOLS
 from tests.games.edges.lockstep import card, game_with
 from tests.support import ROOT, python
@@ -72,12 +73,12 @@ def test_pictures_keep_names_as_text():
 def test_a_scene_shows_every_card_outside_the_deck(run):
     states = run.replay(0)
     for state in (states[0], states[20], states[-1]):
-        panels = [
-            ElementTree.fromstring(picture) for _, picture in state.game.spec.display.scene(state)
-        ]
-        ids = [t.text for p in panels for t in p.iter() if t.get("text-anchor") == "start"]
-        in_deck = state.record.pile[state.record.top : 80] + 1
-        assert sorted(map(int, ids)) == sorted(set(range(1, 81)) - set(in_deck))
+        drawn = "".join(picture for _, picture in state.game.spec.display.scene(state))
+        in_deck = set(state.record.pile[state.record.top : 80])
+        outside = [row for at, row in enumerate(state.game.cards["cards"]) if at not in in_deck]
+        for row in outside:
+            assert faces.picture(row).partition("</title>")[2].removesuffix("</svg>") in drawn
+        assert len(outside) >= 9
 
 
 @pytest.mark.parametrize("rules", [{"end_score": 1000}, "literal", {"hand_limit": 3}])
