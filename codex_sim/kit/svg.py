@@ -96,10 +96,10 @@ def shelf(label: str, cards: Sequence[tuple[str, str]], width: float, height: fl
 
 def spread(cards: Sequence[tuple[str, str]]) -> str:
     """Whole pictures side by side, as many to a row as there is room for. Each has a caption."""
-    laid = (
+    laid = [
         tag("div", picture, tag("small", escape(caption)) if caption else "", class_="piece")
         for picture, caption in cards
-    )
+    ] or [tag("small", "no cards")]
     return tag("div", *laid, class_="spread", style="display: flex; flex-wrap: wrap")
 
 

@@ -145,7 +145,7 @@ def outcome(end: State, names: Sequence[str]) -> str:
 
 def ending(end: State) -> str:
     reason = words.ending(end.game, str(end.end_reason))
-    text = f"The game ended {reason}, after {words.counted(end.rounds, 'round')}."
+    text = f"The game lasted {words.counted(end.rounds, 'round')}. It ends {reason}."
     if tie_break := _tie_break(end):
         text += f" The tie on points is settled by {tie_break}."
     return text

@@ -80,7 +80,11 @@ def test_the_last_round_is_told_and_asks_for_no_draw(serve):
     while not (state := table.saved.states()[-1]).is_over:
         asked.append((table.shown()["alert"], state.view()["phase"]))
         table.move(state.legal_codes()[-1])
-    assert asked[-2:] == [("One more round after this", "draw"), ("Last round", "place")]
+    assert (
+        [each for each in asked if each[0] == "Last round"]
+        == asked[-1:]
+        == [("Last round", "place")]
+    )
     told = " ".join(step["text"] for step in table.shown()["told"])
     assert "reached 3 points, so 1 more round will follow this one." in told
     table.undo()

@@ -131,10 +131,10 @@ def test_compare_does_not_blame_an_item_for_a_seat(run):
 def test_a_sweep_of_a_card_names_its_fair_points(run):
     words = "--games", 100_000, "--bots", "steady", "--threshold", "4%"
     printed = run(
-        "sweep", "codex", "--vary", "cards.7.points=0,3", "--set", "cards.7.points=3", *words
+        "sweep", "codex", "--vary", "cards.8.points=1,4", "--set", "cards.8.points=4", *words
     )
-    assert "Card 7 is fair with 0 points; it is too strong with 3 points." in printed
-    assert "Set its points to 0" in printed
+    assert "Card 8 is fair with 1 point; it is too strong with 4 points." in printed
+    assert "Set its points to 1" in printed
 
 
 def test_bad_input_exits_with_2(run):

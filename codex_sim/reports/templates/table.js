@@ -95,13 +95,15 @@ function fitPanels(part, scale, smallest = SMALLEST_PANELS) {
   return scale;
 }
 
-let sharedScale = Infinity; // it only ever shrinks, so that the cards keep their places
+// The one only shrinks and the other only grows, so that the cards keep their places.
+let sharedScale = Infinity, handHeight = 0;
 
 function fitAll() {
   const table = byId("table"), isBoardless = table.classList.contains("boardless");
   const scale = isNarrow() ? 0.86 : Math.min(Math.max(Math.min(innerWidth / 1280, table.offsetHeight / 780), 0.9), 1.5);
-  table.style.setProperty("--dock", `${124 * scale}px`);
+  table.style.setProperty("--dock", `${Math.max(124 * scale, handHeight)}px`);
   fitPanels(byId("mine"), scale);
+  handHeight = byId("mine").offsetHeight;
   const largest = Math.min(isBoardless ? scale * 1.2 : 1.5, byId("shared").clientWidth / FOUR_CARDS);
   sharedScale = fitPanels(byId("shared"), Math.min(sharedScale, largest), 0.72);
   fitBoard();
@@ -116,7 +118,7 @@ function zoomBy(factor) {
 }
 
 addEventListener("resize", () => {
-  sharedScale = Infinity;
+  [sharedScale, handHeight] = [Infinity, 0];
   fitAll();
 });
 byId("board").addEventListener("wheel", (event) => {

@@ -94,6 +94,8 @@ class _Seen:
             hand = [self._to_pick(slot, held) for slot, held in enumerate(player["hand"])]
         else:
             hand = [(self._held(card), "") for card in player["hand"]]
+        rules = self.state.game.rules
+        hand += [(_GAP, "")] * (rules.hand_resource + rules.hand_gold - len(hand))
         panels.append(Panel(seat, "Hand", svg.spread(hand)))
         if player["secret"] is not None:
             secret = svg.spread([self._goal(player["secret"], not step)])
