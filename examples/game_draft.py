@@ -99,7 +99,8 @@ def view(state, seat):
     setup, record = state.setup, state.record
     names = ["?" if is_hidden(setup, record, seat, n) else FRUITS[record.deck[n]] for n in IDS]
     hands = [sorted(names[slice(*hand_slots(setup, record, s))]) for s in range(state.players)]
-    return {"seat": seat, "hands": hands, "laid": record.laid[: state.players].tolist()}
+    laid = [dict(zip(FRUITS, own, strict=True)) for own in record.laid[: state.players].tolist()]
+    return {"seat": seat, "hands": hands, "laid": laid}
 
 
 WIN = kit.Measure("win_dealt", "Win rate when dealt", by=["dealt"], value="win")
@@ -123,5 +124,6 @@ SPEC = kit.GameSpec(
     player_columns=[kit.Column("dealt", words=FRUITS, repeats=HAND)],
     record_player=record_player,
     topics=[TOPIC],
+    how_to_play=lambda game: __doc__.split("\n\n")[1:2],
 )
 cs.register(SPEC)

@@ -109,7 +109,12 @@ def drawn_advice(state: State, ranked: pd.DataFrame) -> dict[str, Any]:
         if row.why:  # the first move gets the reason that sets it apart from its nearest rival
             moves[0]["reason"] = reason_of(row.why, f"Against move {move['badge']}, it")
     text = _on_equals(equals, len(rows), "equally good" if judge == PERFECT_PLAY else "about equal")
-    return {"text": text, "basis": f"{basis_of(judge)} {caveat}".strip(), "moves": moves}
+    basis = [basis_of(judge), caveat]
+    if any(row.estimate > rows[0].estimate for row in rows):
+        basis.insert(
+            1, "The order comes from other games than these figures, and may differ by chance."
+        )
+    return {"text": text, "basis": " ".join(filter(None, basis)), "moves": moves}
 
 
 def _on_equals(equals: int, shown: int, alike: str) -> str:

@@ -22,7 +22,9 @@ def cards_page(game: Game) -> Page:
 
 def sheet_to_print(game: Game, cards: Sequence[Label]) -> str:
     title, width = f"Cards to print for {game.spec.title}", f"{game.spec.display.card_width:g}"
-    return str(render("sheet.html", title=title, cards=cards, width=width))
+    return str(
+        render("sheet.html", title=title, cards=cards, width=width, key=game.spec.display.key)
+    )
 
 
 def _sections(game: Game) -> Iterator[Section]:

@@ -13,9 +13,11 @@ from codex_sim.analysis.topics import SEATS
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     FEWEST_GAMES,
+    LEVELLED,
     NOT_JUDGED,
     UNSETTLED,
     games_needed,
+    is_open,
 )
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Measure, Topic
@@ -30,6 +32,11 @@ from codex_sim.reports.page import Finding, Page, Section, Step, folded, game_co
 from codex_sim.studies.compare import CHANGED, ONE_SIDE, SIDES, Comparison, is_in_question
 
 _MOST_NAMED, _IN_THE_HEADLINE = 3, 2
+_ON_A_CHANGE = {
+    LEVELLED: "That is too little to matter.",
+    BORDERLINE: "That is right at the limit of what matters.",
+    UNSETTLED: "There are too few games to say whether that is enough to matter.",
+}
 
 
 def compare_page(study: Comparison) -> Page:
@@ -46,6 +53,7 @@ def compare_page(study: Comparison) -> Page:
         basis=f"Both sides played the same {common.played(study)}.",
         findings=[
             on_the_change(study.game, study.changed, "The change", "two-sides"),
+            *_on_the_changed_cards(study, game),
             *_on_what_moves(study, game, topics),
             *_on_what_is_open(study, topics),
         ],
@@ -93,6 +101,8 @@ def _headline(study: Comparison, game: Game) -> str:
     if study.frame["verdict"].isin([UNSETTLED, ONE_SIDE, NOT_JUDGED]).all():
         return "There are too few games to say."
     change, effects = the_change(study.game, study.changed), list(_effects(study, game))
+    if not effects and is_open(_win_rates(study, in_question=True)).any():
+        return f"There are too few games to say whether {words.lower(change)} matters."
     if not effects:
         return f"{change} is not shown to change the game by enough to matter."
     return f"{change} {words.clauses(effects[:_IN_THE_HEADLINE])}."
@@ -150,6 +160,18 @@ def _in_words(game: Game, topic: Topic, row: Any) -> str:
     return words.sentence(f"{name}: {old} → {new}, by {words.about(row, row.unit, signed=True)}")
 
 
+def _on_the_changed_cards(study: Comparison, game: Game) -> Iterator[Finding]:
+    """Their own win rates, where these have no verdict of `higher` or `lower` to be told by."""
+    rates = _win_rates(study, in_question=True)
+    rates = rates[rates["verdict"].isin([LEVELLED, BORDERLINE, UNSETTLED])]
+    for topic in (topic for topic in study.topics if any(key.table for key in topic.keys)):
+        for row in rows_where(rates, topic=topic.name).head(_MOST_NAMED).itertuples():
+            subject = common.for_players(study, _measure(topic, row).title, row.players)
+            text = f"{_in_words(game, topic, row)} {_ON_A_CHANGE[row.verdict]}"
+            drawn = [label_for(game, topic.keys, row)]
+            yield Finding(subject, text, words.tone_of(row.verdict), topic.name, drawn)
+
+
 def _on_what_moves(study: Comparison, game: Game, topics: list[Topic]) -> Iterator[Finding]:
     """The win rates come first. Curves are left to their charts, since their means tell as much."""
     seats_moved = len(common.moved(rows_where(study.frame, topic=SEATS.name, metric=SEATS.judged)))
@@ -189,12 +211,13 @@ def _on_what_is_open(study: Comparison, topics: list[Topic]) -> Iterator[Finding
     for verdict, subject in subjects.items():
         frames = ((topic, _leading(study, topic)) for topic in topics if topic.chart == "dots")
         counts = [
-            f"{topic.title.lower()} ({count} of {len(frame)})"
+            f"{count} under “{topic.title}”"
             for topic, frame in frames
             if (count := (frame["verdict"] == verdict).sum())
         ]
         if counts:
-            text = f"Under {words.listed(counts, len(counts))}.{notes.get(verdict, '')}"
+            where = words.listed(counts, len(counts))
+            text = f"Of the figures below, these are {where}.{notes.get(verdict, '')}"
             yield Finding(subject, text, "open")
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from codex_sim.analysis.topics import SEATS, fair_value, families_in
+from codex_sim.analysis.topics import SEATS, fair_value
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     DEPENDS,
+    FEWEST_GAMES,
     LEVELLED,
     NOT_JUDGED,
     STRONG,
@@ -34,6 +35,7 @@ class _Fault:
     players: int
     row: Any
     labels: Sequence[Label]  # of the thing, or of the family's members
+    is_only_together: bool = False  # no member has that verdict by itself
 
     @property
     def size(self) -> float:
@@ -62,21 +64,15 @@ def _faults(study: Balance, found: TopicFinding) -> Iterator[_Fault]:
     """A family stands for its cards, unless the fault lies with some of them alone."""
     topic, game, told = found.topic, study.game, set[int]()
     flagged = found.rows[found.rows["verdict"].isin([STRONG, WEAK])]
-    if families := study.families_of(topic):
-        key, frame = topic.keys[0], study.verdicts(families.name)
-        family_of = found.rows[key.name].map(families_in(game, str(key.table)))
-        is_off = (frame["players"] == found.players) & frame["verdict"].isin([STRONG, WEAK])
-        for row in frame[is_off].itertuples():
-            members = found.rows[family_of == row.family]
-            verdicts = Counter(members["verdict"])
-            alike, unlike = (
-                verdicts[row.verdict],
-                verdicts[WEAK if row.verdict == STRONG else STRONG],
-            )
-            if not alike or (alike > 1 and not unlike and not verdicts[LEVELLED]):
-                told |= set(members.index[members["verdict"] == row.verdict])
-                labels = [label_of(game, [key], [number]) for number in members[key.name]]
-                yield _Fault(topic, found.players, row, labels)
+    families, key = study.family_faults(topic), topic.keys[0]
+    for row in families[families["players"] == found.players].itertuples():
+        members = found.rows[found.rows[key.name].isin(row.ids)]
+        verdicts = Counter(members["verdict"])
+        alike, unlike = verdicts[row.verdict], verdicts[WEAK if row.verdict == STRONG else STRONG]
+        if not alike or (alike > 1 and not unlike and not verdicts[LEVELLED]):
+            told |= set(members.index[members["verdict"] == row.verdict])
+            labels = [label_of(game, [key], [number]) for number in row.ids]
+            yield _Fault(topic, found.players, row, labels, is_only_together=not alike)
     for row in flagged.itertuples():
         # Of two seats, one gains what the other loses.
         is_mirror = topic.name == SEATS.name and found.players == 2 and row.verdict == WEAK
@@ -109,6 +105,8 @@ def _on_fault(study: Balance, fault: _Fault) -> Finding:
         in_full = f"They are: {words.plain(row.family)}."
     subject = _for_players(study, f"{subject} is {words.said(row.verdict)}", fault.players)
     text = _figure(topic, fault.players, row, "one of them" if others else "it")
+    if fault.is_only_together:
+        text += " That is sure only of all of them together."
     if getattr(row, "skill", "") == DEPENDS:
         text += " A weaker bot gets another verdict."
     drawn = [replace(each, caption=each.aside) for each in fault.labels[:_MOST_DRAWN]]
@@ -120,7 +118,7 @@ def _figure(topic: Topic, players: int, row: Any, it: str) -> str:
     figure, fairly = words.about(row, "share", not fair), words.rounded(fair, "share")
     if holder and not fair:
         more = "more" if row.estimate > 0 else "fewer"
-        return words.sentence(f"{holder} wins {figure[1:]} {more} of the games than with its peers")
+        return words.sentence(f"{holder} wins {figure[1:]} {more} games than with an average one")
     if holder or topic.name == SEATS.name:
         return words.sentence(f"{holder or 'it'} wins {figure}, where {fairly} is fair")
     return f"{judged_title(topic)}: {figure}, where {fairly} is fair."
@@ -152,8 +150,8 @@ def _for_players(study: Balance, subject: str, players: int) -> str:
 
 
 def _on_new_cards(study: Balance) -> Iterator[Finding]:
-    """An expansion's cards, those furthest from fair first."""
-    for found in study.findings:
+    """An expansion's cards, those furthest from fair first. Its largest table leads."""
+    for found in sorted(study.findings, key=lambda each: -len(added_ids(study, each.topic))):
         topic, fair = found.topic, fair_value(found.topic, found.players)
         if not (added := added_ids(study, topic)):
             continue
@@ -161,14 +159,18 @@ def _on_new_cards(study: Balance) -> Iterator[Finding]:
         ranked = rows.sort_values("estimate", key=lambda each: -(each - fair).abs())
         labels = [label_for(study.game, topic.keys, row) for row in ranked.itertuples()]
         by_verdict: dict[str, list[str]] = {}
-        for label, verdict in zip(labels, ranked["verdict"], strict=True):
-            by_verdict.setdefault(words.capital(words.said(verdict)), []).append(label.short)
+        for rank, (label, row) in enumerate(zip(labels, ranked.itertuples(), strict=True)):
+            has_figure = rank < _MOST_DRAWN and row.n >= FEWEST_GAMES
+            figure = f" at {words.about(row, 'share', not fair)}" if has_figure else ""
+            by_verdict.setdefault(words.capital(words.said(row.verdict)), []).append(
+                label.short + figure
+            )
         sentences = [
             f"{verdict}: {words.listed(names, 9)}." for verdict, names in by_verdict.items()
         ]
         yield Finding(
             _for_players(study, f"The new {topic.title.lower()}", found.players),
-            " ".join([*sentences, first_why(rows)]).rstrip(),
+            " ".join([*sentences, first_why(ranked)]).rstrip(),
             "uneven" if rows["verdict"].isin([STRONG, WEAK]).any() else "",
             f"new-{topic.name}",
             [replace(label, caption=label.short) for label in labels[:_MOST_DRAWN]],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from codex_sim.analysis.topics import SEATS
-from codex_sim.analysis.verdicts import STRONG, WEAK, Outcome
+from codex_sim.analysis.verdicts import NOT_JUDGED, STRONG, WEAK, Outcome
 from codex_sim.engine.topics import Topic
 from codex_sim.reports import words
 from codex_sim.studies.balance import Balance
@@ -23,7 +23,11 @@ def headline(study: Balance) -> str:
         return f"Not judged. {study.doubt.reason}"
     topics = [t for t in study.topics if study.can_judge(t) and not study.is_of_families(t)]
     if faults := [fault for topic in topics for fault in _fault(study, topic)]:
-        return f"Not yet: {words.clauses(faults)}."
+        unjudged = [
+            t.title.lower() for t in topics if NOT_JUDGED in set(study.verdicts(t.name)["verdict"])
+        ]
+        rest = f"; some {words.listed(unjudged, 9)} are not judged" if unjudged else ""
+        return f"Not yet: {words.clauses(faults)}{rest}."
     gravest = {
         topic.title.lower(): min(
             (found.outcome for found in study.findings if found.topic is topic),
@@ -55,9 +59,7 @@ def _fault(study: Balance, topic: Topic) -> Iterator[str]:
     elif len(flagged):
         count, total = (len(rows.drop_duplicates(keys)) for rows in (flagged, frame))
         yield f"{count} of {total} {things} {words.is_or_are(count)} {_how(flagged)}"
-    elif (families := study.families_of(topic)) and len(
-        flagged := _flagged(study.verdicts(families.name))
-    ):
+    elif len(flagged := study.family_faults(topic)):
         count = flagged["family"].nunique()
         subject = "a family" if count == 1 else f"{count} families"
         yield f"{subject} of {things} {words.is_or_are(count)} {_how(flagged)}"

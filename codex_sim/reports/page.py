@@ -164,7 +164,10 @@ def legend_of(threshold: float) -> list[tuple[str, str]]:
         ("too strong, too weak", f"Surely {matters} or more above, or below, what is fair."),
         ("level", f"Surely within {matters} of it, which is the green band of the charts."),
         ("borderline", words.BORDERLINE),
-        ("too few games", "Not yet measured closely enough for a verdict."),
+        (
+            "too few games",
+            "Not yet measured closely enough. That too takes a little more room than the ± shows.",
+        ),
         ("not judged", "These bots cannot give a verdict, however many games they play."),
         ("depends on skill", "A bot of another strength got another verdict."),
         ("holds at both skill levels", "The bots of other strengths got the same verdict."),

@@ -21,7 +21,7 @@ from codex_sim.reports.cards import sheet_to_print
 from codex_sim.reports.changes import how_to_change
 from codex_sim.reports.glances import Glance, strips
 from codex_sim.reports.intervals import Series, interval_table
-from codex_sim.reports.labels import Label, label_of_card
+from codex_sim.reports.labels import Label, explained, label_of_card
 from codex_sim.reports.page import Finding, Page, Section, Step, folded, game_command
 from codex_sim.studies.price import (
     CHANGE,
@@ -53,6 +53,7 @@ def price_page(study: Pricing) -> Page:
     if is_expansion:
         fair += ", or within the range of its deck's printed cards"
     changed = [item for item in study.items if item.change]
+    changed.sort(key=lambda item: -abs(item.before.estimate))
     to_print = list(_to_print(study, is_expansion)) if changed else []
     sections = [section for topic in study.topics for section in _sections(study, topic)]
     return common.study_page(
@@ -81,7 +82,7 @@ def price_page(study: Pricing) -> Page:
             ),
             (BORDERLINE, words.BORDERLINE),
             (UNSETTLED, "Not yet measured closely enough for a verdict."),
-            (NOT_JUDGED, "More of these games would not help. The card's finding says why."),
+            (NOT_JUDGED, "More of these games would not help. The table of all cards says why."),
         ],
     )
 
@@ -92,18 +93,18 @@ def _headline(study: Pricing, card: str) -> str:
     total = words.counted(len(study.items), card)
     if set(counts) == {MORE_GAMES}:
         return f"There are too few games to say for the {total}."
-    deeds = {
-        CHANGE: "change {}",
-        REDESIGN: "redesign {}",
-        KEEP: "keep {}",
-        MORE_GAMES: "play more games for {}",
-        TEST_OTHERWISE: "test {} another way",
-    }
-    parts = [deed.format(counts[each]) for each, deed in deeds.items() if counts[each]]
+    deeds = {CHANGE: "change", REDESIGN: "redesign", KEEP: "keep"}
+    parts = [
+        words.listed([f"{verb} {counts[each]}" for each, verb in deeds.items() if counts[each]])
+    ]
+    if count := counts[MORE_GAMES]:
+        parts.append(f"{count} {'needs' if count == 1 else 'need'} more games")
+    if count := counts[TEST_OTHERWISE]:
+        parts.append(f"{count} {words.is_or_are(count)} not judged")
     if set(counts) == {KEEP}:
         is_sure = all(item.verdict == FAIR for item in study.items)
         return f"Change nothing: of {total}, none is {'' if is_sure else 'shown to be '}unfair."
-    return f"Of {total}, {words.listed(parts, len(parts))}."
+    return f"Of {total}, {'; '.join(filter(None, parts))}."
 
 
 def _label(study: Pricing, item: Item, row: Any = None) -> Label:
@@ -124,7 +125,8 @@ def _to_print(study: Pricing, is_expansion: bool) -> Iterator[Label]:
             table, row = str(item.topic.keys[0].table), _as_changed(item)
             for number in item.ids:
                 label = label_of_card(study.game, table, row.model_copy(update={"id": number}))
-                yield replace(label, aside=f"no. {number}" + (", changed" if item.change else ""))
+                aside = f"no. {number}" + (", changed" if item.change else "")
+                yield replace(label, aside=aside, caption=explained(study.game, row))
 
 
 def _on_change(study: Pricing, item: Item) -> Finding:
@@ -153,15 +155,21 @@ def _points(found: Any) -> str:
 
 def _on_the_rest(study: Pricing) -> Iterator[Finding]:
     for item in study.items:
-        if item.verdict == NOT_JUDGED or (item.verdict in UNFAIR and not item.change):
+        if item.verdict in UNFAIR and not item.change:
             label = _label(study, item)
-            text = item.why or f"{_worth(item.before)} {_instruction(item)}"
+            text = f"{_worth(item.before)} {_instruction(item)}"
             subject, tone = (
                 f"{words.capital(label.short)} is {item.verdict}",
                 words.tone_of(item.verdict),
             )
             drawn = [replace(label, caption=label.aside)]
             yield Finding(subject, text, tone, all_cards.ANCHOR, drawn, in_words=label.in_full)
+    if unjudged := [item for item in study.items if item.verdict == NOT_JUDGED]:
+        labels = [_label(study, item) for item in unjudged]
+        names = words.capital(words.listed([label.short for label in labels]))
+        drawn = [replace(label, caption=label.short) for label in labels[:_MOST_DRAWN]]
+        subject = f"{names} {words.is_or_are(len(labels))} not judged"
+        yield Finding(subject, unjudged[0].why, "open", all_cards.ANCHOR, drawn)
     for verdict, subject, text in (
         (BORDERLINE, "borderline", "Keep them. The furthest from the average"),
         (UNSETTLED, "undecided", "There are too few games to say. The furthest from the average"),
@@ -231,6 +239,7 @@ def _all_cards(study: Pricing) -> Section:
             if item.change:
                 deed = how_to_change(study.game, item.row, _as_changed(item))
                 deed += f" Points alone would not do: {item.reason}." if item.reason else ""
+            deed = item.why or deed
             more[item.row.id] = {"What to do": (deed, deed)}
         kinds.append(
             Kind(topic, study.first_run.players, Series("", _worths(study, topic), 0), more)

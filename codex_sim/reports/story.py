@@ -14,6 +14,7 @@ from codex_sim.reports.page import render
 HIDDEN_CHOICE, YOU = "a hidden choice", "You"
 
 _SEAT = re.compile(r"\b[Ss]eat (?P<seat>\d)\b(?P<owns>'s)?(?P<verb> [a-z]+s\b)?")
+_PAST = {"has": "had", "have": "had", "is": "was", "are": "were", "can": "could"}
 _WORLDS = 16  # that are tried, to see whether an action's words depend on something unseen
 
 
@@ -144,8 +145,9 @@ def outcome(end: State, names: Sequence[str]) -> str:
 
 
 def ending(end: State) -> str:
-    reason = words.ending(end.game, str(end.end_reason))
-    text = f"The game lasted {words.counted(end.rounds, 'round')}. It ends {reason}."
+    said = words.ending(end.game, str(end.end_reason)).split(" ")
+    reason = " ".join(_PAST.get(word, word) for word in said)
+    text = f"The game lasted {words.counted(end.rounds, 'round')}. It ended {reason}."
     if tie_break := _tie_break(end):
         text += f" The tie on points is settled by {tie_break}."
     return text

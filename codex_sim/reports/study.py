@@ -61,7 +61,7 @@ def played(study: Study, bots: Sequence[str] = ()) -> str:
 
 def more_games(study: Study, judged: pd.DataFrame) -> Iterator[Step]:
     if needed := games_needed(judged, max(study.deal_counts), study.threshold):
-        yield again.with_games(study, "For a verdict on everything, play more games", needed)
+        yield again.with_games(study, "To settle what is still open, play more games", needed)
 
 
 def what_matters(threshold: float) -> str:

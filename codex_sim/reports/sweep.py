@@ -165,9 +165,11 @@ def _range(study: Sweep, curve: _Curve) -> str:
     is_one_field = len(study.fields) == len(study.player_counts) == 1  # then its name is known
     settings = known[study.fields[0].key] if is_one_field else _setting(study, known)
     ranked = list(known.assign(setting=settings).sort_values("estimate").itertuples())
-    low, high = (f"{words.about(r, curve.unit)} at {r.setting}" for r in (ranked[0], ranked[-1]))
+    low, high = (
+        f"{words.about(r, curve.unit)} at {r.setting}" for r in sorted((ranked[0], ranked[-1]))
+    )
     doubt = " These intervals overlap." if ranked[0].high >= ranked[-1].low else ""
-    return f"{curve.title}: from {low} to {high}.{doubt}"
+    return f"{curve.title}: {low}, and {high}.{doubt}"
 
 
 def _blocks(study: Sweep, curves: list[_Curve]) -> list[Markup]:

@@ -122,7 +122,7 @@ class SweptCard:
             return step
         if not (fair := fair or self._values(BORDERLINE)):
             return Step(
-                f"None of these is fair. Try other {self.column}, or change something else on it."
+                "None of these is fair. Change something else on the card, or try other values."
             )
         best = self._nearest(fair)
         command = game_command(

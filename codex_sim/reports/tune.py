@@ -104,7 +104,7 @@ def _steps(study: Tuning) -> Iterator[Step]:
             players = ["--players", ",".join(map(str, counts))]
         check = game_command("balance", tuned, folder, *players)
         yield Step("Check the whole of the tuned game:", check)
-        yield Step("Or play it:", game_command("play", tuned, folder))
+        yield Step("Play it:", game_command("play", tuned, folder))
     elif verdict == NOT_JUDGED:
         yield Step("Keep the game as it is, until a bot that can judge it has played.")
     else:

@@ -66,7 +66,8 @@ def estimate(row: Any, unit: str, signed: bool = False) -> str:
 
 def about(row: Any, unit: str, signed: bool = False) -> str:
     """ "57% (±4)", for a row with an `estimate`, `low` and `high`."""
-    return "{} ({})".format(*estimate_and_reach(row, unit, signed))
+    figure, reach = estimate_and_reach(row, unit, signed)
+    return figure if row.low == row.high else f"{figure} ({reach})"
 
 
 def said(verdict: str) -> str:

@@ -14,7 +14,14 @@ import pandas as pd
 from codex_sim.analysis import verdicts
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, stacked
-from codex_sim.analysis.topics import SEATS, fair_value, family_topics, judged_topics, topics_of
+from codex_sim.analysis.topics import (
+    SEATS,
+    fair_value,
+    families_in,
+    family_topics,
+    judged_topics,
+    topics_of,
+)
 from codex_sim.analysis.verdicts import Outcome
 from codex_sim.batch import older_files
 from codex_sim.batch.ahead import compiling_ahead
@@ -127,6 +134,17 @@ class Balance:
     def families_of(self, topic: Topic) -> Topic | None:
         """The topic that pools the like cards of this one, if it has any."""
         return self._families.get(topic.name)
+
+    def family_faults(self, topic: Topic) -> pd.DataFrame:
+        """The families of several of its cards that are strong or weak, each with its `ids`."""
+        if not (families := self.families_of(topic)):
+            return pd.DataFrame(columns=["players", "family", "verdict", "ids"])
+        frame, members = self.verdicts(families.name), dict[str, list[int]]()
+        for number, family in families_in(self.game, str(topic.keys[0].table)).items():
+            members.setdefault(family, []).append(number)
+        frame["ids"] = [members[family] for family in frame["family"]]
+        is_off = frame["verdict"].isin([verdicts.STRONG, verdicts.WEAK])
+        return frame[is_off & (frame["ids"].map(len) > 1)]
 
     def is_of_families(self, topic: Topic) -> bool:
         return any(topic is each for each in self._families.values())

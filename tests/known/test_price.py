@@ -250,7 +250,7 @@ def test_a_card_that_the_bot_ignores_is_not_judged():
     assert re.search("naive does not plan for.*--bots sharp", found.why)
     page, texts = texts_of(study)
     assert (texts["Riddle"].subject, texts["Riddle"].text) == ("Riddle is not judged", found.why)
-    assert page.headline == "Of 1 new card, test 1 another way."
+    assert page.headline == "Of 1 new card, 1 is not judged."
     by_sharp = worth_of(cs.price(game, GAMES, "sharp", workers=1)).iloc[0]
     assert (by_sharp.verdict, by_sharp.why) == ("fair", "")
 

@@ -64,7 +64,7 @@ def test_a_change_that_both_bots_confirm_is_the_exact_one(agreed):
         texts["No harm is shown"]
         == "None of the lots is shown to be further from fair than before."
     )
-    assert page.steps[1].text == "Or play it:"
+    assert page.steps[1].text == "Play it:"
     assert cs.load("lots", study.folder / "tuned.toml").cards == cs.load("lots").cards
 
 

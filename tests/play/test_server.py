@@ -155,11 +155,11 @@ def test_the_page_gets_no_name_of_a_card_that_its_player_has_not_seen(serve):
     [
         ("codex", {}, "The tie on points is settled by the points from objectives"),
         ("codex", {"tie_break": "none"}, "a and b share the win"),
-        ("codex", {"end_score": 1000}, "when the decks have run out"),
+        ("codex", {"end_score": 1000}, "when the decks had run out"),
         ("codex", {"max_rounds": 2}, "at the limit on rounds"),
-        ("edges", {"end_score": 1000}, "when the cards have run out"),
-        ("edges", {"attach": "last", "hand_limit": 3}, "when nobody can move"),
-        ("gnomes", {"end_points": 1000}, "when nothing is left to buy"),
+        ("edges", {"end_score": 1000}, "when the cards had run out"),
+        ("edges", {"attach": "last", "hand_limit": 3}, "when nobody could move"),
+        ("gnomes", {"end_points": 1000}, "when nothing was left to buy"),
     ],
 )
 def test_each_result_gives_its_reason(game, rules, told):

@@ -1,5 +1,6 @@
 """The balance report says what was played, and no more."""
 
+import re
 import shutil
 
 import pytest
@@ -74,11 +75,20 @@ def test_an_expansion_leads_the_report(open_page, tmp_path, games):
     new = next(finding for finding in page.findings if finding.subject == "The new cards")
     if games > 3:
         assert page.findings[0].subject == "Ace is too strong"
-        assert new.text.startswith("Too strong: Ace.")
+        assert new.text.startswith("Too strong: Ace at ")
     else:
         assert (page.findings[0], new.text.startswith("Too few games: ")) == (new, True)
     section = open_page(page.write(tmp_path / "report.html")).locator(f"#{new.anchor}")
     assert "Ace no. 201, new" in section.inner_text()
+
+
+def test_no_finding_is_graver_than_the_verdict_on_its_one_card():
+    study = cs.balance("codex", 20_000, "steady", rules={"cards.7.points": 1})
+    cards = study.verdicts("cards").set_index("card")["verdict"]
+    for finding in balance_page(study).findings:
+        if told := re.fullmatch(r"Card (\d+) is too (\w+)", finding.subject):
+            assert cards[int(told[1])] == told[2]
+    assert all(len(ids) > 1 for topic in study.topics for ids in study.family_faults(topic)["ids"])
 
 
 @pytest.fixture(scope="module")

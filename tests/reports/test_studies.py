@@ -137,6 +137,13 @@ def test_a_sweep_of_a_card_names_its_fair_points(run):
     assert "Set its points to 1" in printed
 
 
+def test_compare_calls_no_change_harmless_that_it_has_not_measured(run):
+    change = "--change", "objectives.91.points=5"
+    printed = run("compare", "codex", *change, "--games", 5000, "--bots", "steady")
+    assert "There are too few games to say whether changing points of fungi-plant L" in printed
+    assert re.search(r"Fungi-plant L: \S+ → \S+, by \+[2-5]", printed)
+
+
 def test_bad_input_exits_with_2(run):
     assert "Did you mean 'score'" in run(
         "compare", "codex", "--bots", "steady", "--metric", "scor", code=2

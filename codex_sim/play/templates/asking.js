@@ -4,6 +4,7 @@ let isByKeys = false;
 
 async function ask(path, body) {
   document.body.classList.add("busy");
+  const slow = setTimeout(() => byId("prompt").textContent = "Working… The first time, the bots take up to a minute to compile.", 2500);
   try {
     const json = {headers: {"Content-Type": "application/json"}, body: JSON.stringify(body)};
     const response = await fetch(path, body && {method: "POST", ...(body instanceof File ? {body} : json)});
@@ -14,6 +15,8 @@ async function ask(path, body) {
     byId("error").textContent = "codex-sim does not answer. Start it again with the same command, and go on here. Nothing is lost.";
     return {ok: false};
   } finally {
+    clearTimeout(slow);
+    setPrompt(byId("prompt").dataset.usual ?? "");
     document.body.classList.remove("busy");
   }
 }

@@ -7,7 +7,7 @@
     const words = search.value.toLowerCase().split(/\s+/);
     for (const row of rows) {
       const isChosen = filters.every(({value, dataset}) => !value || row.dataset[dataset.filter] == value);
-      row.hidden = !isChosen || !words.every((word) => row.dataset.words.includes(word));
+      row.hidden = !isChosen || !words.every((word) => (/^\d+$/.test(word) ? row.dataset.words.split(/\W+/) : row.dataset.words).includes(word));
     }
     // Each kind of card has columns of its own, which show once it is the only kind.
     const shown = rows.filter((row) => !row.hidden), isOneKind = new Set(shown.map((row) => row.dataset.kind)).size == 1;

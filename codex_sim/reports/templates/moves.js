@@ -46,6 +46,7 @@ function drawOnTable(moves, chosen) {
     draw(button, move);
     if (move == chosen && group) for (const card of all(`[data-pick="${group.dataset.for}"]`)) card.classList.add("picked");
   }
+  for (const mark of all("#board .mark")) mark.parentNode.append(mark);
   all("#advice .move").forEach((option, index) => option.ariaPressed = moves[index] == chosen);
 }
 

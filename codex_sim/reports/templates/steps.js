@@ -13,6 +13,8 @@ function showStep(number) {
   for (const link of all("#history a")) link.parentNode.ariaCurrent = link.hash == `#step=${now}` ? "step" : null;
   byId("cursor")?.style.setProperty("left", `${100 * now / last}%`);
   bringAdviceIntoView();
+  const line = document.querySelector("#history [aria-current]");
+  if (!step.advice && !step.result) byId(isNarrow() ? "side" : "notes").scrollTop = isNarrow() ? 0 : line.offsetTop;
 }
 
 function goTo(number) {

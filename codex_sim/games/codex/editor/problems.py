@@ -20,6 +20,9 @@ _FOR_THE_TABLE = (
     (r"Give it as `score`", "Type it"),
     (r" as `turns_left`", ""),
     (r"`", ""),
+    (r"also at The ", "also in the "),
+    (r"also at Your ", "also in your "),
+    (r"also at Rival ", "also in rival "),
 )
 
 

@@ -41,14 +41,14 @@ def symbols_added(card: Card, is_up: bool) -> Counter[str]:
 
 def of_objective(state: State, seat: int, goal: Objective, player: Mapping[str, Any]) -> str:
     """What it scores now, and what the next time still takes."""
-    text = f"{goal_points(state.setup, state.record, seat, goal.id)} so far"
+    text = counted(goal_points(state.setup, state.record, seat, goal.id), "point")
     if goal.symbols:
         needs, shown = Counter(goal.symbols), player["symbols"]
         times = min(shown[symbol] // count for symbol, count in needs.items()) + 1
         lacking = ((times * count - shown[symbol], symbol) for symbol, count in needs.items())
-        return f"{text}; needs {', '.join(f'{n} {symbol}' for n, symbol in lacking if n > 0)}"
+        return f"{text}; next: {', '.join(f'{n} more {symbol}' for n, symbol in lacking if n > 0)}"
     if goal.cells:
-        return f"{text}; needs {counted(len(goal.cells) - _nearest(goal, player), 'card')}"
+        return f"{text}; next: {counted(len(goal.cells) - _nearest(goal, player), 'more card')}"
     return text
 
 

@@ -50,7 +50,12 @@ def front(card: Card) -> str:
     parts = [_frame(TINTS[card.kingdom], card.corners, gold=card.deck == "gold")]
     needs = [name for name, count in zip(KINGDOMS, card.needs, strict=True) for _ in range(count)]
     parts.append(_row(needs, HEIGHT - 10, WIDTH - 2 * CORNER - 4, 10))
-    parts.append(svg.text(card.kingdom, WIDTH / 2, HEIGHT / 2 + 1, 10, fill=_COLOURS[card.kingdom]))
+    y = HEIGHT / 2 + (-5 if card.name else 1)
+    parts.append(
+        svg.text(card.kingdom, WIDTH / 2, y, 9 if card.name else 10, fill=_COLOURS[card.kingdom])
+    )
+    if card.name:
+        parts.append(svg.text(card.name, WIDTH / 2, HEIGHT / 2 + 5, 8, WIDTH - 8, font_weight=700))
     if card.points:
         parts += _scoring(card)
     return "".join(parts)
@@ -85,6 +90,8 @@ def starter(side: Starter) -> str:
 def objective(goal: Objective) -> str:
     parts = [_frame(svg.PAPER, []), svg.text(goal.points, 12, 13, 15, font_weight=700)]
     parts.append(_row(goal.symbols, HEIGHT / 2 + 6, WIDTH - 12, 22))
+    if goal.name:
+        parts.append(svg.text(goal.name, 4, HEIGHT - 7, 7, WIDTH - 8, text_anchor="start"))
     if goal.kind == "most":
         parts += [svg.text("most", WIDTH / 2, 18, 12), symbol(goal.needs, WIDTH / 2, 42, 24)]
     if goal.function:
@@ -132,6 +139,7 @@ KEY = [
         (svg.box(2, 5, 18, 12, svg.PAPER), "each card on the board"),
         (svg.box(2, 5, 18, 12, svg.PAPER, stroke=_GOLD, stroke_width=2.5), "a gold card"),
         (svg.text("⚑", 11, 11, 16), "what a move adds to your objectives"),
+        (svg.text("ƒ", 11, 11, 16), "what a function of your own counts"),
         (symbol(ANY, 11, 11), "any kingdom"),
         (symbol(SAME, 11, 11), "all of one kingdom"),
     )

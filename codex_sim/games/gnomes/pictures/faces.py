@@ -68,7 +68,11 @@ def item(row: Item, cost: Sequence[int] | None = None) -> str:
     title = row.name or f"{row.deck} {NUMERALS[row.tier - 1]}"
     paid = row.cost if cost is None else cost
     price = gem_row(paid, 51) or svg.text("free", WIDTH / 2, 51, 12)
-    return _card(row.deck, row.points, title) + _line(row.effect_text) + price
+    return (
+        _card(row.deck, row.points, title)
+        + _line(row.effect_text.replace("rights", "mines"))
+        + price
+    )
 
 
 def back(deck: str, tier: int) -> str:

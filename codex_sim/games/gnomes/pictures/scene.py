@@ -87,17 +87,16 @@ class _Seen:
     def _deck(self, number: int) -> Iterator[Piece]:
         deck, action = self.record.decks[number], pack(DRAW, number)
         empty = pictures.dimmed(pictures.latest(WIDTH, HEIGHT))
-        top = empty
+        top, note = empty, f"deck of {deck.left}"
         for at in deck_places(deck)[:1]:
-            row, is_known = (
-                _item(self.state, deck.cards[at]),
-                self.viewer in (None, deck.put_by[at]),
-            )
-            top = faces.item(row) if is_known else faces.back(row.deck, row.tier)
+            row = _item(self.state, deck.cards[at])
+            top = faces.back(row.deck, row.tier)
+            if self.viewer in (None, deck.put_by[at]):
+                top += svg.text(row.in_words, WIDTH / 2, HEIGHT - 12, 9, WIDTH - 6)
         if action in self.legal:
             label = f"Draw two from the {DECKS[number]} deck, and keep one in hand."
             top = svg.button(label, top, action=action)
-        yield faces.whole(f"The {DECKS[number]} deck", top), f"deck of {deck.left}"
+        yield faces.whole(f"The {DECKS[number]} deck", top), note
         face_up = members(self.record.face_up & self.setup.deck_items[number])
         yield from map(self._for_sale, face_up)
         yield from [(faces.whole("An empty place", empty), "")] * (FACE_UP - len(face_up))
@@ -199,7 +198,7 @@ class _Seen:
                 parts += [svg.text(f"+{income[at]}", x, 38, 12)] if income[at] else []
             else:
                 gold = f"{count} gold" + (f" +{income[0]}" if income[0] else "")
-                parts.append(svg.text(gold, x, 18, 16, WIDTH, font_weight=700))
+                parts.append(svg.text(gold, x, 18, 16, WIDTH - 12, font_weight=700))
         notes = [f"actions left: {player.actions_left}", *([f"+{wilds} wild"] if wilds else [])]
         parts.append(svg.text(", ".join(notes), (WIDTH + width) / 2, 56, 11))
         if is_own:
