@@ -19,7 +19,8 @@ function draw(button, move) {
   const box = (button.querySelector(".preview") ?? button).getBBox(), {x, y} = new DOMPoint(box.x, box.y).matrixTransform(toPicture);
   const width = box.width * toPicture.a, height = box.height * toPicture.d, place = `${Math.round(x)},${Math.round(y)}`;
   // A badge sits on the left edge, where it hides no symbol. More in one place go on to the left.
-  const badge = {x: x - 20 * all(`.mark[data-place="${place}"]`, picture).length, y: y + height / 2};
+  const beside = button.querySelector(".preview") ? 11 : 0;
+  const badge = {x: x - beside - 20 * all(`.mark[data-place="${place}"]`, picture).length, y: y + height / 2};
   if (width < 70) badge.y = y;
   picture.append(shape("g", {class: move.is_played ? "mark played" : "mark", "data-place": place},
     shape("rect", {x, y, width, height, rx: 4}),
