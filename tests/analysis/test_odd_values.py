@@ -58,5 +58,5 @@ def test_negative_keys_count_and_missing_values_do_not(study):
 def test_the_report_says_what_was_not_examined(study):
     page = balance_page(study)
     assert "Yes" not in page.headline
-    assert "Only the seats were examined" in page.headline
+    assert "seats, and nothing else was examined" in page.headline
     assert "<svg" in page.html()

@@ -1,6 +1,7 @@
 """The mechanics of expansions: worked examples, refusals, users' functions, and the bots."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -151,8 +152,9 @@ def test_master_plans_for_a_new_objective_that_expert_ignores(objective):
 def test_the_report_says_which_cards_a_bot_does_not_plan_for():
     page = balance_page(cs.balance("codex", 200, "steady", add_cards=EXPANSION))
     texts = {finding.subject: finding.text for finding in page.findings}
-    assert texts["New secret objectives"].count(", not judged") == 3
-    assert all(name in texts["New cards"] for name in ("Twin caps", "Swarm", "World tree"))
+    verdict, names = texts["The new secret objectives"].split(". ")[0].split(": ")
+    assert verdict == "Not judged" and len(re.split(", | and ", names)) == 3
+    assert all(name in texts["The new cards"] for name in ("Twin caps", "Swarm", "World tree"))
 
 
 def test_the_densest_board_is_scored_for_any_loose_pattern():
