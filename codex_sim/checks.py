@@ -2,7 +2,10 @@
 
 import json
 import random
+import traceback
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
+from io import StringIO
 from typing import Any
 
 from codex_sim.batch.bots import as_bot
@@ -11,21 +14,27 @@ from codex_sim.engine.game import Game, State
 from codex_sim.engine.kernels import MOVES
 from codex_sim.engine.random import STREAM, restart
 from codex_sim.engine.records import blank
-from codex_sim.errors import IllegalMove, InputError, summary
+from codex_sim.errors import IllegalMove, InputError, RulebookError, summary, whole_number
 from codex_sim.jit.remedies import CompileError
 from codex_sim.reports.balance import balance_page
+from codex_sim.reports.story import step_in_words
+from codex_sim.rulebook import secrets as rulebook_secrets
+from codex_sim.rulebook.twin import Twin
 from codex_sim.studies.balance import balance_study
 from codex_sim.studies.simulate import simulate
 from codex_sim.vetting import contract, secrets
 from codex_sim.vetting.gate import waived
 from codex_sim.vetting.samples import is_same, played_on, require, sample_games
 
+_GAMES_PLAYED, _DECISIONS_COMPARED, _MOST_COMPARED = 1000, 1500, 100  # for each player count
+
 CHECKS: list[Callable[[Game], None]] = []
 
 
 def run_checks(game: Game) -> Iterator[tuple[str, str]]:
     """What each check is about, and the fault that it found, if any. The rest need the first."""
-    for check in CHECKS:
+    checks = _OF_A_RULEBOOK if game.kernels.rulebook else CHECKS
+    for check in checks:
         try:
             with waived():
                 check(game)
@@ -36,7 +45,7 @@ def run_checks(game: Game) -> Iterator[tuple[str, str]]:
         except Exception as error:
             fault = str(error) if isinstance(error, InputError) else summary(error)[:2000]
         yield str(check.__doc__), fault
-        if fault and check is CHECKS[0]:
+        if fault and check is checks[0]:
             return
 
 
@@ -171,3 +180,65 @@ def the_report_is_written(game: Game) -> None:
     """The balance report can be written"""
     weakest = next(iter(game.spec.bots))
     balance_page(balance_study(game, 200, weakest, record=own_tables(game))).html()
+
+
+def rulebook_ends(game: Game) -> None:
+    """Random play reaches an end, with every number of players"""
+    for players in game.spec.players:
+        simulate(game, _GAMES_PLAYED, "random", players=players)
+
+
+def python_plays_alike(game: Game) -> None:
+    """Plain Python plays the same games as the fast form, move for move"""
+    for players in game.spec.players:
+        decisions = 0
+        for deal in range(_MOST_COMPARED):
+            if decisions < _DECISIONS_COMPARED:
+                twin = Twin(game, players, deal, file=game.kernels.file or "")
+                with redirect_stdout(StringIO()):
+                    twin.play_beside_the_machine()
+                decisions += len(twin.moves)
+
+
+def no_variable_keeps_a_secret(game: Game) -> None:
+    """No variable carries a hidden card past a player who cannot know it"""
+    for leak in rulebook_secrets.leaks(game, rulebook_secrets.THOROUGH):
+        if leak.is_to_the_chooser:
+            raise leak.error
+
+
+def pages_are_drawn(game: Game) -> None:
+    """Positions can be drawn and told, and the balance report can be written"""
+    run = simulate(game, 1, "random")
+    states = run.replay(0)
+    for before, action, after in list(zip(states, run.actions(0), states[1:], strict=False))[:40]:
+        json.dumps(before.view())
+        before.seen_by(before.player)
+        step_in_words(before, action, after, before.player)
+    balance_page(balance_study(game, 200, "random")).html()
+
+
+_OF_A_RULEBOOK = [rulebook_ends, python_plays_alike, no_variable_keeps_a_secret, pages_are_drawn]
+
+
+def one_deal(game: Game, players: int | None, deal: int, moves: str) -> str:
+    """Play it in plain Python, where `print` and a debugger work, and say how it ended."""
+    if not game.kernels.file:
+        raise InputError("--deal, --moves and --players are for rulebooks.")
+    listed = [part for part in moves.split(",") if part.strip()]
+    given = [whole_number("A move", part, 0, game.spec.most_actions) for part in listed]
+    twin = Twin(game, players or game.usual_players, deal, given, game.kernels.file)
+    try:
+        ended = twin.play_alone()
+    except RulebookError:
+        raise
+    except Exception as error:
+        own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == twin.file]
+        lines = [*traceback.format_list(own), *traceback.format_exception_only(error)]
+        raise RulebookError(
+            f"Python met an error after {len(twin.moves):,} moves.\n"
+            f"Traceback (most recent call last):\n{''.join(lines).rstrip()}"
+        ) from None
+    scores = ", ".join(str(player.score) for player in twin.game.players)
+    reason = f" by “{ended.reason}”" if ended.reason else ""
+    return f"The game ended{reason} after {len(twin.moves):,} moves. The scores are {scores}."

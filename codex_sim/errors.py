@@ -22,6 +22,10 @@ class IllegalMove(InputError):
     """A move that the rules forbid. The game is left as it was."""
 
 
+class RulebookError(InputError):
+    """A rulebook holds something that cannot be run, or met an error in play."""
+
+
 def plain_text(value: object, convert: Callable[[object], str] = str) -> str:
     """`str(value)`, which Python refuses for a number of thousands of digits."""
     try:

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from codex_sim.analysis import estimates, intervals, sums, verdicts
+from codex_sim.analysis.contests import overall_topic, seats_topic
 from codex_sim.analysis.rows import Part
-from codex_sim.analysis.topics import OVERALL, SEATS, fair_value, judged_only, narrowed
+from codex_sim.analysis.topics import fair_values, judged_only, narrowed, what_matters
 from codex_sim.batch.run import Run
 from codex_sim.engine.game import Game
 from codex_sim.engine.records import Array
@@ -33,8 +34,8 @@ class Aim:
         """From `"objectives"`, `"seats"` or `"rounds=18"`."""
         name, equals, number = (part.strip() for part in str(text).lower().partition("="))
         name = name.removeprefix("level").strip(" -_")
-        levelled = {topic.name: topic for topic in judged_only([SEATS, *game.spec.output.topics])}
-        means = [measure.metric for measure in OVERALL.measures]
+        levelled = {topic.name: topic for topic in _levelled(game)}
+        means = [measure.metric for measure in overall_topic(game).measures]
         if name in levelled and not equals:
             return cls(levelled[name], game)
         if name not in means:
@@ -45,7 +46,7 @@ class Aim:
             target = math.nan
         if not math.isfinite(target):
             raise InputError(f"Give the aim a number, as in {name}=18, not {text!r}.")
-        return cls(narrowed(OVERALL, name), game, target)
+        return cls(narrowed(overall_topic(game), name), game, target)
 
     @property
     def measure(self) -> Measure:
@@ -54,9 +55,10 @@ class Aim:
     @classmethod
     def from_words(cls, game: Game, words: str) -> "Aim":
         """The aim that prints as these."""
-        texts = [topic.name for topic in judged_only([SEATS, *game.spec.output.topics])]
+        texts = [topic.name for topic in _levelled(game)]
         if not words.startswith("level"):
-            texts = [f"{each.metric}={words.rpartition(' ')[2]}" for each in OVERALL.measures]
+            target = words.rpartition(" ")[2]
+            texts = [f"{each.metric}={target}" for each in overall_topic(game).measures]
         return next(aim for text in texts if str(aim := cls.of(game, text)) == words)
 
     def __str__(self) -> str:
@@ -67,7 +69,8 @@ class Aim:
     def judged(self, rows: pd.DataFrame, threshold: float) -> pd.DataFrame:
         """Estimates of the aim's measure, each with a `verdict` and how far it is `off` the aim."""
         if self.target is None:
-            wanted = rows["players"].map(lambda players: fair_value(self.topic, players))
+            wanted = fair_values(self.topic, rows)
+            threshold = what_matters(self.topic, wanted, threshold)
         else:
             wanted = pd.Series(self.target, rows.index)
             if self.measure.unit != "share":
@@ -101,6 +104,10 @@ class Aim:
             return (np.bincount(pools, table[:, sums.Y]) / np.bincount(pools, table[:, sums.N]))[
                 pools
             ]
+
+
+def _levelled(game: Game) -> list[Topic]:
+    return judged_only([seats_topic(game), *game.spec.output.topics])
 
 
 def miss(gaps: Array) -> float:

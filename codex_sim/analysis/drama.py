@@ -41,6 +41,10 @@ class _Leads:
     def of(cls, games: Any) -> "_Leads":
         rows, seats = games.of_table(STANDINGS), games.players
         scores = rows["score"].reshape(-1, seats)
+        if games.game.spec.contest:
+            sides = games.by_seat("side")[np.searchsorted(games["game"], rows["game"][::seats])]
+            scores = ((sides[:, :, None] == sides[:, None, :]) * scores[:, None, :]).sum(axis=2)
+            scores = -scores if games.game.aim == "lowest" else scores
         leads = scores == scores.max(axis=1, keepdims=True)
         kept = ~leads.all(axis=1)
         game = np.searchsorted(games["game"], rows["game"][::seats])[kept]
@@ -50,7 +54,7 @@ class _Leads:
     def leader_wins(self) -> Array:
         """Rivals who share the lead get half of a win each, and partners who win together all."""
         winning = (self.leads & (self.wins > 0)).sum(axis=1) / self.leads.sum(axis=1)
-        return winning * (self.wins * self.leads).sum(axis=1)
+        return winning * np.minimum((self.wins * self.leads).sum(axis=1), 1)
 
     def at(self, rounds: Array, values: Array) -> Array:
         """For each game, the value after its entry of `rounds`; NaN if nobody led then."""

@@ -160,7 +160,8 @@ class ShardRows:
         if pa.types.is_dictionary(values.type):
             # A file lists its words in an order of its own.
             declared_as = declared.get(name) or declared.get(name.rpartition("_")[0])
-            words = list(declared_as.words) if declared_as else self._shard.run.plan.labels
+            setup, labels = self.game.setup(self.players), self._shard.run.plan.labels
+            words = list(declared_as.words_in(setup)) if declared_as else labels
             codes = np.array([*map(words.index, values.dictionary.to_pylist()), NOTHING], np.int32)
             return codes[values.indices.fill_null(NOTHING).to_numpy()]
         return (values.fill_null(NOTHING) if values.null_count else values).to_numpy()

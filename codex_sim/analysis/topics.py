@@ -1,65 +1,27 @@
 """The topics that every game has, and finding a game's topics by name."""
 
-import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 
+from codex_sim.analysis.contests import overall_topic, seats_topic
 from codex_sim.analysis.luck import without_luck
 from codex_sim.analysis.observations import evaluate
 from codex_sim.batch.run import Run
 from codex_sim.engine.cards import LARGEST_ID
 from codex_sim.engine.game import Game
-from codex_sim.engine.records import NOTHING, Array
-from codex_sim.engine.topics import Key, Measure, Rows, Topic, Values
+from codex_sim.engine.records import NOTHING
+from codex_sim.engine.topics import Key, Measure, Topic, Values
 from codex_sim.errors import InputError, unknown
 
 Copies = Mapping[int, Sequence[int]]  # the ids of all copies of a card, by the first of them
 
 _wins: WeakKeyDictionary[Run, Values] = WeakKeyDictionary()
 
-
-def _winning_score(rows: Rows) -> Array:
-    return functools.reduce(np.maximum, rows.by_seat("score").T)
-
-
-def _margin(rows: Rows) -> Array:
-    best = second = np.int64(np.iinfo(np.int32).min)
-    for score in rows.by_seat("score").T:
-        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
-    return best - second
-
-
-def _is_shared(rows: Rows) -> Array:
-    return functools.reduce(np.maximum, rows.by_seat("win").T) < 1
-
-
-SEATS: Topic = Topic(
-    "seats",
-    "Seats",
-    keys=[Key("seat")],
-    measures=[
-        Measure("win", "Win rate", ["seat"], "win"),
-        Measure("score", "Score", ["seat"], "score", "points"),
-    ],
-    judged="win",
-    note="Seats count from 0. A shared win counts as a part of one.",
-)
-
-OVERALL: Topic = Topic(
-    "overall",
-    "A typical game",
-    keys=[],
-    measures=[
-        Measure("rounds", "Rounds", [], "rounds", "number", "games"),
-        Measure("score", "Score", [], "score", "points"),
-        Measure("winning_score", "Winning score", [], _winning_score, "points", "games"),
-        Measure("margin", "Lead over the runner-up", [], _margin, "points", "games"),
-        Measure("shared_win", "Shared wins", [], _is_shared, table="games"),
-    ],
-)
 
 LENGTH = Topic(
     "length",
@@ -80,19 +42,20 @@ SCORES = Topic(
 
 def all_topics(run: Run) -> list[Topic]:
     """In the order of a report. Each has only the measures that the run's tables allow."""
-    spec, win = run.game.spec, win_without_luck(run)
+    game, spec, win = run.game, run.game.spec, win_without_luck(run)
     endings = Topic(
         "end_reasons",
         "How games end",
         keys=[Key("end_reason", words=spec.end_reasons)],
         measures=[Measure("share", "Share of games", ["end_reason"], None, table="games")],
     )
+    spreads = LENGTH, SCORES, endings
     return [
         replace(
             topic,
             measures=[_for_run(topic, m, win) for m in topic.measures if m.table in run.tables],
         )
-        for topic in (SEATS, *spec.output.topics, OVERALL, LENGTH, SCORES, endings)
+        for topic in (seats_topic(game), *spec.output.topics, overall_topic(game), *spreads)
     ]
 
 
@@ -177,9 +140,23 @@ def judged_topics(run: Run) -> list[Topic]:
     return judged_only(topics_of(run))
 
 
-def fair_value(topic: Topic, players: int) -> float:
-    """What a topic's verdicts hold its metric against: an equal share, or no lead over peers."""
+def fair_value(topic: Topic, players: int, rows: pd.DataFrame) -> float:
+    """What verdicts hold these estimates of one run against: an equal share, or no lead."""
+    if topic.against_mean:
+        return float(rows["estimate"].mean())
     return 1 / players if topic.judged else 0
+
+
+def fair_values(topic: Topic, rows: pd.DataFrame, *settings: str) -> pd.Series:
+    """The same for each row of several runs, which differ in `players` and in these columns."""
+    if topic.against_mean:
+        return rows.groupby(["players", *settings])["estimate"].transform("mean")
+    return 1 / rows["players"] * bool(topic.judged)
+
+
+def what_matters(topic: Topic, fair: Any, threshold: float) -> Any:
+    """A share must be off by `threshold`, and points by that part of what is fair, or of 1."""
+    return threshold if topic.judged_unit == "share" else threshold * np.fmax(np.abs(fair), 1)
 
 
 def topic_named(run: Run, name: str) -> Topic:

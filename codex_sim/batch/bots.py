@@ -85,7 +85,7 @@ def line_up(spec: GameSpec, bots: Any, players: Any = None) -> tuple[Bot, ...]:
     """A bot for each seat. A single bot takes every seat."""
     listed, fewest, most = as_bots(spec, bots), spec.players[0], spec.players[-1]
     if players is None:
-        players = max(len(listed), fewest)
+        players = max(len(listed), fewest, min(2, most))
     players = whole_number("The number of players", players, fewest, most)
     if len(listed) == players or all(bot == listed[0] for bot in listed):
         return tuple((listed * players)[:players])

@@ -1,6 +1,7 @@
 """Between the kernels' rows and Parquet files that need nothing of ours to read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,18 @@ def _columns(plan: Plan, table: str, rows: Array) -> Iterator[tuple[str, Column,
     setup = plan.game.setup(plan.players)
     for column in ACTION_COLUMNS if table == ACTIONS else plan.game.kernels.columns[table]:
         for index, name in enumerate(column.shown_as(setup)):
-            yield name, column, rows[column.name][:, index] if column.repeats else rows[column.name]
+            if slot := column.kept_in:
+                yield (
+                    name,
+                    replace(column, words=column.words_in(setup)),
+                    rows[slot.field][:, slot.place],
+                )
+            else:
+                yield (
+                    name,
+                    column,
+                    rows[column.name][:, index] if column.repeats else rows[column.name],
+                )
         if table == "players" and column.name == "seat":
             labels = plan.labels
             codes = np.array([labels.index(bot.label) for bot in plan.bots], np.int32)
@@ -78,7 +90,11 @@ def _array(column: Column, values: Array, rows: Array) -> pa.Array:
     """Built from buffers, since `pa.array` would import pandas, which doubles start-up time."""
     validity = None
     if column.optional or column.missing_with:
-        present = (rows[column.missing_with] if column.missing_with else values) >= 0
+        if column.kept_in and values.dtype.kind == "f":
+            present = ~np.isnan(values)
+            values = np.where(present, values, 0).astype(column.dtype)
+        else:
+            present = (rows[column.missing_with] if column.missing_with else values) >= 0
         validity = None if present.all() else pa.py_buffer(np.packbits(present, bitorder="little"))
     kind = pa.from_numpy_dtype(values.dtype)
     array = pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(values)])

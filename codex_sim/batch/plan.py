@@ -10,7 +10,7 @@ from codex_sim.engine.bots import BotKind, kinds_of
 from codex_sim.engine.game import Game
 from codex_sim.engine.kernels import ACTIONS, MOVES
 from codex_sim.engine.random import LARGEST_SEED
-from codex_sim.engine.registry import kernels_of
+from codex_sim.engine.registry import stored_kernels
 from codex_sim.errors import unknown, whole_number
 from codex_sim.jit.own_code import fingerprint
 
@@ -98,10 +98,8 @@ class Plan:
     @classmethod
     def from_json(cls, stored: dict[str, Any], like: Game | None = None) -> "Plan":
         """`like` gives the game's code, if it has that name: a user's may not be registered."""
-        stored, name = older_files.plan_entries(stored), stored["game"]
-        game = Game.from_json(
-            like.kernels if like and like.name == name else kernels_of(name), stored
-        )
+        stored = older_files.plan_entries(stored)
+        game = Game.from_json(stored_kernels(stored, like.kernels if like else None), stored)
         # A user may since have taken a bot out of their game, and its runs still open.
         kinds = {bot["kind"]: BotKind(bot["kind"]) for bot in stored["bots"]} | kinds_of(game.spec)
         bots = tuple(Bot(**bot | {"kind": kinds[bot["kind"]]}) for bot in stored["bots"])
@@ -118,6 +116,11 @@ class Plan:
         """How this plan differs from a folder's, in words."""
         if self.game.name != stored.game.name:
             yield f"the game is {stored.game.name} there and {self.game.name} here"
+            return
+        if (
+            self.game.kernels.rulebook or stored.game.kernels.rulebook
+        ) and self.code != stored.code:
+            yield f"the rulebook of {self.game.name} has changed"
             return
         new, old = self._named_settings(), stored._named_settings()
         for name in new:
@@ -147,6 +150,8 @@ class Plan:
 
 def code_of(game: Game, players: int, has_python: bool = False) -> str:
     """All of a user's game that decides its games. Its topics and pictures may change freely."""
+    if game.kernels.rulebook:
+        return game.kernels.code
     if not game.kernels.code:
         named = game.spec.cards.code_of
         return named(game.setup(players), game.cards) if named else ""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codex_sim.batch.plan import code_of
 from codex_sim.engine.game import Game, State
-from codex_sim.engine.registry import kernels_of
+from codex_sim.engine.registry import stored_kernels
 from codex_sim.errors import IllegalMove, InputError
 from codex_sim.files import read_json, write_json
 
@@ -66,7 +66,7 @@ class SavedGame:
     def read(cls, path: Path) -> "SavedGame":
         with read_json(path, "a saved game", _LARGEST_FILE) as stored:
             game, seats = (
-                Game.from_json(kernels_of(stored["game"]), stored),
+                Game.from_json(stored_kernels(stored), stored),
                 tuple(map(str, stored["seats"])),
             )
             if any(stored[name] != value for name, value in _version(game, len(seats)).items()):

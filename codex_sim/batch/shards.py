@@ -13,16 +13,17 @@ from codex_sim.engine.bots import MASTER
 from codex_sim.engine.columns import row_type
 from codex_sim.engine.game import State
 from codex_sim.engine.kernels import ACTIONS, LUCK
-from codex_sim.engine.play import JOB
+from codex_sim.engine.play import JOB, contest_of
 from codex_sim.engine.random import STREAM, bot_key, game_key, restart
-from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blank, blanks
-from codex_sim.errors import IllegalMove, summary
+from codex_sim.engine.records import Array, Int, Record, blank, blanks
+from codex_sim.errors import IllegalMove, RulebookError, summary
 from codex_sim.jit.faults import KernelError
 
 _MOST_GAMES = 65_536
 _MOST_GAMES_IN_DETAIL = 4096
 _MOST_MICROSECONDS = 10_000_000  # so that little is lost when a run is stopped
 _MOST_BYTES = 100_000_000  # of a shard's rows, were every game as long as its rules allow
+_UNUSUAL = 2  # times as long as usual, for each player, where the rules' own limit says little
 _ROOM = 1 << 17  # actions or detail rows that one kernel call may fill
 
 
@@ -39,9 +40,13 @@ def split(plan: Plan, missing: list[range], workers: int) -> Iterator[range]:
     kernels, setup = plan.game.kernels, plan.game.setup(plan.players)
     rows = {"games": 1, "players": plan.players}
     rows |= {name: kernels.details[name].most_rows(setup) for name in plan.details}
+    decisions = longest = plan.game.spec.most_decisions(setup)
+    if usual := plan.game.spec.usual_decisions:
+        decisions = min(_UNUSUAL * usual * plan.players, longest)
+        rows |= {name: rows[name] * decisions // longest for name in plan.details}
     size = sum(count * kernels.rows[name].itemsize for name, count in rows.items())
     if plan.needs_actions:
-        size += plan.game.spec.most_decisions(setup) * Int().itemsize
+        size += decisions * Int().itemsize
     most = min(most, max(1, _MOST_BYTES // size))
     for gap in missing:
         count = -(-len(gap) // (most * workers)) * workers  # the workers then finish together
@@ -95,6 +100,8 @@ class ShardJob:
                 actions.append(self._play(games[done:], players[done * seats :]))
             except KernelError as error:
                 raise KernelError(f"{self._where()}, a kernel raised {error}") from error
+            except RulebookError as error:
+                raise RulebookError(f"{self._where()}, {error}") from None
         return games, players, np.concatenate(actions)
 
     def _play(self, games: Array, players: Array) -> Array:
@@ -102,11 +109,12 @@ class ShardJob:
         if self.plan.has_python:
             return self._play_one_in_python(games, players)
         choosers = [bot.chooser(self.plan.game).pointer for bot in self.plan.bots]
+        room = contest_of(self.plan.game.spec).seats
         actions = np.empty(_ROOM + self._job.most_decisions, Int)
         try:
             kept = self.kernels.play(
                 *(self.setup, self._state, self._job),
-                tuple((choosers * MOST_PLAYERS)[:MOST_PLAYERS]),
+                tuple((choosers * room)[:room]),
                 *(self._bots, self._streams, games, players, actions),
                 self._lengths[self.played :],
             )

@@ -23,6 +23,7 @@ from codex_sim.errors import InputError, whole_number
 from codex_sim.files import locked, move, read_json, remove_drafts, write_files, write_json, writing
 
 MANIFEST = "run.json"
+RULEBOOK = "rulebook"  # the folder for a copy of one
 SET_ASIDE = "set-aside"  # the folder for files that a run cannot use
 
 _HEAD = ("format", "written_by", "games", "finished")  # the rest of a manifest never changes
@@ -152,6 +153,9 @@ class FolderStore:
         for table in ("", *self.plan.files):
             remove_drafts(self.folder / table)
         self.write_manifest(games, finished=not gaps(self.shards(), games))
+        if not (self.folder / RULEBOOK).exists():  # for people: we read the one in the manifest
+            copies = self.plan.game.kernels.copies()
+            write_files({self.folder / RULEBOOK / name: data for name, data in copies.items()})
 
     def write_manifest(self, games: int, finished: bool) -> None:
         write_json(self.folder / MANIFEST, {"games": games, "finished": finished, **self._settings})

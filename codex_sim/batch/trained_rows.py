@@ -34,7 +34,7 @@ class TrainedRows:
 
     def check(self, game: Game) -> None:
         """Refuse a game in which these weights would take one card for another."""
-        if not game.kernels.code or not game.cards.tables:
+        if not game.kernels.code or game.kernels.rulebook or not game.cards.tables:
             return
         remedy = "Train it again on these cards, or let search play, which needs no training."
         trained = self.rows

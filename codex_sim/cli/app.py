@@ -37,6 +37,7 @@ def common(
 
 
 for command in (
+    runs.new,
     runs.balance,
     studies.objectives,
     studies.price,

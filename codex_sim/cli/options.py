@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 RUNS_FOLDER = Path("runs")
 
 GameName = Annotated[
-    str, Argument(metavar="GAME", help="codex, gnomes, edges, or a --plugin's game.")
+    str,
+    Argument(
+        metavar="GAME", help="codex, gnomes, edges, your rulebook's FILE.py, or a --plugin's game."
+    ),
 ]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
 Json = Annotated[bool, Option("--json", help="Print the results as JSON.")]
@@ -74,9 +77,9 @@ class Playing:
         str | None,
         Option(metavar="BOT,BOT", help="One for each seat, or one for all; or FILE.py:NAME."),
     ] = None
-    players: Annotated[str | None, Option(metavar="N", help="2, 3 or 4; studies take 2,3,4.")] = (
-        None
-    )
+    players: Annotated[
+        str | None, Option(metavar="N", help="How many; studies take several: 2,3,4.")
+    ] = None
     seed: Seed = "0"
     out: Annotated[Path | None, Option(help="The folder to write. Default: under runs/.")] = None
     workers: Annotated[int | None, Option(help="Threads. Default: all cores.")] = None

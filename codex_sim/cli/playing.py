@@ -24,7 +24,7 @@ def play(
     bots: Annotated[
         str | None, Option(metavar="BOT,BOT", help="Your rivals: one for each, or one for all.")
     ] = None,
-    players: Annotated[int | None, Option(metavar="N", help="With you: 2, 3 or 4.")] = None,
+    players: Annotated[int | None, Option(metavar="N", help="How many, with you.")] = None,
     seed: Seed = "0",
     out: Annotated[
         Path | None, Option(help="The folder of saved games. Default: under runs/.")

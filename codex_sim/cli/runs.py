@@ -1,6 +1,7 @@
 """The commands that play a run and report on it."""
 
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -128,16 +129,42 @@ def rules(game: GameName, json: Json = False) -> None:
     print(f"Bots: {', '.join(bots)}")
 
 
-def check(setting: Setting) -> None:
+def new(name: Annotated[str, Argument(metavar="NAME", help="Your game's name.")]) -> None:
+    """Write a small working game and its spreadsheet, to make your own from."""
+    from codex_sim.commands import command_line
+    from codex_sim.rulebook.starter import write_starter
+
+    rulebook, sheet = write_starter(name)
+    print(f"The rules are in {rulebook}, and the cards in {sheet}. Next:")
+    for command in ("play", "balance"):
+        print(f"  {command_line(command, rulebook)}")
+
+
+def check(
+    setting: Setting,
+    deal: Annotated[
+        int | None, Option(metavar="N", help="Play this one deal of a rulebook, in plain Python.")
+    ] = None,
+    moves: Annotated[
+        str, Option(metavar="N,N", help="Its first moves, as an error gave them.")
+    ] = "",
+    players: Annotated[int | None, Option(metavar="N", help="How many play that deal.")] = None,
+) -> None:
     """Test a game of your own: legal play, replay, seeds, hidden cards and its report."""
-    from codex_sim.checks import run_checks
+    from codex_sim.checks import one_deal, run_checks
     from codex_sim.vetting.gate import waived
 
     with waived():
         game = setting.load()
+    if deal is not None or moves or players:
+        print(one_deal(game, players, deal or 0, moves))
+        return
     failed = 0
     for title, fault in run_checks(game):
-        print(f"FAILED  {title}\n        {fault}" if fault else f"ok      {title}", flush=True)
+        print(
+            f"FAILED  {title}\n{indent(fault, ' ' * 8)}" if fault else f"ok      {title}",
+            flush=True,
+        )
         failed += bool(fault)
     print(f"{failed} of the checks failed." if failed else "All checks passed.")
     raise Exit(bool(failed))

@@ -74,6 +74,7 @@ class CardTable:
     most_rows: int
     key: tuple[str, ...] = ("id",)  # no two rows agree in all of these
     check: Callable[[Sequence[Any]], Iterable[Flaw]] | None = None
+    is_free: bool = False  # a rulebook's: `name` is all that it needs, and ids are ours to give
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import operator
+import zlib
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any, Self
@@ -15,7 +16,7 @@ from codex_sim.engine.cards import CardSet
 from codex_sim.engine.fractions import refusing_fractions
 from codex_sim.engine.kernels import Kernels
 from codex_sim.engine.parts import Panel
-from codex_sim.engine.play import WHOLE_WIN, win_parts
+from codex_sim.engine.play import contest_of
 from codex_sim.engine.random import LARGEST_SEED, STREAM, derive, game_key, restart
 from codex_sim.engine.records import NOBODY, Int, Record, blank, from_bytes
 from codex_sim.engine.spec import GameSpec
@@ -45,6 +46,21 @@ class Game:
         """The name that commands know it by."""
         return self.spec.name
 
+    @property
+    def usual_players(self) -> int:
+        """Two, if two can play, or else the fewest."""
+        return 2 if 2 in self.spec.players else self.spec.players[0]
+
+    @property
+    def aim(self) -> str:
+        """Whether the "highest" score wins, or the "lowest", or each plays for their "score"."""
+        return contest_of(self.spec).aim
+
+    def sides(self, players: int) -> tuple[int, ...] | None:
+        """Each seat's team, as the first seat of it; None if the teams change from game to game."""
+        sides = contest_of(self.spec).sides
+        return sides(self.setup(players)) if sides else tuple(range(players))
+
     def setup(self, players: int) -> Record:
         """The rules and cards as the kernels read them."""
         allowed = self.spec.players
@@ -54,7 +70,7 @@ class Game:
         return self._setups[players]
 
     def _build(self, players: int) -> Record:
-        if not self.kernels.code:
+        if not self.kernels.code or self.kernels.rulebook:
             return self.spec.build(self.rules, self.cards, players)
         with refusing_fractions():
             setup = self.spec.build(self.rules, self.cards, players)
@@ -62,8 +78,9 @@ class Game:
             raise InputError(f"build of {self.name} must return a kit.blank of the game's setup.")
         return from_bytes(self.spec.setup, setup.tobytes())
 
-    def new(self, players: int = 2, seed: int = 0, game: int = 0) -> "State":
+    def new(self, players: int | None = None, seed: int = 0, game: int = 0) -> "State":
         """The first decision of game number `game` of a run with this seed."""
+        players = self.usual_players if players is None else players
         setup = self.setup(players)
         seed = whole_number("The seed", seed, 0, LARGEST_SEED)
         game = whole_number("The game number", game, 0, MOST_GAMES)
@@ -79,7 +96,8 @@ class Game:
     def to_json(self) -> dict[str, Any]:
         """The rules and the cards as plain data."""
         rules = self.rules.model_dump(mode="json")
-        return {"rules": rules, "notice": self.notice, "cards": self.cards.to_json()}
+        stored = {"rules": rules, "notice": self.notice, "cards": self.cards.to_json()}
+        return stored | ({"rulebook": self.kernels.rulebook} if self.kernels.rulebook else {})
 
     @classmethod
     def from_json(cls, kernels: Kernels, stored: dict[str, Any]) -> Self:
@@ -101,7 +119,7 @@ def _unpacked(packed: Any, stored: dict[str, Any]) -> Game:
 
 
 def _restored(game: Game, players: int, data: bytes) -> "State":
-    return State(game, players, from_bytes(game.spec.state, data))
+    return State(game, players, from_bytes(game.spec.state, zlib.decompress(data)))
 
 
 @functools.cache
@@ -164,7 +182,8 @@ class State:
         if not self.is_over:
             return None
         seats = range(self.players)
-        return [float(win_parts(self.record, self.players, seat) / WHOLE_WIN) for seat in seats]
+        win = contest_of(self.game.spec).win
+        return [float(win(self.record, self.players, seat)) for seat in seats]
 
     @property
     def end_reason(self) -> str | None:
@@ -173,6 +192,8 @@ class State:
 
     def legal_actions(self) -> list[Action]:
         """What the deciding player may do: never empty until the game is over."""
+        if describe_all := self.game.spec.display.describe_all:
+            return list(map(Action, self.legal_codes(), describe_all(self)))
         describe = functools.partial(self.game.spec.describe, self)
         return [Action(code, describe(code)) for code in self.legal_codes()]
 
@@ -217,7 +238,7 @@ class State:
         restart(stream, derive(seed, 0))
         if not self.is_over:
             self.game.kernels.resample(self.setup, world.record, self._seat(seat), stream)
-        return world
+        return world.clone() if self.game.kernels.rulebook else world  # without its working space
 
     def choice_of(self, bot: str, stream: Record) -> int:
         """What one of the game's own `bots` would do here, with its default options."""
@@ -230,7 +251,7 @@ class State:
     __copy__ = __deepcopy__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restored, (self.game, self.players, self.record.tobytes())
+        return _restored, (self.game, self.players, zlib.compress(self.record.tobytes(), 1))
 
     def scene(self) -> list[tuple[str, str]]:
         """The whole position as (title, SVG) panels. A game that draws none shows its views."""

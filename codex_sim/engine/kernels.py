@@ -4,6 +4,7 @@ import functools
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,9 @@ ACTIONS = "actions"  # of `moves`, only the columns that a replay needs
 
 
 class Kernels:
+    rulebook: dict[str, Any] | None = None  # as a run stores it
+    file: str | None = None  # that rulebook's, as the user named it
+
     def __init__(self, spec: GameSpec, code: str = "") -> None:
         """`code` is the hash of a user's game, and empty for a built-in one."""
         self.spec, self.code = spec, code
@@ -80,7 +84,7 @@ class Kernels:
 
     @functools.cached_property
     def play(self) -> Callable[..., int]:
-        choosers = function_of(*self.chooser_arguments, count=MOST_PLAYERS)
+        choosers = function_of(*self.chooser_arguments, count=play.contest_of(self.spec).seats)
         arrays = map(
             array_of, (self.bot, STREAM, self.rows["games"], self.rows["players"], Int, Int)
         )
@@ -141,22 +145,32 @@ class Kernels:
     def _once(self, name: str, make: Callable[[], Any], arguments: Any = None) -> Compiled:
         with self._compiling:
             if name not in self._compiled:
-                function = make()
-                self._compiled[name] = Compiled(
-                    function,
-                    arguments or self.chooser_arguments,
-                    name=f"{self.spec.name}_{name}",
-                    version=self.version + _sources_beyond_the_game(function),
-                    returns_action=arguments is None,
-                    is_guarded=bool(self.code),
-                )
+                given = arguments or self.chooser_arguments
+                self._compiled[name] = self._compile(name, make(), given, arguments is None)
             return self._compiled[name]
 
+    def _compile(self, name: str, function: Any, arguments: Any, by_address: bool) -> Compiled:
+        return Compiled(
+            function,
+            arguments,
+            name=f"{self.spec.name}_{name}",
+            version=self.version + self._sources_beyond_the_game(function),
+            by_address=by_address,
+            is_guarded=bool(self.code),
+        )
 
-def _sources_beyond_the_game(function: Any) -> str:
-    """Other packages build kernels around a game too, to train on it or to step it."""
-    module = str(function.__module__)
-    return sources_of(module) if module.startswith("codex_sim.") else ""
+    @staticmethod
+    def _sources_beyond_the_game(function: Any) -> str:
+        """Other packages build kernels around a game too, to train on it or to step it."""
+        module = str(function.__module__)
+        return sources_of(module) if module.startswith("codex_sim.") else ""
+
+    def vet(self, game: Any) -> None:
+        """Refuse a rulebook that would give a secret away."""
+
+    def copies(self) -> dict[PurePath, bytes]:
+        """A rulebook's own files, for a run to keep."""
+        return {}
 
 
 def _own_fields(spec: GameSpec) -> dict[str, Any]:
@@ -175,7 +189,8 @@ def _own_fields(spec: GameSpec) -> dict[str, Any]:
 
 def _engines_details(spec: GameSpec) -> dict[str, Detail]:
     columns = [*map(Column, ("round", "seat", "score"))]
-    most = lambda setup: MOST_PLAYERS * spec.most_decisions(setup)  # noqa: E731
+    seats = play.contest_of(spec).seats
+    most = lambda setup: seats * spec.most_decisions(setup)  # noqa: E731
     found = {STANDINGS: Detail(columns, details.write_standings, most)}
     if spec.learning.luck:
         columns = [Column("seat"), Column("luck", dtype=np.float32)]

@@ -3,11 +3,10 @@
 from codex_sim.engine import network
 from codex_sim.engine.own_fields import make_consider
 from codex_sim.engine.parts import Chooser
-from codex_sim.engine.play import make_copy, make_legal, make_resample
+from codex_sim.engine.play import contest_of, make_copy, make_legal, make_resample
 from codex_sim.engine.random import below
 from codex_sim.engine.records import Record
 from codex_sim.engine.spec import GameSpec
-from codex_sim.jit import lanes
 
 
 def make_master(spec: GameSpec) -> Chooser:
@@ -24,20 +23,21 @@ def make_master(spec: GameSpec) -> Chooser:
 
 def make_greedy(spec: GameSpec) -> Chooser:
     copy, resample = make_copy(spec), make_resample(spec)
-    legal, apply = make_legal(spec), spec.apply
+    legal, apply, points_of = make_legal(spec), spec.apply, contest_of(spec).points
 
     def greedy(setup: Record, state: Record, bot: Record, stream: Record) -> int:
         """Any of the actions that leave it the most points, in one game that it may be in."""
         seat, world, trial = state.player, bot.world, bot.trial
         copy(setup, state, world)
         resample(setup, world, seat, stream)
-        chosen, best, ties = 0, lanes.LOWEST, 0
+        chosen, best, ties = 0, 0, 0
         for index in range(legal(setup, state, bot.candidates)):
             copy(setup, world, trial)
             apply(setup, trial, bot.candidates[index])
-            if trial.scores[seat] > best:
-                best, ties = trial.scores[seat], 0
-            if trial.scores[seat] == best:
+            points = points_of(trial, bot.players, seat)
+            if points > best or index == 0:
+                best, ties = points, 0
+            if points == best:
                 ties += 1
                 chosen = chosen if below(stream, ties) else index
         return bot.candidates[chosen]

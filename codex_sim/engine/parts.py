@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from codex_sim.engine.cards import CardTable
+from codex_sim.engine.cards import CardSet, CardTable
 from codex_sim.engine.columns import Column, Detail
 from codex_sim.engine.network import Features
 from codex_sim.engine.random import below
@@ -57,6 +57,7 @@ class Cards:
 
     card_tables: Sequence[CardTable] = ()
     data: Path = Path()  # the folder of the built-in tables, one CSV file for each
+    built_in: CardSet | None = None  # a rulebook's own, in place of that folder
     stand_in: str = ""  # a notice, shown while any built-in table is in play
     # (setup, cards) -> a hash of users' code that the tables name. It refuses code that is missing.
     code_of: Callable[[Record, Any], str] | None = None
@@ -134,6 +135,7 @@ class Learning:
     # Kernel (setup, state, bot, action) -> (seat, luck), before the action: how much better than
     # usual chance treats that seat in it, out of CERTAIN. Its mean must be exactly 0.
     luck: Callable[[Record, Record, Record, int], tuple[int, float]] | None = None
+    has_secrets: bool = True  # if not, some games of a policy's training begin with random moves
     scouts: int = 0  # that `consider` uses; for the built-in games only. See `engine/scout.py`.
 
 
@@ -183,10 +185,14 @@ class Display:
     situation: Callable[[Any], Situation] | None = None  # of a state
     # `describe` with a third argument, `name(table, id)`, whose words stand for each card's id.
     describe_with: Callable[[Any, int, Callable[[str, int], object]], str] | None = None
+    describe_all: Callable[[Any], list[str]] | None = None  # (state) -> each legal action's words
     why_illegal: Callable[[Any, int], str] | None = None  # (state, action) -> the reason
     # (before, action, after, seat) -> the step in plain sentences, with every change of points.
     # It tells only what that seat may know; for a seat of None, everything.
     narrate: Callable[[Any, int, Any, int | None], Sequence[str]] | None = None
+    # (first state, seat) -> the same for what came before. A game that has it also makes choices
+    # that nobody is asked for, so `narrate` gives a line for each choice, and not for each step.
+    opening: Callable[[Any, int | None], Sequence[str]] | None = None
     # With the same arguments and care: the card that the step is about as SVG, or "".
     step_picture: Callable[[Any, int, Any, int | None], str] | None = None
     # (state) -> each seat's points from play, by their source.
@@ -200,13 +206,37 @@ class Display:
     editor: Callable[[Any, Any, str], tuple[Any, Sequence[tuple[str, str]]]] | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Contest:
+    """Who plays against whom, and for what. Only rulebooks have one of their own so far.
+
+    Each kernel takes (state, players, seat).
+    """
+
+    seats: int  # that a state has room for
+    aim: str = "highest"  # or "lowest", or "score" where each plays for points and not for the win
+    points: Callable[..., int]  # of the seat's team so far, such that more is better
+    win: Callable[..., float]  # its share of the win, at the end
+    rank: Callable[..., int]
+    lead: Callable[..., int]  # in such points, over its best rival
+    reward: Callable[..., float]  # what it plays for
+    worth: Callable[..., int] | None = None  # of the end of a rollout, for `search`
+    # (setup) -> each seat's team as that team's first seat, or None if teams change between games.
+    sides: Callable[[Record], tuple[int, ...] | None] | None = None
+    may_all_lose: bool = False
+    # For solving. (state) -> bytes that equal positions share, and whether its player lacks a fact.
+    identity: Callable[[Any], bytes] | None = None
+    has_secret: Callable[[Any], bool] | None = None
+
+
 @dataclass(frozen=True)
 class Encoding:
     """A game as fixed-size arrays, for reinforcement learning."""
 
-    slots: Callable[[Record], int]  # (setup) -> the size of the action space
-    slot_of: Callable[[Any, int], int]  # (state, action); a slot means what the view shows
-    observe: Callable[[Any, dict[str, Any]], Array]  # (game, view) -> whole numbers, of one length
+    # Give all three, or none.
+    slots: Any = None  # (setup) -> the size of the action space
+    slot_of: Any = None  # (state, action) -> its slot, which means what the view shows
+    observe: Any = None  # (game, view) -> whole numbers, of one length
     # For `vector_env`. Kernel (setup, state, seat, out) -> count: writes what the seat sees into
     # zeros. The count depends on the setup alone.
     numbers: Callable[[Record, Record, int, Array], int] | None = None

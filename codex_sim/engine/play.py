@@ -5,8 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from codex_sim.engine.parts import Contest
 from codex_sim.engine.random import bot_key, derive, game_key, new_dice, restart
-from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Array, Int, Record, record, wide
+from codex_sim.engine.records import (
+    MOST_PLAYERS,
+    MOST_SEATS,
+    NOBODY,
+    Array,
+    Int,
+    Record,
+    record,
+    wide,
+)
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import is_guarded, kernel
 from codex_sim.jit.faults import is_users_file
@@ -19,7 +29,7 @@ JOB = record(
     next_game=np.int64,  # read by the progress bar while the kernel runs
     stop_game=np.int64,
     most_decisions=np.int64,
-    records=(Int, MOST_PLAYERS),  # which of the `bots` each seat uses
+    records=(Int, MOST_SEATS),  # which of the `bots` each seat uses
 )
 
 WHOLE_WIN = 12  # a win in parts, so that one to four winners share it exactly
@@ -56,6 +66,25 @@ def lead_of(state: Record, players: int, seat: int) -> int:
         if other != seat:
             lead = min(lead, wide(state.scores[seat]) - state.scores[other])
     return lead
+
+
+@kernel
+def _points(state: Record, players: int, seat: int) -> int:
+    return wide(state.scores[seat])
+
+
+@kernel
+def _win(state: Record, players: int, seat: int) -> float:
+    return win_parts(state, players, seat) / WHOLE_WIN
+
+
+_HIGHEST_WINS = Contest(
+    seats=MOST_PLAYERS, points=_points, win=_win, rank=rank, lead=lead_of, reward=_win
+)
+
+
+def contest_of(spec: GameSpec) -> Contest:
+    return spec.contest or _HIGHEST_WINS
 
 
 @kernel
@@ -126,11 +155,12 @@ def make_resample(spec: GameSpec) -> Callable[..., None]:
 
 def make_record_player(spec: GameSpec) -> Callable[..., None]:
     own_columns = spec.output.record_player or no_columns
+    rank, win = contest_of(spec).rank, contest_of(spec).win
 
     @kernel
     def record_player(setup: Record, state: Record, seats: int, seat: int, line: Record) -> None:
         line.seat, line.score, line.rank = seat, state.scores[seat], rank(state, seats, seat)
-        line.win = win_parts(state, seats, seat) / WHOLE_WIN
+        line.win = win(state, seats, seat)
         own_columns(setup, state, seat, line)
 
     return record_player

@@ -1,5 +1,6 @@
 """Structured records, which hold all that kernels read and write."""
 
+import mmap
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
@@ -12,13 +13,14 @@ from codex_sim.jit.lanes import copy_into
 Record: TypeAlias = Any  # one element of a structured array
 Array: TypeAlias = Any  # a NumPy array, or an array field of a record
 
-MOST_PLAYERS = 4
+MOST_PLAYERS, MOST_SEATS = 4, 8  # of a game of kernels, and of a rulebook
 NOBODY = -1  # `state.player` once the game is over
 NOTHING = -1  # an empty slot, or a missing value in an output column
 
 Int = np.int32
 
 _CACHE_LINE = 64
+_MOSTLY_UNUSED = 1_500_000  # bytes, as in a rulebook's state
 
 
 def record(**fields: Any) -> np.dtype[Any]:
@@ -109,7 +111,10 @@ def blank(dtype: np.dtype[Any]) -> Record:
 
 def blanks(dtype: np.dtype[Any], count: int) -> Array:
     """An array of such records, which starts on a cache line."""
-    space = np.zeros(dtype.itemsize * count + _CACHE_LINE, np.uint8)
+    size = dtype.itemsize * count + _CACHE_LINE
+    if dtype.itemsize > _MOSTLY_UNUSED and count == 1:  # its pages then cost nothing until used
+        return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), dtype, count)
+    space = np.zeros(size, np.uint8)
     return np.frombuffer(space, dtype, count, -space.ctypes.data % _CACHE_LINE)
 
 

@@ -3,8 +3,12 @@
 import functools
 import importlib
 import inspect
+import json
+import os
 import pickle
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from codex_sim.commands import plugin_files
 from codex_sim.engine.bots import RESERVED
@@ -55,12 +59,32 @@ def names() -> list[str]:
     return [*BUILT_IN, *_registered]
 
 
-def kernels_of(name: str) -> Kernels:
+def _rulebooks() -> Any:
+    return importlib.import_module("codex_sim.rulebook.spec")
+
+
+def stored_kernels(stored: Mapping[str, Any], like: Kernels | None = None) -> Kernels:
+    """Those of a run or a saved game. A rulebook is in it whole; any other game is only named."""
+    if "rulebook" in stored:
+        return _rulebooks().from_stored(stored["rulebook"])  # type: ignore[no-any-return]
+    is_like = like and like.spec.name == stored["game"] and not like.rulebook
+    return like if like and is_like else _named(stored["game"])
+
+
+def kernels_of(name: str | os.PathLike[str]) -> Kernels:
+    """By a game's name, or by the path of its rulebook."""
+    if isinstance(name, os.PathLike) or str(name).lower().endswith(".py"):
+        return _rulebooks().from_file(name)  # type: ignore[no-any-return]
+    return _named(name)
+
+
+def _named(name: str) -> Kernels:
     if name in BUILT_IN:
         return built_in_kernels(importlib.import_module(f"codex_sim.games.{name}.spec").SPEC)
     if name not in names():
         raise InputError(
-            f"{unknown('game', name, names())} For a game of your own, give --plugin FILE."
+            f"{unknown('game', name, names())} For a game of your own, name its rulebook, as in "
+            "mygame.py; or if it is made of kernels, give --plugin FILE."
         )
     return own_kernels(_registered[name])
 
@@ -73,11 +97,15 @@ def data_folder(game: str) -> Path:
 @functools.cache
 def pack(kernels: Kernels) -> tuple[str, str, bytes]:
     """For another process. A user's game travels with its code, as that process may lack it."""
+    if kernels.rulebook:
+        return "", "", json.dumps(kernels.rulebook).encode()
     return kernels.spec.name, kernels.code, pickled_with_code(kernels.spec) if kernels.code else b""
 
 
 @functools.cache
 def unpack(name: str, code: str, spec: bytes) -> Kernels:
+    if not name:
+        return stored_kernels({"rulebook": json.loads(spec)})
     if name in names() and (known := kernels_of(name)).code == code:
         return known
     return Kernels(own_kernels(pickle.loads(spec)).spec, code)

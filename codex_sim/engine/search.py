@@ -9,6 +9,7 @@ from codex_sim.engine.network import CERTAIN, RATING_BITS, ask_master, best_offe
 from codex_sim.engine.parts import Chooser
 from codex_sim.engine.play import (
     WHOLE_WIN,
+    contest_of,
     lead_of,
     make_copy,
     make_legal,
@@ -17,7 +18,7 @@ from codex_sim.engine.play import (
     win_parts,
 )
 from codex_sim.engine.random import STREAM, bot_key, derive, next_key, restart
-from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Array, Int, Record, wide
+from codex_sim.engine.records import NOBODY, Array, Int, Record, wide
 from codex_sim.engine.scout import QUICK, THOROUGH
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import kernel
@@ -40,7 +41,7 @@ def search_fields(spec: GameSpec) -> dict[str, Any]:
         "players": Int,
         "chance": Int,  # of winning, as a bot with a horizon saw it at its latest decision
         "horizon": Int,
-        "streams": (STREAM, MOST_PLAYERS),
+        "streams": (STREAM, contest_of(spec).seats),
         "candidates": (Int, spec.most_actions),
         "worth": (np.int64, spec.most_actions),
         "world": spec.state,
@@ -80,6 +81,12 @@ def _make_trials(spec: GameSpec, on_master: bool) -> tuple[Callable[..., None], 
     lead = spec.search.largest_lead
 
     @kernel
+    def win_and_lead(state: Record, players: int, seat: int) -> int:
+        return CERTAIN * _outcome(state, players, seat, lead)
+
+    worth = contest_of(spec).worth or win_and_lead
+
+    @kernel
     def imagine(setup: Record, state: Record, bot: Record, key: int) -> None:
         """Make `bot.world` one of the games that the deciding player may be in."""
         copy(setup, state, bot.world)
@@ -102,7 +109,7 @@ def _make_trials(spec: GameSpec, on_master: bool) -> tuple[Callable[..., None], 
             pair_luck(setup, bot.world, trial, action)
             apply(setup, trial, action)
             if trial.player == NOBODY:
-                return CERTAIN * _outcome(trial, bot.players, searcher, lead)
+                return worth(trial, bot.players, searcher)
             action = policy(setup, trial, bot, bot.streams[trial.player])
             if trial.player == searcher:
                 decisions += 1

@@ -11,6 +11,7 @@ from codex_sim.engine.cards import CardSet
 from codex_sim.engine.parts import (
     BotSpec,
     Cards,
+    Contest,
     Display,
     Encoding,
     Learning,
@@ -79,6 +80,8 @@ class GameSpec:
     encoding: Encoding | None = None
     scorer: Callable[[Any], Any] | None = None  # from a user's function of a move to a chooser
     read_position: Callable[[Any, Any], Any] | None = None  # (game, path) -> a position to advise
+    contest: Contest | None = None
+    usual_decisions: int | None = None  # in one game, if that is far below `most_decisions`
 
     def __post_init__(self) -> None:
         bots = self.bots or {"random": uniform_bot(self.legal, self.most_actions)}
@@ -86,6 +89,8 @@ class GameSpec:
         object.__setattr__(self, "default_bot", self.default_bot or list(bots)[-1])
         if self.default_bot not in bots:
             raise unknown("default_bot", self.default_bot, bots)
+        if self.contest:
+            return
         if not self.players or not 2 <= self.players[0] <= self.players[-1] <= MOST_PLAYERS:
             raise InputError(f"players must be a range within 2 to {MOST_PLAYERS}.")
 

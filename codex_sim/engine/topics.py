@@ -48,6 +48,7 @@ class Key:
     table: str | None = None
     words: Sequence[str] = ()
     signed: bool = False  # a function gives plain numbers that may be below zero
+    said_as: str = "{}"  # around a seat's name, as in "the team of {}"
 
 
 @dataclass(frozen=True)
@@ -110,3 +111,9 @@ class Topic:
     chart: Literal["dots", "bars", "lines"] = "dots"  # lines run along the last key
     forcing: Forcing | None = None  # for a topic whose one key is a card that players choose
     holder: str = ""  # whose wins the verdict is on, as in "a player who starts with it"
+    against_mean: bool = False  # fair is the mean of the judged figures, and not one in `players`
+
+    @property
+    def judged_unit(self) -> str:
+        metrics = self.judged, self.compared
+        return next((each.unit for each in self.measures if each.metric in metrics), "share")

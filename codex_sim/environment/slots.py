@@ -27,6 +27,8 @@ class Slots:
     @classmethod
     def of(cls, game: Game, players: int) -> Self:
         """A game whose usual actions are large numbers has no use for numbered slots."""
+        if game.kernels.rulebook:  # whose actions are places in the list already
+            return cls(0, game.spec.most_actions)
         states = random_states(game, players, _SAMPLED_GAMES)
         is_small = all(0 <= code < _MOST_NUMBERED for s in states for code in s.legal_codes())
         numbered = _MOST_NUMBERED if is_small else 0

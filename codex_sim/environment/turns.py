@@ -1,12 +1,14 @@
 """Any game as a PettingZoo environment, in which agents take turns."""
 
 import pickle
+from functools import partial
 from pprint import pformat
 from typing import Any, ClassVar
 
 import numpy as np
 
 from codex_sim.engine.game import Game
+from codex_sim.engine.play import contest_of
 from codex_sim.engine.random import STREAM, bot_key, game_key, restart
 from codex_sim.engine.records import Array, Int, blanks
 from codex_sim.environment.observations import Observer
@@ -23,7 +25,7 @@ wrappers = optional("pettingzoo.utils.wrappers", "An environment needs PettingZo
 
 def env(
     game: str | Game,
-    players: int = 2,
+    players: int | None = None,
     *,
     rules: Any = None,
     cards: Any = None,
@@ -52,15 +54,15 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
     }
 
     def __init__(
-        self, game: Game, players: int, render_mode: str | None, opponent: Any, seat: int
+        self, game: Game, players: int | None, render_mode: str | None, opponent: Any, seat: int
     ) -> None:
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise unknown("render_mode", render_mode, self.metadata["render_modes"])
         self.metadata = {**self.metadata, "name": f"{game.name}_v{game.spec.logic_version}"}  # type: ignore[misc]
         self.game, self.render_mode, self.position = game, render_mode, game.new(players)
         players = self.position.players
-        if game.spec.encoding:
-            self._slot_count = int(game.spec.encoding.slots(self.position.setup))
+        if self._encoding:
+            self._slot_count = int(self._encoding.slots(self.position.setup))
         else:
             self._observer, self._slots = Observer(game, players), Slots.of(game, players)
             self._slot_count = self._slots.count
@@ -80,6 +82,11 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
             )
             for agent in self.possible_agents
         }
+
+    @property
+    def _encoding(self) -> Any:
+        own = self.game.spec.encoding
+        return own if own and own.slots else None
 
     def _seat_opponent(self) -> None:
         """Its kernel and its record hold addresses, which are valid in this process only."""
@@ -130,8 +137,8 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
         return {"observation": self._seen(seat), "action_mask": mask}
 
     def _seen(self, seat: int) -> Array:
-        if self.game.spec.encoding:
-            return self.game.spec.encoding.observe(self.game, self.position.view(seat))
+        if self._encoding:
+            return self._encoding.observe(self.game, self.position.view(seat))
         return self._observer.seen_by(self.position, seat)
 
     def step(self, action: Any) -> None:
@@ -167,7 +174,7 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
             decisions += 1
 
     def _take_stock(self) -> None:
-        state, encoding = self.position, self.game.spec.encoding
+        state, encoding = self.position, self._encoding
         self._legal: dict[int, int] = {}
         self._let_opponent_play()
         if encoding:
@@ -175,8 +182,9 @@ class GameEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
         else:
             self._legal = self._slots.legal(state)
         self.agent_selection = f"player_{self._seats[0] if state.is_over else state.player}"
-        if state.wins:
-            self.rewards = {f"player_{seat}": state.wins[seat] for seat in self._seats}
+        if state.is_over:
+            reward = partial(contest_of(self.game.spec).reward, state.record, state.players)
+            self.rewards = {f"player_{seat}": float(reward(seat)) for seat in self._seats}
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
         if self.render_mode == "human":

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from codex_sim.engine.game import Game
-from codex_sim.engine.play import WHOLE_WIN, make_start, win_parts
+from codex_sim.engine.play import contest_of, make_start
 from codex_sim.engine.random import LARGEST_SEED, STREAM, bot_key, game_key, restart
 from codex_sim.engine.records import (
-    MOST_PLAYERS,
+    MOST_SEATS,
     NOBODY,
     NOTHING,
     Array,
@@ -38,7 +38,7 @@ _STEP, _RESTART, _LEAVE = range(3)  # what the kernel is to do with a game
 _JOB = record(
     seed=np.int64, next_game=np.int64, players=Int, seat=Int, numbered=Int, most_decisions=np.int64
 )
-_TABLE = record(seat=Int, reward=np.float64, is_over=np.bool_, streams=(STREAM, MOST_PLAYERS))
+_TABLE = record(seat=Int, reward=np.float64, is_over=np.bool_, streams=(STREAM, MOST_SEATS))
 
 
 def vector_env(
@@ -46,7 +46,7 @@ def vector_env(
     envs: int = 256,
     opponent: Any = None,
     *,
-    players: int = 2,
+    players: int | None = None,
     seat: int | None = None,
     rules: Any = None,
     cards: Any = None,
@@ -63,7 +63,7 @@ def vector_env(
 
 def make_step(spec: GameSpec) -> Callable[..., bool]:
     start, legal, apply = make_start(spec), spec.legal, spec.apply
-    observe, most_actions = make_observe(spec), spec.most_actions
+    observe, most_actions, reward = make_observe(spec), spec.most_actions, contest_of(spec).reward
 
     def step(
         setup: Record, world: Record, stream: Record, columns: Array, marks: Array, worlds: int,
@@ -99,7 +99,7 @@ def make_step(spec: GameSpec) -> Callable[..., bool]:
                 if not is_new or state.player != NOBODY:
                     break
             table.is_over = state.player == NOBODY
-            table.reward = table.is_over * win_parts(state, job.players, table.seat) / WHOLE_WIN
+            table.reward = reward(state, job.players, table.seat) if table.is_over else 0.0
             observe(setup, state, world, stream, columns, marks, worlds, table.seat, seen[at])
             masks[at, 0] = table.is_over  # the next action is ignored, but a sampler needs one
             for place in range(0 if table.is_over else legal(setup, state, actions)):
@@ -111,7 +111,7 @@ def make_step(spec: GameSpec) -> Callable[..., bool]:
 
 class GameVectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[name-defined]
     def __init__(
-        self, game: Game, envs: int, opponent: Any, players: int, seat: int | None
+        self, game: Game, envs: int, opponent: Any, players: int | None, seat: int | None
     ) -> None:
         spec, kernels, players = game.spec, game.kernels, game.new(players).players
         most = min(MOST_ENVS, _MOST_BYTES // spec.state.itemsize)

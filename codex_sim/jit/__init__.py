@@ -6,6 +6,7 @@ from codex_sim.jit.compiling import (
     function_of,
     in_machine_words,
     kernel,
+    subroutine,
     vectorised,
 )
 from codex_sim.jit.guards import is_guarded
@@ -19,5 +20,6 @@ __all__ = [
     "in_machine_words",
     "is_guarded",
     "kernel",
+    "subroutine",
     "vectorised",
 ]

@@ -47,6 +47,14 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def subroutine(function: Function) -> Function:
+    """Like `kernel`, but called and not inlined: for a large function with many callers."""
+    function.is_subroutine = True  # type: ignore[attr-defined]
+    options = _OPTIONS | _HELPER | {"forceinline": IS_PATCHED}  # see `patches._Lowering`
+    overload(function, jit_options=options, strict=False)(lambda *_types: function)
+    return function
+
+
 def _register(function: Callable[..., Any], is_guarded: bool) -> None:
     """A kernel is compiled with guards or without, as its caller is."""
 
@@ -89,10 +97,13 @@ class Compiled:
         *,
         name: str,
         version: str,
-        returns_action: bool = False,
+        by_address: bool = False,
         is_guarded: bool = False,
     ) -> None:
-        """`name` is unique among kernels, and `version` changes whenever the code does."""
+        """`name` is unique among kernels, and `version` changes whenever the code does.
+
+        One that other kernels call `by_address` takes four or five arguments, and gives a number.
+        """
         self.call = reporting(function, is_guarded=False)
         self.pointer: Callable[..., Any] = function
         if numba.config.DISABLE_JIT:
@@ -100,12 +111,12 @@ class Compiled:
         # Numba's cache goes by a pickle of a function's closure, which differs between processes,
         # so a function with no closure calls it. Machine code is named after that function and a
         # per-process count of record types, so two kernels must not share its name.
-        outer = _choose if returns_action else _call
+        outer = {4: _call_with_four, 5: _call_with_five}[len(arguments)] if by_address else _call
         names = {"__name__": __name__, "inner": kernel(_copy_of(function))}
         entry = FunctionType(outer.__code__, names, f"{name}_{cache.digest(version, IS_PATCHED)}")
         entry.__qualname__ = entry.__name__
         kinds = tuple(map(_numba_type, arguments))
-        signature = types.int64(*kinds) if returns_action else (types.Tuple(kinds),)
+        signature = types.int64(*kinds) if by_address else (types.Tuple(kinds),)
         if is_guarded:
             prepare_guards()
         options = _GUARDED_OPTIONS if is_guarded else _OPTIONS
@@ -124,7 +135,7 @@ class Compiled:
         def call_with_bytes(*given: Any) -> Any:
             # Numba needs only a record's address, but would have NumPy describe all its fields.
             raw = [np.frombuffer(it, np.uint8) if isinstance(it, np.void) else it for it in given]
-            return call(*raw) if returns_action else call(tuple(raw))
+            return call(*raw) if by_address else call(tuple(raw))
 
         self.call = reporting(call_with_bytes, is_guarded)
 
@@ -141,8 +152,12 @@ def _call(arguments: Any) -> Any:
     return inner(*arguments)  # type: ignore[name-defined]  # noqa: F821
 
 
-def _choose(setup: Any, state: Any, bot: Any, stream: Any) -> int:
-    return inner(setup, state, bot, stream)  # type: ignore[name-defined]  # noqa: F821
+def _call_with_four(a: Any, b: Any, c: Any, d: Any) -> int:
+    return inner(a, b, c, d)  # type: ignore[name-defined]  # noqa: F821
+
+
+def _call_with_five(a: Any, b: Any, c: Any, d: Any, e: Any) -> int:
+    return inner(a, b, c, d, e)  # type: ignore[name-defined]  # noqa: F821
 
 
 def _copy_of(function: Any) -> FunctionType:

@@ -20,7 +20,8 @@ types.Record.__repr__ = functools.cache(types.Record.__repr__)
 class _Lowering(lowering.Lower):
     def pre_lower(self) -> None:
         super().pre_lower()
-        if _LEAVES_INLINING_TO_LLVM:
+        is_subroutine = getattr(self.func_ir.func_id.func, "is_subroutine", False)
+        if _LEAVES_INLINING_TO_LLVM or is_subroutine:
             self.function.attributes.discard("alwaysinline")
 
     def lower_inst(self, instruction: Any) -> None:

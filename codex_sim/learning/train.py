@@ -22,6 +22,7 @@ from codex_sim.engine.random import LARGEST_SEED
 from codex_sim.errors import InputError, shown, whole_number
 from codex_sim.files import PathLike, as_path, locked, remove, write_json
 from codex_sim.jit.cache import cache_folder
+from codex_sim.learning.policy_course import PolicyCourse
 from codex_sim.learning.training import Course
 from codex_sim.progress import progress_of
 from codex_sim.tables.loading import load
@@ -55,7 +56,9 @@ def train(
         raise InputError(f"A comma separates a bot's options, so {path} cannot name its weights.")
     seed = whole_number("The seed", seed, 0, LARGEST_SEED)
     checkpoint = path.with_name(f"{path.name}.checkpoint")
-    course = Course(game, seed, _as_minutes(minutes), players, checkpoint)
+    course = (PolicyCourse if game.kernels.rulebook else Course)(
+        game, seed, _as_minutes(minutes), players, checkpoint
+    )
     if not _is_trained(path, course.origin):
         lock_file = path.with_name(f".{path.name}.lock")
         with locked(path, lock_file), progress_of("Training", progress) as show:

@@ -42,7 +42,7 @@ _CLOSE_LEAD = 0.6  # of the winner's usual lead
 _CURVE_POINTS, _FEWEST_CURVE_GAMES, _MOST_CURVE_GAMES = 10, 50, 4000
 _CURVE_SHARE = 0.05  # of the games, which measure a point of the curve
 _SECONDS_BETWEEN_CHECKPOINTS = 20
-_PRACTICE = -(2**62)  # as a seed, which no run can have
+PRACTICE = -(2**62)  # as a seed, which no run can have
 
 
 @dataclass
@@ -102,6 +102,9 @@ class Course:
             while self.done < 1:
                 self._stretch(learner, practice, tables, pool, show)
                 self._save(learner)
+        return self._entries(learner)
+
+    def _entries(self, learner: Any) -> dict[str, Any]:
         spec, packed = self.game.spec, weights.packed(learner.arrays())
         head: dict[str, Any] = {
             "bot": MASTER.name,
@@ -122,7 +125,6 @@ class Course:
         """Rounds up to the next point of the curve. Each is played while the last one is learnt."""
         progress, played = self.progress, []  # type: ignore[var-annotated]
         started, before = time.monotonic(), progress.seconds
-        point = (len(progress.curve) + 1) / _CURVE_POINTS
         is_playing, recent = True, deque[Lessons](maxlen=_PASSES * _TASKS)
         while is_playing or played:
             generator = np.random.default_rng([self.seed, progress.rounds])
@@ -132,12 +134,12 @@ class Course:
             first_noise = _NOISE if self.game.spec.learning.features else _FEATURELESS_NOISE
             noise = _LAST_NOISE + first_noise * (1 - done) ** 2 * (not self.is_adapting)
             learning = pool.submit(learner.learn, [*recent], rate, generator) if played else None
-            is_playing = done < point and progress.seconds - before < _SECONDS_BETWEEN_CHECKPOINTS
+            is_playing = self._has_time(before)
             tasks: list[Future[Lessons]] = []
             for task in range(progress.rounds * _TASKS, (progress.rounds + is_playing) * _TASKS):
                 game, players = tables(task)
                 given = {"games": progress.games_a_task, "close_lead": progress.close_lead}
-                key = derive(derive(_PRACTICE, self.seed), task)
+                key = derive(derive(PRACTICE, self.seed), task)
                 tasks.append(
                     pool.submit(
                         practice.play, game.setup(players), players, arrays, noise, key=key, **given
@@ -161,7 +163,20 @@ class Course:
                 )
             progress.seconds = before + time.monotonic() - started
             show(self)
-        if self.done >= point:
+        self._add_to_the_curve(learner, show)
+
+    @property
+    def _next_point(self) -> float:
+        return (len(self.progress.curve) + 1) / _CURVE_POINTS
+
+    def _has_time(self, since: float) -> bool:
+        """Before the next point of the curve, and the next checkpoint."""
+        is_due = self.progress.seconds - since >= _SECONDS_BETWEEN_CHECKPOINTS
+        return self.done < self._next_point and not is_due
+
+    def _add_to_the_curve(self, learner: Any, show: Callable[["Course"], None]) -> None:
+        progress = self.progress
+        if self.done >= self._next_point:
             affordable = _CURVE_SHARE * progress.games / (len(progress.curve) + 1)
             games = int(np.clip(affordable, _FEWEST_CURVE_GAMES, _MOST_CURVE_GAMES))
             progress.curve.append(
@@ -201,14 +216,14 @@ class Course:
             arrays = {"scouts": untrained_scouts(count, np.random.default_rng(self.seed)), **arrays}
         return Learner(arrays, groups_of(features.added if features else [], rows))
 
-    def _win_share(self, learner: Learner, games: int) -> float:
+    def _win_share(self, learner: Any, games: int) -> float:
         """Against the default bot, in each seat in turn, on the same deals at every point."""
         spec, players = self.game.spec, self.players[0]
         master = Bot(MASTER.name, MASTER, {"network": weights.packed(learner.arrays())})
         plan = Plan.of(self.game, (as_bot(spec, spec.default_bot),) * players, self.seed)
         return round(float(duel(plan, master, -(-games // players), workers=1).mean()), 4)
 
-    def _save(self, learner: Learner) -> None:
+    def _save(self, learner: Any) -> None:
         stored = io.BytesIO()
         progress = np.array(json.dumps(asdict(self.progress)))
         np.savez(
@@ -221,7 +236,7 @@ class Course:
         )
         write_files({self.checkpoint: stored.getvalue()}, replace=True)
 
-    def _resume(self, learner: Learner) -> None:
+    def _resume(self, learner: Any) -> None:
         try:
             with np.load(self.checkpoint) as stored:
                 progress = Progress(**json.loads(stored["progress"].item()))

@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import abort, render_template, request
 
+from codex_sim.analysis.contests import is_together
 from codex_sim.batch.saved import PERSON, SavedGame
 from codex_sim.engine.game import Game, State
 from codex_sim.errors import place_in_own_code
@@ -36,9 +37,12 @@ class Narrator:
 
     def __init__(self) -> None:
         self._told: dict[tuple[object, ...], dict[str, str]] = {}
+        self._lines: dict[tuple[object, ...], list[str]] = {}
 
     def history(self, saved: SavedGame, states: list[State]) -> list[dict[str, Any]]:
         viewer, names = saved.seats.index(PERSON), story.names_of(saved.seats)
+        if saved.game.spec.display.opening:
+            return self._line_by_line(saved, states)
         has_rounds = seeing.shows_rounds(states[-1], viewer)
         last_own, steps = max(own_moves(saved, states), default=-1), list[dict[str, Any]]()
         for move, action in enumerate(saved.actions):
@@ -54,6 +58,24 @@ class Narrator:
             if not (is_repeat and step["text"].endswith(f"{story.HIDDEN_CHOICE}.")):
                 steps.append({**step, "is_fresh": move > last_own})
         return steps
+
+    def _line_by_line(self, saved: SavedGame, states: list[State]) -> list[dict[str, Any]]:
+        """Where steps begin would tell whether a rival had one option or several."""
+        viewer, names = saved.seats.index(PERSON), story.names_of(saved.seats)
+        display: Any = saved.game.spec.display
+        last_own = max(own_moves(saved, states), default=-1)
+        lines = [(line, last_own < 0) for line in display.opening(states[0], viewer)]
+        for move, action in enumerate(saved.actions):
+            key = saved.seats, saved.number, saved.actions[: move + 1]
+            if key not in self._lines:
+                self._lines[key] = display.narrate(states[move], action, states[move + 1], viewer)
+            lines += [
+                (line, (move, at) > (last_own, 0)) for at, line in enumerate(self._lines[key])
+            ]
+        return [
+            {"text": story.named(line, names), "picture": "", "round": "", "is_fresh": is_fresh}
+            for line, is_fresh in lines
+        ]
 
 
 def game_as_seen(saved: SavedGame, narrator: Narrator) -> dict[str, Any]:
@@ -84,10 +106,12 @@ def game_as_seen(saved: SavedGame, narrator: Narrator) -> dict[str, Any]:
 
 def game_in_a_line(name: str, saved: SavedGame) -> dict[str, Any]:
     states, names = saved.states(), story.names_of(saved.seats)
-    rivals = words.listed([each for each in names if each != story.YOU], len(names))
+    others = [each for each in names if each != story.YOU]
+    rivals = words.listed(others, len(names)) if others else ""
+    word = "with" if is_together(saved.game, len(names)) else "against"
     made = words.counted(len(own_moves(saved, states)), "move")
     return {
-        "title": f"Game {name.partition('-')[2]}, against {rivals}",
+        "title": f"Game {name.partition('-')[2]}" + (f", {word} {rivals}" if rivals else ""),
         "text": story.outcome(states[-1], names)
         if states[-1].is_over
         else f"Unfinished. You have made {made}.",

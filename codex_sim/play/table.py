@@ -37,7 +37,8 @@ class Table:
         named = (split_bots(bots) if isinstance(bots, str) else bots) or []
         self._has_named_bots, self._has_named_count = bool(named), bool(players) or len(named) > 1
         named = named or [MASTER.name]
-        self._players = self._checked_count(players or max(len(named) + 1, game.spec.players[0]))
+        usual = len(named) + 1 if len(named) > 1 else game.usual_players
+        self._players = self._checked_count(players or usual)
         if len(named) not in (1, self._players - 1):
             raise InputError(
                 f"You have {self._players - 1} rivals. Name a bot for each, or one for all."

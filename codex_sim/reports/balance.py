@@ -1,13 +1,16 @@
 """The balance report: the answer first, then a section for each topic."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
 
-from codex_sim.analysis.topics import SEATS, fair_value, families_in
+from codex_sim.analysis.contests import SEATS, can_be_lost, seats_topic
+from codex_sim.analysis.topics import LENGTH, fair_value, families_in, what_matters
 from codex_sim.analysis.verdicts import THRESHOLD, Outcome, games_needed
 from codex_sim.engine.bots import MASTER
+from codex_sim.engine.game import Game
 from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.reports import charts, findings, words
@@ -32,7 +35,7 @@ from codex_sim.studies.balance import Balance, Level
 from codex_sim.studies.price import is_priced
 from codex_sim.studies.runner import RETRAINED
 from codex_sim.studies.trust import Doubt, doubts_of_rows
-from codex_sim.tables.loading import load
+from codex_sim.tables import read_cards
 
 _FEW = 0.01  # a share of games too small to draw a spread from
 _HOW_TO_READ_BANDS = (
@@ -60,11 +63,13 @@ def balance_page(study: Balance) -> Page:
         found += character_findings(study.character, run.players)
         sections.append(character_section({f"{run.players} players": study.character}))
     return Page(
-        title=f"Is {run.game.spec.title} balanced?",
+        title=_question(study),
         headline=headline(study),
         basis=f"{basis}. {words.ON_INTERVALS}",
         findings=found,
-        glances=[] if study.doubt else strips(run.game, list(_glances(study))),
+        glances=[]
+        if study.doubt
+        else strips(run.game, list(_glances(study)), seats_topic(run.game).judged_unit),
         sections=sections,
         steps=list(_steps(study)),
         legend=legend_of(study.threshold),
@@ -74,14 +79,20 @@ def balance_page(study: Balance) -> Page:
     )
 
 
+def _question(study: Balance) -> str:
+    title = study.game.spec.title
+    if not study.is_together:
+        return f"Is {title} balanced?"
+    return f"How hard is {title}?" if can_be_lost(study.game) else f"How is {title} scored?"
+
+
 def _glances(study: Balance) -> Iterator[Glance]:
-    band = -study.threshold, study.threshold
     for found in study.findings:
         topic, title = found.topic, found.topic.title
         if not study.is_of_families(topic):
             title += f", {found.players} players" if len(study.levels) > 1 else ""
-            fair = fair_value(topic, found.players)
-            yield Glance(title, topic.name, topic.keys, found.rows, fair, band)
+            matters = what_matters(topic, found.fair, study.threshold)
+            yield Glance(title, topic.name, topic.keys, found.rows, found.fair, (-matters, matters))
 
 
 def _all_cards(study: Balance) -> Iterator[Section]:
@@ -101,7 +112,7 @@ def _kind(study: Balance, topic: Topic, level: Level) -> Kind:
     players, frame, judged = level.run.players, level.estimates[topic.name], None
     for found in study.findings:
         if (found.topic, found.players) == (topic, players):
-            judged = Series("", found.rows, fair_value(topic, players), study.threshold)
+            judged = Series("", found.rows, found.fair, study.threshold)
     more: dict[int, dict[str, tuple[float, Markup]]] = {}
     for measure in topic.measures:
         if judged and measure.metric in (topic.judged, topic.compared):
@@ -165,13 +176,18 @@ def _steps(study: Balance) -> Iterator[Step]:
     is_priceable = any(is_priced(game, topic) for topic in game.spec.output.topics)
     if game.spec.rules.model_fields and any(topic.name == SEATS.name for topic in uneven):
         text = "To level the seats, pick a rule from this list, and try its values with sweep:"
-        yield Step(text, game_command("rules", load(game.name), None))
+        yield Step(text, game_command("rules", _unchanged(game), folder))
     has_new_cards = any(game.cards.added.values())
     if is_priceable and (has_new_cards or any(t.name != SEATS.name for t in uneven)):
         yield Step("Find the points that make each card fair:", game_command("price", game, folder))
     needed = [games_needed(each.rows, study.run.games, study.threshold) or 0 for each in found]
     if any(needed):
         yield Step("For a verdict on everything, play more games:", _command(study, max(needed)))
+    elif study.is_together:
+        if game.spec.rules.model_fields:
+            text = "To make it harder or easier, pick a rule from this list, and try it with sweep:"
+            yield Step(text, game_command("rules", _unchanged(game), folder))
+        yield Step("Try the game yourself:", game_command("play", game, folder))
     elif not found:
         yield Step(
             "Nothing was judged. Let one bot take every seat:",
@@ -186,6 +202,12 @@ def _steps(study: Balance) -> Iterator[Step]:
         yield Step("Change what is uneven in the game's code or cards, and repeat this command.")
 
 
+def _unchanged(game: Game) -> Game:
+    own = game.spec.cards
+    cards = read_cards(own.card_tables, own.data, base=own.built_in)
+    return Game(game.kernels, game.spec.rules(), cards)
+
+
 def _doubts(study: Balance) -> Iterator[Doubt]:
     for level in study.levels:
         if level.doubt:
@@ -196,6 +218,10 @@ def _doubts(study: Balance) -> Iterator[Doubt]:
 
 
 def _section(study: Balance, topic: Topic) -> Section:
+    if topic.name == LENGTH.name and not any(
+        each.estimates[topic.name]["rounds"].any() for each in study.levels
+    ):
+        return Section(topic.name, topic.title, [], "The rules count no rounds.")
     if not topic.keys:
         return Section(topic.name, topic.title, [_means(study, topic)], topic.note)
     if topic.measures[0].spread:
@@ -238,11 +264,15 @@ def _series(study: Balance, topic: Topic, measure: Measure) -> list[Series]:
     for index, level in enumerate(_shown_levels(study)):
         frame, players = level.estimates[topic.name], level.run.players
         frame, band = frame[frame["metric"] == measure.metric], 0.0
+        fair = measure.fair_value(players) if not topic.against_mean else None
         if measure.metric in (topic.judged, topic.compared) and study.can_judge(topic):
             own = (f.rows for f in study.findings if (f.topic, f.players) == (topic, players))
-            frame = next(own) if index < len(study.levels) else level.judged(topic, study.threshold)
-            band = study.threshold
-        series.append(Series(_level_title(study, level), frame, measure.fair_value(players), band))
+            frame = next(own, None) if index < len(study.levels) else None
+            frame = level.judged(topic, study.threshold) if frame is None else frame
+            fair = fair_value(topic, players, frame)
+            band = what_matters(topic, fair, study.threshold)
+        if len(frame) or not study.game.spec.contest:
+            series.append(Series(_level_title(study, level), frame, fair, band))
     return series
 
 
@@ -252,12 +282,16 @@ def _means(study: Balance, topic: Topic) -> Markup:
         {row.metric: row for row in level.estimates[topic.name].itertuples()} for level in levels
     ]
     rows = [
-        [words.title_of(m), *(words.about(means[m.metric], m.unit) for means in found)]
+        [words.title_of(m), *(_mean(means.get(m.metric), m.unit) for means in found)]
         for m in topic.measures
     ]
     return render(
         "rows.html", heads=["", *(_level_title(study, each) for each in levels)], rows=rows
     )
+
+
+def _mean(row: Any, unit: str) -> str:
+    return "–" if row is None else words.about(row, unit)
 
 
 def _chart(level: Level, topic: Topic, measure: Measure, study: Balance) -> Markup:

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from codex_sim.analysis.contests import SEATS
 from codex_sim.analysis.differences import moves_with_seats, with_cards_of_both
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.topics import SEATS
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     FEWEST_GAMES,
@@ -67,7 +67,7 @@ def compare_page(study: Comparison) -> Page:
 
 def _glances(study: Comparison) -> Iterator[Glance]:
     band, frame = (-study.threshold, study.threshold), study.frame
-    for topic in (topic for topic in study.topics if topic.judged):
+    for topic in (t for t in study.topics if t.judged and t.judged_unit == "share"):
         rows = rows_where(
             frame[frame["verdict"] != ONE_SIDE], topic=topic.name, metric=topic.judged
         )
@@ -136,7 +136,8 @@ def _effects(study: Comparison, game: Game) -> Iterator[str]:
         topic, (old, new) = topics[row.topic], _both(row)
         what = f"“{_measure(topic, row).title.lower()}”"
         if topic.keys:
-            what = f"the win rate of {label_for(game, topic.keys, row).short}"
+            measured = "win rate" if row.unit == "share" else "points"
+            what = f"the {measured} of {label_for(game, topic.keys, row).short}"
         if row.metric == "rounds" and not topic.keys:
             verb = "lengthens" if row.estimate > 0 else "shortens"
             yield f"{verb} a game from {old} to {new} rounds"

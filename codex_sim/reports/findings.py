@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from codex_sim.analysis.topics import SEATS, fair_value
+from codex_sim.analysis.contests import BEATEN, SEATS, is_together
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     DEPENDS,
@@ -33,6 +33,7 @@ class _Fault:
 
     topic: Topic
     players: int
+    fair: float
     row: Any
     labels: Sequence[Label]  # of the thing, or of the family's members
     is_only_together: bool = False  # no member has that verdict by itself
@@ -40,8 +41,7 @@ class _Fault:
     @property
     def size(self) -> float:
         """How far from fair it is at least."""
-        fair = fair_value(self.topic, self.players)
-        return round(float(max(self.row.low - fair, fair - self.row.high)), 6)
+        return round(float(max(self.row.low - self.fair, self.fair - self.row.high)), 6)
 
     @property
     def is_new(self) -> bool:
@@ -53,10 +53,12 @@ def findings(study: Balance) -> list[Finding]:
     faults = [fault for found in own for fault in _faults(study, found)]
     new, found = list(_on_new_cards(study)), list(_on_faults(study, faults))
     found = [*found, *new] if any(fault.is_new for fault in faults) else [*new, *found]
-    if not study.can_judge(SEATS):
+    if len(study.run.plan.labels) > 1 and not study.is_together:
         found += map(_on_mixed_seats, study.levels)
     for tell in (_on_unjudged, _on_borderline, _on_too_few_games, _on_skill):
         found += [finding for each in own for finding in tell(study, each)]
+    together = [level for level in study.levels if is_together(study.game, level.run.players)]
+    found = [*(_on_playing_together(study, level) for level in together), *found]
     return found + [_on_length(study, level) for level in study.levels]
 
 
@@ -72,12 +74,12 @@ def _faults(study: Balance, found: TopicFinding) -> Iterator[_Fault]:
         if not alike or (alike > 1 and not unlike and not verdicts[LEVELLED]):
             told |= set(members.index[members["verdict"] == row.verdict])
             labels = [label_of(game, [key], [number]) for number in row.ids]
-            yield _Fault(topic, found.players, row, labels, is_only_together=not alike)
+            yield _Fault(topic, found.players, found.fair, row, labels, is_only_together=not alike)
     for row in flagged.itertuples():
         # Of two seats, one gains what the other loses.
-        is_mirror = topic.name == SEATS.name and found.players == 2 and row.verdict == WEAK
+        is_mirror = topic.name == SEATS.name and len(found.rows) == 2 and row.verdict == WEAK
         if row.Index not in told and not (is_mirror and found.count(STRONG)):
-            yield _Fault(topic, found.players, row, [label_for(game, topic.keys, row)])
+            yield _Fault(topic, found.players, found.fair, row, [label_for(game, topic.keys, row)])
 
 
 def _on_faults(study: Balance, faults: list[_Fault]) -> Iterator[Finding]:
@@ -104,7 +106,7 @@ def _on_fault(study: Balance, fault: _Fault) -> Finding:
         subject = f"A family of {len(fault.labels)} {topic.title.lower()}"
         in_full = f"They are: {words.plain(row.family)}."
     subject = _for_players(study, f"{subject} is {words.said(row.verdict)}", fault.players)
-    text = _figure(topic, fault.players, row, "one of them" if others else "it")
+    text = _figure(topic, fault.fair, row, "one of them" if others else "it")
     if fault.is_only_together:
         text += " That is sure only of all of them together."
     if getattr(row, "skill", "") == DEPENDS:
@@ -113,8 +115,11 @@ def _on_fault(study: Balance, fault: _Fault) -> Finding:
     return Finding(subject, text, _tone(row), _anchor(topic), drawn, in_words=in_full)
 
 
-def _figure(topic: Topic, players: int, row: Any, it: str) -> str:
-    fair, holder = fair_value(topic, players), topic.holder.replace(" it", f" {it}")
+def _figure(topic: Topic, fair: float, row: Any, it: str) -> str:
+    if (unit := topic.judged_unit) != "share":
+        figure, mean = words.about(row, unit), words.amount(fair, unit)
+        return f"It earns {figure} points a game, where the mean of all is {mean}."
+    holder = topic.holder.replace(" it", f" {it}")
     figure, fairly = words.about(row, "share", not fair), words.rounded(fair, "share")
     if holder and not fair:
         more = "more" if row.estimate > 0 else "fewer"
@@ -152,7 +157,7 @@ def _for_players(study: Balance, subject: str, players: int) -> str:
 def _on_new_cards(study: Balance) -> Iterator[Finding]:
     """An expansion's cards, those furthest from fair first. Its largest table leads."""
     for found in sorted(study.findings, key=lambda each: -len(added_ids(study, each.topic))):
-        topic, fair = found.topic, fair_value(found.topic, found.players)
+        topic, fair = found.topic, found.fair
         if not (added := added_ids(study, topic)):
             continue
         rows = found.rows[found.rows[topic.keys[0].name].isin(added)]
@@ -193,17 +198,18 @@ def _on_unjudged(study: Balance, found: TopicFinding) -> Iterator[Finding]:
 
 
 def _on_borderline(study: Balance, found: TopicFinding) -> Iterator[Finding]:
-    topic, fair = found.topic, fair_value(found.topic, found.players)
+    topic, fair, unit = found.topic, found.fair, found.topic.judged_unit
     near = found.rows[found.rows["verdict"] == BORDERLINE]
     rows = list(near.sort_values("estimate", key=lambda each: -(each - fair).abs()).itertuples())
     if not rows:
         return
     labels = [label_for(study.game, topic.keys, row) for row in rows]
-    figures = [words.about(row, "share", not fair) for row in rows]
+    figures = [words.about(row, unit, not fair) for row in rows]
+    limit = words.points(study.threshold) if unit == "share" else "the limit of what matters"
     named = [f"{label.short} at {figure}" for label, figure in zip(labels, figures, strict=True)]
     yield Finding(
         _some(study, found, len(rows), f"{words.is_or_are(len(rows))} borderline"),
-        f"Right at {words.points(study.threshold)} from fair: {words.listed(named, _MOST_DRAWN)}.",
+        f"Right at {limit}{' from fair' * (unit == 'share')}: {words.listed(named, _MOST_DRAWN)}.",
         "open",
         _anchor(topic),
         [replace(label, caption=label.aside) for label in labels[:_MOST_DRAWN]],
@@ -248,12 +254,32 @@ def _on_mixed_seats(level: Level) -> Finding:
     return Finding("Seats are not judged", text, anchor="seats")
 
 
+def how_they_fare(level: Level) -> str:
+    """Players who are one team against the game."""
+    means = {row.metric: row for row in level.estimates["overall"].itertuples()}
+    is_alone = level.run.players == 1
+    if BEATEN not in means:
+        who = "a player alone" if is_alone else f"each of {level.run.players} players"
+        return f"{who} scores {words.about(means['score'], 'points')}"
+    who = "a player alone beats" if is_alone else f"{level.run.players} players beat"
+    return f"{who} the game {words.about(means[BEATEN], 'share')} of the time"
+
+
+def _on_playing_together(study: Balance, level: Level) -> Finding:
+    text = (
+        "That is with these bots, which cannot talk to each other. People may do better or worse."
+    )
+    return Finding(words.capital(how_they_fare(level)), text, anchor="overall")
+
+
 def _on_length(study: Balance, level: Level) -> Finding:
     means = {row.metric: row for row in level.estimates["overall"].itertuples()}
     ending = max(level.estimates["end_reasons"].itertuples(), key=lambda row: row.estimate)
-    subject = f"A game lasts {words.about(means['rounds'], 'number')} rounds"
-    text = (
-        f"The winner scores {words.about(means['winning_score'], 'points')}. "
+    unit = "rounds" if means["rounds"].estimate or "decisions" not in means else "decisions"
+    subject = f"A game lasts {words.about(means[unit], 'number')} {unit}"
+    score = means.get("winning_score")
+    text = f"The winner scores {words.about(score, 'points')}. " if score and score.estimate else ""
+    text += (
         f"{words.rounded(ending.estimate, 'share')} of games end "
         f"{words.ending(level.run.game, ending.end_reason)}."
     )

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from codex_sim.analysis.topics import SEATS
+from codex_sim.analysis.contests import SEATS
 from codex_sim.analysis.verdicts import NOT_JUDGED, STRONG, WEAK, Outcome
 from codex_sim.engine.topics import Topic
 from codex_sim.reports import words
+from codex_sim.reports.findings import how_they_fare
 from codex_sim.studies.balance import Balance
 
 _RESERVATIONS = {
@@ -21,6 +22,8 @@ _RESERVATIONS = {
 def headline(study: Balance) -> str:
     if study.doubt:
         return f"Not judged. {study.doubt.reason}"
+    if study.is_together:
+        return words.sentence(words.clauses([how_they_fare(level) for level in study.levels]))
     topics = [t for t in study.topics if study.can_judge(t) and not study.is_of_families(t)]
     if faults := [fault for topic in topics for fault in _fault(study, topic)]:
         unjudged = [
@@ -55,7 +58,7 @@ def _fault(study: Balance, topic: Topic) -> Iterator[str]:
     frame, things = study.verdicts(topic.name), topic.title.lower()
     keys, flagged = [key.name for key in topic.keys], _flagged(frame)
     if len(flagged) and topic.name == SEATS.name:
-        yield "the seats are uneven"
+        yield f"the {things} are uneven"
     elif len(flagged):
         count, total = (len(rows.drop_duplicates(keys)) for rows in (flagged, frame))
         yield f"{count} of {total} {things} {words.is_or_are(count)} {_how(flagged)}"

@@ -81,7 +81,7 @@ def _label_of_one(
         meant = (r for r in rows if all(getattr(r, k, v) == v for k, v in given.items()))
         return replace(label_of_card(game, key.table, next(meant, rows[0])), name=rows[0].in_words)
     if key.name == "seat":
-        return Label(words.seat(int(value)), aside=f"seat {value}")
+        return Label(key.said_as.format(words.seat(int(value))), aside=f"seat {value}")
     if not key.words:
         return Label(f"{key.name} {value}")
     if key.words is game.spec.end_reasons:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from codex_sim.analysis.contests import OVERALL, SEATS, overall_topic, seats_topic
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.topics import OVERALL, SEATS
 from codex_sim.analysis.verdicts import NOT_JUDGED, UNSETTLED
+from codex_sim.engine.game import Game
 from codex_sim.reports import study as common
 from codex_sim.reports import words
 from codex_sim.reports.glances import Glance, strips
@@ -18,7 +19,7 @@ from codex_sim.studies.leave_out import LeaveOut
 
 def leave_out_page(study: LeaveOut) -> Page:
     findings, sections, frame = [], [], study.frame
-    for anchor, title, rows in _metrics(frame):
+    for anchor, title, rows in _metrics(study.game, frame):
         findings.append(_on_metric(study, rows, title, anchor))
         unit = rows["unit"].iloc[0]
         series = common.by_players(rows, 0, study.threshold if unit == "share" else 0)
@@ -48,7 +49,7 @@ def leave_out_page(study: LeaveOut) -> Page:
             band,
             "no change",
         )
-        for players, rows in first_seat.groupby("players")
+        for players, rows in first_seat[first_seat["unit"] == "share"].groupby("players")
     ]
     return common.study_page(
         study,
@@ -68,10 +69,12 @@ def leave_out_page(study: LeaveOut) -> Page:
     )
 
 
-def _metrics(frame: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    for measure in OVERALL.measures:
-        yield measure.metric, measure.title, rows_where(frame, metric=measure.metric)
-    yield SEATS.name, "Win rate of the first seat", rows_where(frame, topic=SEATS.name, seat=0)
+def _metrics(game: Game, frame: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    for measure in overall_topic(game).measures:
+        rows = rows_where(frame, topic=OVERALL.name, metric=measure.metric)
+        yield measure.metric, measure.title, rows
+    title = seats_topic(game).measures[0].title
+    yield SEATS.name, f"{title} of the first seat", rows_where(frame, topic=SEATS.name, seat=0)
 
 
 def _on_metric(study: LeaveOut, rows: pd.DataFrame, title: str, anchor: str) -> Finding:

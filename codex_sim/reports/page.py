@@ -12,6 +12,7 @@ from markupsafe import Markup
 from codex_sim import __version__
 from codex_sim.batch.older_files import has_earlier_weights
 from codex_sim.batch.run import Run
+from codex_sim.batch.store import RULEBOOK
 from codex_sim.commands import command_line, plugin_flags
 from codex_sim.engine.game import Game
 from codex_sim.files import AlreadyThere, write_files, writing
@@ -150,7 +151,11 @@ def assignments(settings: dict[str, Any]) -> list[str]:
 
 def game_command(command: str, game: Game, folder: Path | None, *flags: object) -> str:
     """A command on these rules and cards. The study has put the user's own into the folder."""
-    words = [*plugin_flags(game.name), command, game.name, *flags]
+    name: object = game.kernels.file or game.name
+    if game.kernels.rulebook and not game.kernels.file:  # it comes from a run, which has a copy
+        name = game.kernels.rulebook["file"]
+        name = min(folder.glob(f"**/{RULEBOOK}/*.py"), default=name) if folder else name
+    words = [*plugin_flags(game.name), command, name, *flags]
     for setting in assignments(game.rules.changes()):
         words += ["--set", setting]
     for name in own_cards(game):

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from markupsafe import Markup
 
+from codex_sim.analysis.contests import can_be_lost
 from codex_sim.engine.game import State
 from codex_sim.engine.parts import Situation
 from codex_sim.reports import seeing, words
@@ -31,6 +32,9 @@ def in_words(state: State, action: int, naming: str = "{0.in_words} (no. {0.id})
 
 def in_own_words(state: State, actions: Sequence[int]) -> list[str]:
     """The deciding player's actions, with a "?" for each word that depends on something unseen."""
+    if describe_all := state.game.spec.display.describe_all:  # which tells nothing unseen
+        texts = describe_all(state)
+        return [texts[action] for action in actions]
     worlds = [state.resampled(seed) for seed in range(_WORLDS)]
     texts = []
     for action in actions:
@@ -128,7 +132,12 @@ def scores_in_play(state: State) -> list[int]:
 
 def _tie_break(end: State) -> str:
     """Its name, if it settled the winner."""
-    if end.scores.count(max(end.scores)) == sum(map(bool, end.wins or [])):
+    if end.game.spec.contest:
+        won = {(score, bool(win)) for score, win in zip(end.scores, end.wins or [], strict=True)}
+        ties = set(end.record["tie_breaks"][: end.players].tolist())
+        if len(ties) == 1 or not any((score, not win) in won for score, win in won):
+            return ""
+    elif end.scores.count(max(end.scores)) == sum(map(bool, end.wins or [])):
         return ""
     name_of = end.game.spec.display.tie_break
     return name_of(end.game) if name_of else "the game's tie break"
@@ -137,17 +146,39 @@ def _tie_break(end: State) -> str:
 def outcome(end: State, names: Sequence[str]) -> str:
     """As in: You win, 24 to 21."""
     winners = [name for name, won in zip(names, end.wins or [], strict=True) if won]
-    best, *others = sorted(end.scores, reverse=True)
+    if end.game.spec.contest and (text := _unusual_outcome(end, names, winners)):
+        return text
+    best, *others = sorted(end.scores, reverse=end.game.aim != "lowest")
     if len(winners) > 1:
         return f"{words.listed(winners, len(winners))} share the win, with {best} points each."
     rest = words.listed(list(map(str, others)), len(others))
     return f"{winners[0]} {'win' if winners == [YOU] else 'wins'}, {best} to {rest}."
 
 
+def _unusual_outcome(end: State, names: Sequence[str], winners: list[str]) -> str:
+    """Where it is not simply the best score of one player that wins."""
+    who, s = words.listed(winners, 9), "s" * (len(winners) == 1 and winners != [YOU])
+    teams = set(end.record["head"]["teams"][: end.players].tolist())
+    if end.game.aim == "score" or (len(teams) == 1 and not can_be_lost(end.game)):
+        scored = (f"{name}: {score}" for name, score in zip(names, end.scores, strict=True))
+        return f"The points are in. {'; '.join(scored)}."
+    if not winners:
+        return "The game wins." if len(teams) == 1 else "Nobody wins."
+    if len(teams) == 1:
+        return f"{who} beat{s} the game."
+    best = (min if end.game.aim == "lowest" else max)(end.scores)
+    won = {score for score, win in zip(end.scores, end.wins or [], strict=True) if win}
+    if len(teams) < end.players or won != {best} or not any(end.scores):
+        return f"{who} win{s}." if max(end.wins or []) == 1 else f"{who} share the win."
+    return ""
+
+
 def ending(end: State) -> str:
     said = words.ending(end.game, str(end.end_reason)).split(" ")
     reason = " ".join(_PAST.get(word, word) for word in said)
     text = f"The game lasted {words.counted(end.rounds, 'round')}. It ended {reason}."
+    if not end.rounds and end.game.spec.contest:
+        text = f"The game ended {reason}."
     if tie_break := _tie_break(end):
         text += f" The tie on points is settled by {tie_break}."
     return text

@@ -8,8 +8,16 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from codex_sim.analysis.contests import (
+    OVERALL,
+    SEATS,
+    can_be_lost,
+    is_plain,
+    overall_topic,
+    seats_topic,
+)
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.topics import OVERALL, SEATS
+from codex_sim.analysis.topics import fair_values
 from codex_sim.analysis.verdicts import (
     FEWEST_GAMES,
     LEVELLED,
@@ -81,12 +89,18 @@ def _on_length(study: Sweep) -> str:
 
 
 def _seats(study: Sweep) -> pd.DataFrame:
-    seats = rows_where(study.frame, topic=SEATS.name, metric=SEATS.judged)
-    gaps = (seats["estimate"] - 1 / seats["players"]).abs()
+    topic = seats_topic(study.game)
+    seats = rows_where(study.frame, topic=topic.name, metric=topic.measures[0].metric)
+    gaps = (seats["estimate"] - fair_values(topic, seats, *(f.key for f in study.fields))).abs()
     return seats.assign(gap=gaps, setting=_setting(study, seats), verdict=seats.get("verdict"))
 
 
 def _on_seats(study: Sweep) -> str:
+    if not seats_topic(study.game).judged:
+        measure = overall_topic(study.game).measures[0 if can_be_lost(study.game) else 2]
+        means = rows_where(study.frame, topic=OVERALL.name, metric=measure.metric)["estimate"]
+        low, high = (words.rounded(end, measure.unit) for end in (means.min(), means.max()))
+        return f"“{measure.title.lower()}” runs from {low} to {high}"
     if len(study.first_run.plan.labels) > 1:
         return "seats are not judged, since different bots sit in them"
     seats = _seats(study)
@@ -132,15 +146,17 @@ def _groups(study: Sweep) -> Iterator[tuple[str, str, list[_Curve]]]:
         yield f"{topic.name}-{number}", label_of(study.game, topic.keys, [number]).name, curves
     means = rows_where(frame, topic=OVERALL.name)
     curves = [
-        _Curve(m.title, m.unit, rows_where(means, metric=m.metric), m) for m in OVERALL.measures
+        _Curve(m.title, m.unit, rows_where(means, metric=m.metric), m)
+        for m in overall_topic(study.game).measures
     ]
     yield OVERALL.name, OVERALL.title, curves
-    seats = rows_where(frame, topic=SEATS.name, metric=SEATS.judged).groupby("seat")
+    measure = seats_topic(study.game).measures[0]
+    seats = rows_where(frame, topic=SEATS.name, metric=measure.metric).groupby("seat")
     yield (
         SEATS.name,
         SEATS.title,
         [
-            _Curve(f"Win rate of {words.seat(int(str(n)))}", "share", f, SEATS.measures[0])
+            _Curve(f"{measure.title} of {words.seat(int(str(n)))}", measure.unit, f, measure)
             for n, f in seats
         ],
     )
@@ -200,7 +216,8 @@ def _figures(study: Sweep, curve: _Curve, along: str) -> Iterator[Markup]:
     lines = list(frame["line"].unique())
     for first in range(0, len(lines), _MOST_LINES):
         shown = frame[frame["line"].isin(lines[first : first + _MOST_LINES])]
-        fair = {curve.measure.fair_value(players) for players in shown["players"]}
+        plain = [players for players in set(shown["players"]) if is_plain(study.game, players)]
+        fair = {curve.measure.fair_value(players) for players in plain}
         name = field_name(along, study.game)
         yield charts.lines(
             shown.rename(columns={along: name}),

@@ -2,13 +2,12 @@
 
 import itertools
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.topics import fair_value
+from codex_sim.analysis.topics import fair_values
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     FEWEST_GAMES,
@@ -84,7 +83,7 @@ class SweptCard:
     def _nearest(self, values: list[str]) -> str:
         """Of these values, the one at which it came out nearest to fair."""
         rows = self.rows[self.rows[self.key].astype(str).isin(values)]
-        gaps = (rows["estimate"] - rows["players"].map(partial(fair_value, self.topic))).abs()
+        gaps = (rows["estimate"] - fair_values(self.topic, rows)).abs()
         return str(gaps.groupby(rows[self.key]).max().idxmin())
 
     def answer(self) -> str:

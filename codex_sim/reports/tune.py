@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from codex_sim.analysis.contests import OVERALL, overall_topic
 from codex_sim.analysis.frames import rows_where
-from codex_sim.analysis.topics import OVERALL
+from codex_sim.analysis.topics import fair_value
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     FEWEST_GAMES,
@@ -76,7 +77,7 @@ def _glances(study: Tuning) -> Iterator[Glance]:
     for side in SIDES if study.is_confirmed else [BASE]:
         for players, rows in _aimed_at(study, side).groupby("players"):
             title = f"{topic.title} {'as they are' if side == BASE else 'after the change'}"
-            fair = study.aim.measure.fair_value(int(str(players))) or 0
+            fair = fair_value(topic, int(str(players)), rows)
             yield Glance(
                 common.for_players(study, title, players), topic.name, topic.keys, rows, fair, band
             )
@@ -256,7 +257,7 @@ def _aim(study: Tuning) -> Iterator[Section]:
 
 def _means(study: Tuning) -> Markup:
     rows = []
-    for measure in OVERALL.measures:
+    for measure in overall_topic(study.game).measures:
         found = rows_where(study.frame, topic=OVERALL.name, metric=measure.metric)
         for players, sides in found.groupby("players"):
             cells = (common.cell(row, measure.unit) for row in sides.itertuples())

@@ -12,15 +12,16 @@ from typing import Any
 import pandas as pd
 
 from codex_sim.analysis import verdicts
+from codex_sim.analysis.contests import SEATS, is_together
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.topics import (
-    SEATS,
     fair_value,
     families_in,
     family_topics,
     judged_topics,
     topics_of,
+    what_matters,
 )
 from codex_sim.analysis.verdicts import Outcome
 from codex_sim.batch import older_files
@@ -64,7 +65,10 @@ class Level:
     def judged(self, topic: Topic, threshold: float) -> pd.DataFrame:
         frame = self.estimates[topic.name]
         frame = frame[frame["metric"] == (topic.judged or topic.compared)].reset_index(drop=True)
-        frame = verdicts.judge(frame, fair_value(topic, self.run.players), threshold)
+        if topic.name == SEATS.name and is_together(self.run.game, self.run.players):
+            frame = frame[:0]
+        fair = fair_value(topic, self.run.players, frame)
+        frame = verdicts.judge(frame, fair, what_matters(topic, fair, threshold))
         ignored = trust.doubts_of_rows(self.run.plan, topic.keys, frame)
         return trust.withheld(frame, self.doubt or ignored)
 
@@ -74,6 +78,10 @@ class TopicFinding:
     topic: Topic
     players: int
     rows: pd.DataFrame  # each with its verdict
+
+    @property
+    def fair(self) -> float:
+        return fair_value(self.topic, self.players, self.rows)
 
     def count(self, *kinds: str) -> int:
         return int(self.rows["verdict"].isin(kinds).sum())
@@ -169,11 +177,16 @@ class Balance:
         frames = [_labelled(level.run, level.estimates[topic]) for level in levels]
         return pd.concat(frames, ignore_index=True)
 
+    @property
+    def is_together(self) -> bool:
+        """Whether the players were one team against the game, at every player count."""
+        return all(is_together(self.game, level.run.players) for level in self.levels)
+
     def can_judge(self, topic: Topic) -> bool:
         """With different bots in the seats, a seat's wins are its bot's."""
         mixed = len(self.run.plan.labels) > 1
         has_metric = any(m.metric in (topic.judged, topic.compared) for m in topic.measures)
-        return has_metric and not (mixed and topic.name == SEATS.name)
+        return has_metric and not ((mixed or self.is_together) and topic.name == SEATS.name)
 
     def verdicts(self, topic: str) -> pd.DataFrame:
         """The judged metric of a topic with its `verdict`, and `skill` if weaker bots played.

@@ -7,6 +7,7 @@ from itertools import pairwise
 import pandas as pd
 
 from codex_sim.analysis import drama
+from codex_sim.analysis.contests import is_plain, is_together
 from codex_sim.analysis.intervals import of_deals
 from codex_sim.batch import samples
 from codex_sim.batch.bots import Bot, as_bot
@@ -31,7 +32,9 @@ class Character:
 
     @classmethod
     def of(cls, run: Run) -> "Character | None":
-        """None if the run cannot be replayed."""
+        """None if the run cannot be replayed, or has no rivals who play for the win."""
+        if is_together(run.game, run.players) or run.game.aim == "score":
+            return None
         note = run.is_finished and noted(run, "character", lambda: _measured(run))
         return cls(**{name: pd.DataFrame(note[name]) for name in note}) if note else None
 
@@ -46,7 +49,7 @@ def _measured(run: Run) -> dict[str, object]:
 def _ladder(plan: Plan) -> list[Bot]:
     """The game's fast bots, up to the one that took every seat."""
     kinds, top = ladder(plan.game.spec), plan.bots[0]
-    if len(plan.labels) > 1 or top.kind not in kinds:
+    if len(plan.labels) > 1 or top.kind not in kinds or not is_plain(plan.game, plan.players):
         return []
     return [*(as_bot(plan.game.spec, kind.name) for kind in kinds[: kinds.index(top.kind)]), top]
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from codex_sim.analysis.contests import SEATS, overall_topic, seats_topic
 from codex_sim.analysis.differences import differences
 from codex_sim.analysis.frames import labelled, rows_where, stacked
-from codex_sim.analysis.topics import OVERALL, SEATS, narrowed
+from codex_sim.analysis.topics import narrowed
 from codex_sim.analysis.verdicts import judge_differences
 from codex_sim.engine.cards import LARGEST_ID, CardSet
 from codex_sim.engine.game import Game
@@ -21,7 +22,6 @@ from codex_sim.studies.trust import doubts_of_rows, withheld
 from codex_sim.tables.loading import load
 
 _WITHOUT = "without-"
-TOPICS = [OVERALL, narrowed(SEATS, SEATS.judged)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,7 @@ def leave_out_study(
         plans |= named(without, f"{_WITHOUT}{card}")
     with runner.opened(bases[0], {"the table": table}):
         count = runner.games(
-            plans, lambda pilot: rows_where(_measured(runner.played(pilot)), metric=SEATS.judged)
+            plans, lambda pilot: rows_where(_measured(runner.played(pilot)), topic=SEATS.name)
         )
         return leave_out_of(runner.played(runner.play_all(plans, count)))
 
@@ -79,12 +79,13 @@ def _key(table: str) -> Key:
 
 def _measured(played: Played) -> pd.DataFrame:
     key, frames = _key(played.settings["the table"]), []
-    names = played.game.cards.names(str(key.table))
+    names, seats = played.game.cards.names(str(key.table)), seats_topic(played.game)
+    topics = [overall_topic(played.game), narrowed(seats, seats.measures[0].metric)]
     for players in played.player_counts:
         base, each = played.run(players, "base"), []
         for card, name in names.items():
             if without := played.runs.get(run_name(players, f"{_WITHOUT}{card}")):
-                found = differences(base, without, TOPICS)
+                found = differences(base, without, topics)
                 each.append(labelled(found, players=players, **{key.name: card}, name=name))
         frames.append(judge_differences(stacked(each), played.threshold))
     return stacked(frames)

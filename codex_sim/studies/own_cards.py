@@ -15,7 +15,7 @@ def own_cards(game: Game) -> dict[str, CardSet]:
         t: tuple(row for row in rows if row not in added.get(t, ())) for t, rows in every.items()
     }
     found = {}
-    if rest != tables.read_cards(given.card_tables, given.data).tables:
+    if rest != tables.read_cards(given.card_tables, given.data, base=given.built_in).tables:
         found["cards"] = CardSet(rest)
     if any(added.values()):
         found["add-cards"] = CardSet({table: rows for table, rows in added.items() if rows})

@@ -11,7 +11,7 @@ from codex_sim.batch.plan import Plan
 from codex_sim.batch.samples import games_a_second
 from codex_sim.engine.game import MOST_GAMES
 from codex_sim.engine.random import LARGEST_SEED
-from codex_sim.engine.records import MOST_PLAYERS
+from codex_sim.engine.records import MOST_SEATS
 from codex_sim.errors import InputError, whole_number
 
 _BUDGET_MICROSECONDS = 240_000_000  # two minutes on two cores
@@ -90,5 +90,5 @@ def player_counts(players: Any) -> list[int | None]:
     if isinstance(players, str):
         players = players.split(",")
     listed = players if isinstance(players, Iterable) else [players]
-    counts = {whole_number("The number of players", count, 2, MOST_PLAYERS) for count in listed}
+    counts = {whole_number("The number of players", count, 1, MOST_SEATS) for count in listed}
     return [*sorted(counts)] or [None]

@@ -6,6 +6,7 @@ import random
 import numpy as np
 
 from codex_sim.engine.game import State
+from codex_sim.engine.play import contest_of
 from codex_sim.engine.records import Array
 
 PERFECT_PLAY = "perfect play"  # in place of a judging bot's name
@@ -54,7 +55,10 @@ class Solver:
             state = _after(state, self._chance.choice(state.legal_codes()))
 
     def _require_no_secret(self, state: State) -> None:
-        if _key(state.resampled(self._chance.getrandbits(31))) != _key(state):
+        if has_secret := contest_of(state.game.spec).has_secret:
+            if has_secret(state):
+                raise _HasChance
+        elif _key(state.resampled(self._chance.getrandbits(31))) != _key(state):
             raise _HasChance
 
     def _solved(self, state: State, depth: int) -> Array:
@@ -88,6 +92,8 @@ def _after(state: State, action: int) -> State:
 
 def _key(state: State) -> bytes:
     """The position without its dice, which `resampled` always renews."""
+    if identity := contest_of(state.game.spec).identity:
+        return hashlib.blake2b(identity(state), digest_size=16).digest()
     record = state.clone().record
     record["engine_dice"]["key"], record["engine_dice"]["rolled"] = 0, 0
     return hashlib.blake2b(record.tobytes(), digest_size=16).digest()

@@ -4,14 +4,14 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
+from codex_sim.analysis.contests import seats_topic
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
-from codex_sim.analysis.topics import SEATS, fair_value, judged_topics, topics_of
+from codex_sim.analysis.topics import fair_values, judged_topics, topics_of, what_matters
 from codex_sim.analysis.verdicts import judge
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
@@ -64,14 +64,17 @@ def grid_study(
 def sweep_of(played: Played) -> Sweep:
     fields = [field_of(played.game, key, values) for key, values in played.settings["the grid"]]
     frame, first = _measured(fields, played.runs, _swept_topics), played.first_run
-    if len(first.plan.labels) == 1:  # else a seat's wins are its bot's
-        seats = rows_where(frame, topic=SEATS.name, metric=SEATS.judged)
-        frame["verdict"] = judge(seats, 1 / seats["players"], played.threshold)["verdict"]
+    topic = seats_topic(played.game)
+    if topic.judged and len(first.plan.labels) == 1:  # else a seat's wins are its bot's
+        seats = rows_where(frame, topic=topic.name, metric=topic.judged)
+        fair = fair_values(topic, seats, *(field.key for field in fields))
+        matters = what_matters(topic, fair, played.threshold)
+        frame["verdict"] = judge(seats, fair, matters)["verdict"]
     for topic, number in varied_cards(fields, _swept_topics(first)):
         if topic.judged or topic.compared:
             own = rows_where(frame, topic=topic.name, metric=topic.judged or topic.compared)
             own = own[own[topic.keys[0].name] == number]
-            fair = own["players"].map(partial(fair_value, topic))
+            fair = fair_values(topic, own)
             frame.loc[own.index, "verdict"] = judge(own, fair, played.threshold)["verdict"]
     ignored = (ignored_change(run.plan, played.game) for run in played.runs.values())
     doubt = first_doubt(played.runs) or next(filter(None, ignored), None)

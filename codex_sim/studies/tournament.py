@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from codex_sim.analysis.contests import is_together
 from codex_sim.analysis.frames import labelled, rows_where, stacked
 from codex_sim.analysis.ratings import measure_tournament
 from codex_sim.analysis.verdicts import judge
@@ -44,6 +45,11 @@ def tournament_study(
             f"greedy,master, not {len(entrants)}."
         )
     counts = [len(line_up(spec, entrants[0], players)) for players in runner.player_counts]
+    if any(is_together(runner.game, players) for players in counts):
+        raise InputError(
+            f"In {runner.game.name} the players are not rivals, so bots cannot meet. Run balance "
+            "with each one, and see how they fare against the game."
+        )
     seatings = [
         seating
         for players in counts

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from codex_sim.analysis import verdicts
+from codex_sim.analysis.contests import is_plain
 from codex_sim.analysis.drama import can_replay
-from codex_sim.analysis.intervals import of_deals
+from codex_sim.analysis.intervals import of_deals, t_quantile
 from codex_sim.analysis.rows import Part
 from codex_sim.batch import samples
 from codex_sim.batch.bots import Bot, as_bot
@@ -112,16 +114,31 @@ def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
     rivals = (as_bot(plan.game.spec, opponent),) * plan.players
     table, even = replace(plan, bots=rivals, seed=_DUEL_SEED), 1 / plan.players
     for deals in _DUEL_DEALS:
-        won = of_deals(samples.duel(table, bot, deals, workers), level=_DUEL_LEVEL)
+        if is_plain(plan.game, plan.players):
+            won = of_deals(samples.duel(table, bot, deals, workers), level=_DUEL_LEVEL)
+            result = f"it wins {won['estimate']:.0%} of their games, where {even:.0%} is even."
+        else:
+            even, (won, result) = 0, _in_its_place(table, bot, deals, workers)
         if won["low"] > even:
             return ""
-    result = f"it wins {won['estimate']:.0%} of their games, where {even:.0%} is even."
     cause = " It may need more training, on these very cards." if bot.kind.has_network else ""
     if opponent == RANDOM.name:
         return f"The bot {bot.label} does no better than random: {result}{cause}"
     if won["high"] < even:
         return f"The bot {bot.label} loses to the simple bot {opponent}: {result}{cause}"
     return ""
+
+
+def _in_its_place(table: Plan, bot: Bot, deals: int, workers: int | None) -> tuple[Any, str]:
+    """How much better the bot does than the table's own, in the same seats and on the same deals."""
+    own, other = (samples.results_against(table, b, deals, workers) for b in (bot, table.bots[0]))
+    is_for_points = table.game.aim == "score" or np.ptp([own["win"], other["win"]]) == 0
+    mine, theirs = (each["score" if is_for_points else "win"].mean(axis=0) for each in (own, other))
+    gains = (mine - theirs) * (-1 if is_for_points and table.game.aim == "lowest" else 1)
+    reach = t_quantile(deals, _DUEL_LEVEL) * gains.std(ddof=1) / np.sqrt(deals)
+    verb, form = ("scores", ".2f") if is_for_points else ("wins", ".0%")
+    result = f"it {verb} {mine.mean():{form}}, and that bot {theirs.mean():{form}} in its place."
+    return {"low": gains.mean() - reach, "high": gains.mean() + reach}, result
 
 
 def repetition(run: Run) -> str:

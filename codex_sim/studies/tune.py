@@ -11,9 +11,10 @@ import pandas as pd
 from codex_sim import tables
 from codex_sim.analysis import verdicts
 from codex_sim.analysis.aims import Aim, harmed, miss, misses
+from codex_sim.analysis.contests import overall_topic
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, rows_where, stacked, with_topics
-from codex_sim.analysis.topics import OVERALL, topic_named
+from codex_sim.analysis.topics import topic_named
 from codex_sim.analysis.verdicts import HIGHER, LOWER, NOT_JUDGED, UNSETTLED
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
@@ -296,7 +297,8 @@ def _change(fields: list[Field], point: Point) -> dict[str, Any]:
 
 
 def _estimates(aim: Aim, runs: list[Run], only_the_aim: bool = False) -> pd.DataFrame:
-    whole = {topic.name: topic for topic in (topic_named(runs[0], aim.topic.name), OVERALL)}
+    overall = overall_topic(aim.game)
+    whole = {topic.name: topic for topic in (topic_named(runs[0], aim.topic.name), overall)}
     topics = [aim.topic] if only_the_aim else list(whole.values())
     return stacked(
         labelled(with_topics(measure_topics(r, topics)), players=r.players) for r in runs

@@ -47,15 +47,26 @@ def write_cards(
     return [target]
 
 
+def table_bytes(shape: CardTable, cards: CardSet, ending: str) -> bytes:
+    """One table, as a file whose name has this ending."""
+    grid = _grid(shape, cards[shape.name], None)
+    is_workbook = ending.lower() in (".xlsx", ".xlsm")
+    return _workbook_bytes([shape], {shape.name: grid}) if is_workbook else csv_bytes(grid)
+
+
 def _grid(shape: CardTable, rows: Sequence[Any], like: Path | None) -> Grid:
-    samples = find_tables(like / f"{shape.name}.csv", [shape], Findings()) if like else []
+    samples = (
+        find_tables(like / f"{shape.name}.csv", [shape], Findings())
+        if like and not shape.is_free
+        else []
+    )
     order = [name for table in samples for name in table.columns]
     columns = list(dict.fromkeys(["id", "name", *order, *own_columns(shape)]))
     return [columns, *([_cell(row, name) for name in columns] for row in rows)]
 
 
 def _cell(row: Any, column: str) -> str | int:
-    value = getattr(row, column)
+    value = vars(row)[column]
     if value is None:  # an empty cell means the default
         return "" if type(row).model_fields[column].default is None else "none"
     if isinstance(value, tuple):

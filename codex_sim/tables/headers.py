@@ -38,7 +38,9 @@ class Table:
     @property
     def copy_columns(self) -> list[int]:
         """Where the header asks for a number of copies, unless the game has a use for that word."""
-        return [at for at, title in self.other_columns.items() if _means_copies(title)]
+        if self.shape.is_free:  # it has `count` as a column of its own
+            return []
+        return [at for at, title in self.other_columns.items() if means_copies(title)]
 
     @property
     def other_columns(self) -> dict[int, str]:
@@ -56,7 +58,7 @@ class Table:
         return squash(self.sheet.title) == squash(self.shape.name)
 
 
-def _means_copies(title: str) -> bool:
+def means_copies(title: str) -> bool:
     return bool(_COPIES.fullmatch(re.sub(r"\W", "", squash(title))))
 
 
@@ -77,7 +79,8 @@ def recognise(sheet: Sheet, shapes: Sequence[CardTable]) -> Table | None:
         titles = [squash(cell) for cell in line.cells]
         for shape, known in zip(shapes, names, strict=True):
             columns = {known[title]: at for at, title in enumerate(titles) if title in known}
-            if len(columns) >= 2 and _is_likely(table := Table(shape, sheet, line, columns)):
+            table = Table(shape, sheet, line, columns)
+            if "name" in columns if shape.is_free else len(columns) >= 2 and _is_likely(table):
                 likely.append(table)
     return max(
         likely,
@@ -108,7 +111,7 @@ def check_columns(table: Table, findings: Findings) -> None:
         both = listed([shown(table.header.cells[at]) for at in table.copy_columns])
         message = f"the header gives the number of copies twice, as {both}. Keep one"
         findings.errors.append(problem(message))
-    elif not table.copy_columns and (unclear := _perhaps_copies(table)):
+    elif not (table.copy_columns or table.shape.is_free) and (unclear := _perhaps_copies(table)):
         message = (
             f"the column {shown(unclear)} is not used, so each row counts once. "
             "If it holds the number of copies, call it 'count'"
@@ -133,7 +136,7 @@ def check_columns(table: Table, findings: Findings) -> None:
         if field.is_required():
             message = f"this column is missing. It holds {allowed(model, name)}"
             findings.errors.append(problem(message, name))
-        else:
+        elif not (table.shape.is_free and name == "count"):
             defaults.append(f"{name} ({'empty' if field.default in ('', None) else field.default})")
     if defaults:
         message = f"with no column for it, every row takes the default of {listed(defaults)}"
@@ -171,7 +174,7 @@ def _perhaps_copies(table: Table) -> str | None:
 def _near_miss(title: str, table: Table) -> str | None:
     """The column that `title` is probably a slip for. A missing one is the likelier."""
     names = {squash(name): name for name in table.shape.row.model_fields}
-    if squash(title) in names or _means_copies(title):
+    if squash(title) in names or means_copies(title):
         return None
     absent = [short for short, name in names.items() if name not in table.columns]
     present = [short for short in names if len(short) > 2]  # `new` is no slip beside `ne`

@@ -9,6 +9,7 @@ from codex_sim.engine.registry import kernels_of
 from codex_sim.engine.rules import Rules
 from codex_sim.engine.spec import GameSpec
 from codex_sim.errors import InputError
+from codex_sim.files import PathLike
 from codex_sim.tables.keys import PlacedKey, as_written, place_of
 from codex_sim.tables.overrides import apply_settings, set_again
 from codex_sim.tables.picking import why_it_moves
@@ -18,11 +19,14 @@ from codex_sim.tables.text import squash
 from codex_sim.vetting.gate import vetted
 
 
-def load(game: str | Game, rules: Any = None, cards: Any = None, add_cards: Any = None) -> Game:
+def load(
+    game: PathLike | Game, rules: Any = None, cards: Any = None, add_cards: Any = None
+) -> Game:
     """A game with its rules and cards read and checked, as in `load("codex", {"end_score": 25})`.
 
-    `rules` is a dict, a preset's name or a TOML file; a key such as `objectives.91.points`
-    changes a card. `cards` replaces built-in tables and `add_cards` adds to them: each is a
+    `game` is a name, or the path of a rulebook. `rules` is a dict, a preset's name or a TOML file;
+    a key such as `objectives.91.points` changes a card.
+    `cards` replaces built-in tables and `add_cards` adds to them: each is a
     folder, one table or a workbook. Given a loaded game, they change that one: it keeps its other
     tables, its added cards and the fields that were set. A game of your own must pass the quick
     part of `codex-sim check`, which runs once for each version of it.
@@ -33,7 +37,7 @@ def load(game: str | Game, rules: Any = None, cards: Any = None, add_cards: Any 
         kernels, base_rules, base_cards = game.kernels, game.rules, game.cards
     else:
         kernels = kernels_of(game)
-        base_rules, base_cards = kernels.spec.rules(), None
+        base_rules, base_cards = kernels.spec.rules(), kernels.spec.cards.built_in
     given = kernels.spec.cards
     card_set = read_cards(given.card_tables, given.data, cards, add_cards, base_cards)
     replaces_tables = cards is not None and not isinstance(cards, CardSet)

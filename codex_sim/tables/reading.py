@@ -170,7 +170,7 @@ class _Draft:
                 entry.refused.add("id")
                 message = f"needs an id, because numbering has reached the limit of {LARGEST_ID}"
                 self.findings.errors.append(entry.problem(message, "id"))
-        if keys:
+        if keys and not table.shape.is_free:
             first, last = min(id for id, _ in keys), max(id for id, _ in keys)
             ids = f"id {first}" if first == last else f"ids {first} to {last}"
             message = f"gave the {ids} to {name_rows(entry.number for entry in numbered)}"

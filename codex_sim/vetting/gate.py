@@ -31,6 +31,9 @@ def vetted(game: Game) -> Game:
     """The game, if it is built in or passes the quick check. Otherwise an InputError."""
     if not game.kernels.code or _is_waived.get():
         return game
+    if game.kernels.rulebook:
+        game.kernels.vet(game)
+        return game
     version = game.kernels, _switches(game)
     if version in _passed:
         return game
