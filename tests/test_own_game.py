@@ -36,7 +36,7 @@ def test_the_example_is_short_and_uses_only_public_names():
 
 
 def test_the_docs_name_all_of_the_kit():
-    page = (ROOT / "docs" / "own-game.md").read_text("utf-8")
+    page = (ROOT / "docs" / "kernel-games.md").read_text("utf-8")
     assert [name for name in kit.__all__ if f"`{name}" not in page] == []
     functions = inspect.getmembers(kit.svg, inspect.isfunction)
     own = [name for name, function in functions if function.__module__ == kit.svg.__name__]

@@ -39,7 +39,7 @@ _registered: dict[str, GameSpec] = {}
 def register(spec: GameSpec) -> None:
     """Make a game of your own known by its name. A later one of that name replaces it.
 
-    Each `load` of the name takes the game's code as it is then. See docs/own-game.md.
+    Each `load` of the name takes the game's code as it is then. See docs/kernel-games.md.
     """
     if spec.name in BUILT_IN:
         raise InputError(f"{spec.name!r} is a built-in game. Give yours another name.")

@@ -44,7 +44,7 @@ class GameSpec:
     """A game, for `cs.register`. Only the fields down to `describe` are required.
 
     A kernel is a function marked with `@kernel`. It allocates nothing, and never writes to the
-    setup. docs/own-game.md explains each field, and examples/game_tricks.py is a whole game.
+    setup. docs/kernel-games.md explains each field, and examples/game_tricks.py is a whole game.
     """
 
     name: str

@@ -1,4 +1,4 @@
-"""All that a game of your own may import. docs/own-game.md describes each name."""
+"""All that a game of your own may import. docs/kernel-games.md describes each name."""
 
 from codex_sim.engine.actions import action_at, action_of, unpack
 from codex_sim.engine.cards import LARGEST_ID, CardSet, CardTable, Flaw, Row, check_deal

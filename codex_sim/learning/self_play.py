@@ -9,7 +9,7 @@ from codex_sim.engine.network import MOST_NOTED, RATING_BITS
 from codex_sim.engine.play import contest_of, make_start
 from codex_sim.engine.policy import KEPT, OPTION_FACTS
 from codex_sim.engine.random import below, derive, restart
-from codex_sim.engine.records import NOBODY, Array, Int, Record, record
+from codex_sim.engine.records import MOST_SEATS, NOBODY, Array, Int, Record, record
 from codex_sim.engine.spec import GameSpec
 from codex_sim.jit import kernel, lanes
 
@@ -64,7 +64,7 @@ def make_self_play(spec: GameSpec) -> Callable[..., None]:
         decisions: Array, facts: Array,
     ) -> None:  # fmt: skip
         """`bots` are the learner and an earlier self."""
-        actions, later = lanes.scratch(most_actions), lanes.scratch(8)
+        actions, later = lanes.scratch(most_actions), lanes.scratch(MOST_SEATS)
         while spell.decisions < spell.wanted and spell.games < spell.wanted:
             if 2 * spell.facts > len(facts):
                 return

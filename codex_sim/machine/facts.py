@@ -13,6 +13,7 @@ from codex_sim.machine.interpreter import is_live
 from codex_sim.machine.knowledge import is_face_up
 from codex_sim.machine.layout import MOST_COLUMNS, MOST_KINDS
 from codex_sim.machine.results import lead
+from codex_sim.machine.sight import GROUP_SPACE
 from codex_sim.machine.values import (
     BITS,
     CARD,
@@ -44,7 +45,7 @@ _LINEAR, _COARSE, _BAND, _SIZE, _TOP, _OWNED, _SEAT, _ROUND, _LEAD, _WHERE, _PAR
     1 << 40, 13 << 40, 1 << 40
 )
 _SMALL = 12  # up to here a number's size is told as it is
-_WAITING = 256  # pairs of a key and a value, of lists that are still to be told
+_WAITING = 3 * 16  # a key, a list and a place, for each list that is being told
 _MOST_RELATED = 3
 
 
@@ -119,7 +120,7 @@ def _counts(
 @subroutine
 def _value(setup: Record, state: Record, bot: Record, key: int, value: int, most: int) -> None:
     """Anything but a pile's cards. Each item of a list is told by its place."""
-    seat, waiting, count = wide(state.player), lanes.scratch(3 * _WAITING), 0
+    seat, waiting, count = wide(state.player), lanes.scratch(_WAITING), 0
     while bot.mind.count < most:
         tag = value & MASK
         if tag == INT or tag == FRACTION:
@@ -135,7 +136,7 @@ def _value(setup: Record, state: Record, bot: Record, key: int, value: int, most
             _card(setup, state, bot, key, sight.kind_seen(state, value, seat))
         elif tag <= NONE:
             _note(bot, key + _PART, value)
-        elif TUPLE <= tag <= SET and tag != RANGE and count < 3 * _WAITING:
+        elif TUPLE <= tag <= SET and tag != RANGE and count < _WAITING:
             waiting[count], waiting[count + 1], waiting[count + 2] = key & 2**31 - 1, value, 0
             count += 3
         while count and waiting[count - 1] >= length(state, wide(waiting[count - 2])):
@@ -197,7 +198,7 @@ def _fields_and_locals(setup: Record, state: Record, bot: Record, seat: int) -> 
 @kernel
 def _piles(setup: Record, state: Record, bot: Record, seat: int, owned: Array) -> None:
     """It leaves the deciding player's own cards in `owned`."""
-    groups, here = lanes.scratch(sight.GROUP_SPACE), lanes.scratch(MOST_KINDS)
+    groups, here = lanes.scratch(GROUP_SPACE), lanes.scratch(MOST_KINDS)
     sight.survey(setup, state, seat, groups)
     for step in range(setup.players + 1):
         holder, piles = setup.players if step == 0 else (seat + step) % setup.players, 0

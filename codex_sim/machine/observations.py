@@ -9,6 +9,7 @@ from codex_sim.engine.records import Array, Record, wide
 from codex_sim.jit import kernel, lanes, subroutine
 from codex_sim.machine import layout, sight
 from codex_sim.machine.interpreter import is_live
+from codex_sim.machine.sight import GROUP_SPACE
 from codex_sim.machine.values import (
     BITS,
     CARD,
@@ -26,13 +27,13 @@ from codex_sim.machine.values import (
 )
 
 _LOCALS, _OPTIONS, _EACH_OPTION = 64, 128, 4
-_DEEPEST = 16
+_WAITING = 2 * 16  # a list and a place, for each list that is being written
 
 
 @subroutine
 def _write(setup: Record, state: Record, value: int, seat: int, out: Array) -> int:
     """As much as fits. None and what is hidden are 0; a list is its length, and then its items."""
-    waiting, depth, count = lanes.scratch(2 * _DEEPEST), 0, 0
+    waiting, depth, count = lanes.scratch(_WAITING), 0, 0
     while count < len(out):
         tag, number = value & MASK, 0
         if is_number(value):
@@ -43,7 +44,7 @@ def _write(setup: Record, state: Record, value: int, seat: int, out: Array) -> i
             number = 1 + sight.kind_seen(state, value, seat)
         elif tag == WORD:
             number = 1 + word_key(setup, state, value) % 10_000
-        elif TUPLE <= tag <= SET and depth < 2 * _DEEPEST:
+        elif TUPLE <= tag <= SET and depth < _WAITING:
             number, waiting[depth], waiting[depth + 1] = length(state, value), value, 0
             depth += 2
         out[count], count = number, count + 1
@@ -58,7 +59,7 @@ def _write(setup: Record, state: Record, value: int, seat: int, out: Array) -> i
 
 @kernel
 def observe(setup: Record, state: Record, seat: int, out: Array) -> int:
-    groups, kinds, is_asked = lanes.scratch(sight.GROUP_SPACE), setup.kinds, seat == state.player
+    groups, kinds, is_asked = lanes.scratch(GROUP_SPACE), setup.kinds, seat == state.player
     out[0], out[1], out[2], at = seat, state.player, state.rounds, 4
     sight.survey(setup, state, seat, groups)
     owned = at + setup.piles * (2 + kinds)

@@ -189,7 +189,8 @@ def _sentences(position: Position, events: list[tuple[Any, ...]]) -> Iterator[st
         elif event == codes.SHUFFLED:
             yield f"{_capital(pile_name(position, one))} is shuffled."
         elif event == codes.SHOWN:
-            yield f"Seat {two} sees {cards_in_words(position, found)} in {pile_name(position, one)}."
+            cards = cards_in_words(position, found)
+            yield f"Seat {two} sees {cards} in {pile_name(position, one)}."
         else:
             cards = cards_in_words(position, found).replace("a card", "A card", found == [None])
             source, target = pile_name(position, one), pile_name(position, two)

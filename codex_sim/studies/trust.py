@@ -130,7 +130,7 @@ def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
 
 
 def _in_its_place(table: Plan, bot: Bot, deals: int, workers: int | None) -> tuple[Any, str]:
-    """How much better the bot does than the table's own, in the same seats and on the same deals."""
+    """How much better the bot does than the table's own, in the same seats and deals."""
     own, other = (samples.results_against(table, b, deals, workers) for b in (bot, table.bots[0]))
     is_for_points = table.game.aim == "score" or np.ptp([own["win"], other["win"]]) == 0
     mine, theirs = (each["score" if is_for_points else "win"].mean(axis=0) for each in (own, other))

@@ -1,0 +1,109 @@
+"""Teams, games against the game, lowest wins and playing for points, each with a known answer."""
+
+import re
+
+import pytest
+
+import codex_sim as cs
+from codex_sim.reports.balance import balance_page
+from codex_sim.reports.story import outcome
+from tests.rulebook.writing import game
+
+DICE = "for player in self.players:\n    player.score = self.roll(6)\n"
+
+
+def headline(loaded, players=None, bots="random"):
+    return balance_page(cs.balance(loaded, 20_000, bots, players=players)).headline
+
+
+def test_eight_players_share_a_win_exactly(tmp_path):
+    run = cs.simulate(game(tmp_path, "self.players[7].score = -1", seats=8), 3, "random")
+    rows = run.table("players").query("game == 2")
+    assert rows["win"].tolist() == [1 / 7] * 7 + [0] and rows["rank"].tolist() == [1] * 7 + [8]
+
+
+def test_a_team_wins_by_its_sums_and_then_its_tie_breaks(tmp_path):
+    body = """
+        for player, score in zip(self.players, [5, 3, 0, 2]):
+            player.team, player.score = ["us", "them"][player.seat % 2], score
+        self.players[3].tie_break = 1
+        """
+    end = game(tmp_path, body, seats=4).new()
+    assert end.wins == [0, 1, 0, 1]
+    assert outcome(end, ["A", "B", "C", "You"]) == "B and You win."
+
+
+def test_teams_are_judged_and_not_their_seats(tmp_path):
+    teams = f"{DICE}    player.team = player.seat % 2\n"
+    assert headline(game(tmp_path, teams, seats=4)).startswith("Teams are level")
+    study = cs.balance(game(tmp_path, teams, seats=3), 5000, "random")
+    assert study.verdicts("seats")["verdict"].tolist() == ["strong", "weak"]
+    page = balance_page(study)
+    assert "the teams are uneven" in page.headline
+    assert page.findings[0].subject == "The team of the first seat is too strong"
+
+
+def test_a_game_that_nobody_wins_makes_no_seat_weak(tmp_path):
+    loaded = game(tmp_path, f"{DICE}if self.roll(2) == 1:\n    self.end('fire', winners=[])")
+    found = cs.balance(loaded, 20_000, "random").verdicts("seats")
+    assert found["estimate"].tolist() == pytest.approx([0.25] * 2, abs=0.015)
+    assert set(found["verdict"]) == {"level"}
+
+
+def test_one_team_is_asked_how_often_it_beats_the_game(tmp_path):
+    body = """
+        for player in self.players:
+            player.team = 0
+            if self.roll(self.sides) == 1:
+                self.end("caught", winners=[])
+        """
+    loaded = game(tmp_path, body, seats="range(1, 3)", more="sides = Rule(2, low=2, high=10)")
+    said = headline(loaded, [1, 2])
+    rates = re.fullmatch(
+        r"A player alone beats the game (.*?)%.* 2 players beat the game (.*?)%.*", said
+    )
+    assert [float(rate) for rate in rates.groups()] == pytest.approx([50, 25], abs=1.5)
+    swept = cs.sweep(loaded, {"sides": [2, 10]}, 4000, "random", players=2, out=tmp_path / "s")
+    assert swept.query("metric == 'beaten'")["estimate"].tolist() == pytest.approx(
+        [0.25, 0.81], abs=0.03
+    )
+    assert "beat the game” runs from" in cs.report(tmp_path / "s").read_text("utf-8")
+    with pytest.raises(cs.InputError, match="not rivals"):
+        cs.tournament(loaded, 10, "random,greedy")
+
+
+def test_the_lowest_score_wins_and_bots_know_it(tmp_path):
+    body = "for player in self.players:\n    player.score = player.choose('How many?', [3, 1, 2])"
+    loaded = game(tmp_path, body, more="aim = 'lowest'")
+    rows = cs.simulate(loaded, 50, "greedy,search:rollouts=30").table("players")
+    assert set(rows["score"]) == {1}
+    state = loaded.new()
+    state.apply("2")
+    state.apply("3")
+    assert state.wins == [1, 0] and outcome(state, ["A", "B"]) == "A wins, 2 to 3."
+
+
+def test_in_a_game_for_points_the_points_are_judged(tmp_path):
+    """The first seat wins half of the games, and loses a point on average."""
+    body = "self.players[0].score = [1, -3][self.roll(2) - 1]"
+    study = cs.balance(game(tmp_path, body, more="aim = 'score'"), 20_000, "random")
+    found = study.verdicts("seats")
+    assert found["estimate"].tolist() == pytest.approx([-1, 0], abs=0.05)
+    assert found["verdict"].tolist() == ["weak", "strong"]
+    assert "It earns 0.00 points a game" in balance_page(study).findings[0].text
+
+
+def test_master_learns_to_play_together_and_is_tested_for_it(tmp_path):
+    body = """
+        for player in self.players * 2:
+            player.team, die = 0, self.roll(4)
+            if player.choose("Name the die", [1, 2, 3, 4]) != die:
+                self.end("wrong", winners=[])
+            player.score += 1
+        """
+    loaded = game(tmp_path, body)
+    master = cs.train(loaded, tmp_path / "weights.json", minutes=0.04)
+    assert cs.simulate(loaded, 500, master).table("players")["win"].mean() > 0.9
+    assert "beat the game" in headline(loaded, bots=master)
+    pointless = game(tmp_path, body.replace("player.score += 1", ""))
+    assert "greedy does no better than random" in headline(pointless, bots="greedy")
