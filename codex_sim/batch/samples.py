@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 
 from codex_sim.batch.bots import Bot
 from codex_sim.batch.plan import Plan
@@ -23,7 +24,7 @@ def results(plan: Plan, deals: int, workers: int | None = None) -> Array:
     with ThreadPoolExecutor(workers) as pool:
         try:
             shares = [
-                np.rec.fromarrays([players["win"], players["score"]], names="win,score")
+                repack_fields(players[["win", "score"]])
                 for _, players, _ in pool.map(ShardJob.results, jobs)
             ]
         finally:

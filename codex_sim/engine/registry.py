@@ -66,7 +66,7 @@ def _rulebooks() -> Any:
 def stored_kernels(stored: Mapping[str, Any], like: Kernels | None = None) -> Kernels:
     """Those of a run or a saved game. A rulebook is in it whole; any other game is only named."""
     if "rulebook" in stored:
-        return _rulebooks().from_stored(stored["rulebook"])  # type: ignore[no-any-return]
+        return _rulebooks().from_stored(stored["rulebook"])
     is_like = like and like.spec.name == stored["game"] and not like.rulebook
     return like if like and is_like else _named(stored["game"])
 
@@ -74,7 +74,7 @@ def stored_kernels(stored: Mapping[str, Any], like: Kernels | None = None) -> Ke
 def kernels_of(name: str | os.PathLike[str]) -> Kernels:
     """By a game's name, or by the path of its rulebook."""
     if isinstance(name, os.PathLike) or str(name).lower().endswith(".py"):
-        return _rulebooks().from_file(name)  # type: ignore[no-any-return]
+        return _rulebooks().from_file(name)
     return _named(name)
 
 

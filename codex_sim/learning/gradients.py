@@ -176,7 +176,7 @@ class PolicyLearner:
     inputs, scouts = np.zeros(0, np.uint8), None
 
     def __init__(self, rows: int, generator: np.random.Generator) -> None:
-        self.rows = rows
+        self.rows, self._sum, self._summed = rows, np.float32(0), 0
         planes = blanks(np.dtype((np.float32, (rows + 2 * _HEAD, HIDDEN))), 3)
         self.table, self.sizes = (
             planes.reshape(3, -1, HIDDEN),
@@ -201,6 +201,14 @@ class PolicyLearner:
         )
         self.fit = vectorised(fit, table, floats, array_of(np.float32, 2), *given)
         self._install = vectorised(install, table, floats, array_of(Int))
+
+    def remember(self) -> None:
+        self._sum, self._summed = self._sum + self.table[_WEIGHT], self._summed + 1
+
+    def settle(self) -> None:
+        """Take the mean of the remembered weights, since play circles around a mixed strategy."""
+        if self._summed:
+            self.table[_WEIGHT] = self._sum / self._summed
 
     def new_slopes(self) -> Array:
         """Each thread needs its own."""

@@ -20,9 +20,10 @@ from codex_sim.learning.training import PRACTICE, Course
 
 _SPELL, _MOST_DECISIONS, _MOST_FACTS = 4096, 1 << 14, 1 << 22
 _RATE = 6e-3  # over the root of the number of facts in a position, whose steps add up
-_FIRST_PULL, _LAST_PULL = 0.1, 0.012  # towards trying every option, against a usual surprise
+_FIRST_PULL, _LAST_PULL = 0.2, 0.02  # towards trying every option, against a usual surprise
 _LEAST_SPREAD = 0.1  # of a surprise: where all games end alike, there is nothing to magnify
 _FIRST_POINTS, _LAST_POINTS = 0.5, 0.03  # their part of a result beside the win, being less noisy
+_AVERAGED = 0.25  # the last part of a course, whose mean weights are kept
 _MEMORY = 0.97  # of the running figures
 _SPELLS_A_SELF = 50  # between two earlier selves
 _LONGEST = 10  # times as many decisions as random play takes
@@ -59,6 +60,7 @@ class PolicyCourse(Course):
             while self.done < 1:
                 self._stretch_on(pool, count, show)
                 self._save(learner)
+        learner.settle()
         return self._entries(learner)
 
     def _stretch_on(
@@ -71,6 +73,8 @@ class PolicyCourse(Course):
         try:
             while self._has_time(before) and not wait(tasks, 0.05, "FIRST_EXCEPTION").done:
                 self.progress.seconds = before + time.monotonic() - started
+                if self.done > 1 - _AVERAGED:
+                    self.learner.remember()
                 show(self)
         finally:
             self._goes_on = False

@@ -157,11 +157,15 @@ def show(setup: Record, state: Record, card: int, seat: int) -> None:
     # A face-down pile lies on the table, where all see which of its cards is turned.
     is_turned = source.seen == 0 and own.picked_at != state.head.choices
     if not source.seen >> seat & 1:
-        if not is_turned and not (source.is_topped and source.top == card):
+        by_place = is_turned or (source.is_topped != 0 and source.top == card)
+        if not by_place:
             loosen(state, wide(own.pile), state.head.peeked & 1 << seat)
         if own.loose >> seat & 1:
             lose_track(setup, state, card, seat, True)
         own.unseen &= ~(1 << seat)
+        if by_place:
+            own.loose &= ~(1 << seat)
+            source.all_loose &= ~(1 << seat)
     if own.shown_at != state.head.choices:
         own.shown, own.shown_at = 0, state.head.choices
     own.shown |= 1 << seat

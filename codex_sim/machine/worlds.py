@@ -76,8 +76,11 @@ def _knowledge(setup: Record, state: Record, card: int, seat: int) -> int:
     own, onlooker = state.cards[card], setup.players
     is_unseen = wide(own.unseen) >> seat & 1
     known = is_unseen << _UNSEEN | wide(own.groups[seat] if is_unseen else own.kind) << _WHAT
-    if own.unseen >> onlooker & 1:
+    # Which of two like loose cards an onlooker knows may be a secret, so that must not carry over.
+    if own.unseen >> onlooker & 1 and (is_unseen or not own.loose >> seat & 1):
         known |= wide(own.groups[onlooker]) << _PUBLIC_GROUP
+    elif is_unseen:
+        known |= wide(own.groups[seat]) << _PUBLIC_GROUP
     known |= wide(is_shown(state, card, seat)) << _SHOWN
     return known | (wide(own.loose) >> onlooker & 1) << _PUBLIC_LOOSE | card << _OLD
 
@@ -189,7 +192,8 @@ def _lay_out(setup: Record, state: Record, seat: int) -> None:
             card.kind, card.shown = spare[_KIND + new], (known >> _SHOWN & 1) << seat
             card.unseen = (others & ~own.seen if group else 0) | (known >> _UNSEEN) << seat
             card.loose = spare[_SORTED + new] | (others if known >> _PUBLIC_LOOSE & 1 else 0)
-            card.loose &= ~own.seen | (everyone(setup) if spare[_SORTED + new] else 0)
+            if not (own.seen & bit and spare[_SORTED + new]):  # unless shuffled face up
+                card.loose &= ~own.seen
             for other in range(setup.players + 1):
                 card.groups[other] = group
             card.groups[seat] = known >> _WHAT & _SHORT if known >> _UNSEEN else 0

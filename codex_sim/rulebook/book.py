@@ -8,7 +8,7 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeGuard
 
 from codex_sim.errors import RulebookError as RulebookError
 
@@ -121,7 +121,7 @@ class Book:
         return RulebookError(f"{self.file}, line {line}: {problem}\n    {self.line(line)}")
 
 
-def is_function(node: ast.AST) -> bool:
+def is_function(node: ast.AST) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda]:
     return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
 
 
@@ -146,13 +146,14 @@ def _decoded(stored: Any, shared: dict[int, Any]) -> Any:
     made: Any
     if kind in ("list", "tuple", "set", "dict"):
         parts = [_decoded(part, shared) for part in content]
-        made = {"list": list, "tuple": tuple, "set": _ordered_set, "dict": dict}[kind](parts)
+        makers: Any = {"list": list, "tuple": tuple, "set": OrderedSet.fromkeys, "dict": dict}
+        made = makers[kind](parts)
     elif kind == "function":
-        taken = (_each_decoded(stored[part], shared) for part in ("defaults", "known"))
-        made = FunctionMark(*content, *taken, stored["kind"])  # type: ignore[call-arg]
+        defaults, known = (_each_decoded(stored[part], shared) for part in ("defaults", "known"))
+        made = FunctionMark(content[0], content[1], defaults, known, stored["kind"])
     elif kind == "namespace":
-        inner = (_each_decoded(stored[part], shared) for part in ("members", "inherited"))
-        made = Namespace(content, *inner, stored["tag"])  # type: ignore[call-arg]
+        own, inherited = (_each_decoded(stored[part], shared) for part in ("members", "inherited"))
+        made = Namespace(content, own, inherited, stored["tag"])
     elif kind == "range":
         made = range(*content)
     else:
@@ -165,7 +166,3 @@ def _decoded(stored: Any, shared: dict[int, Any]) -> Any:
 
 class OrderedSet(dict[Any, None]):
     """A set, in an order that is the same in every process."""
-
-
-def _ordered_set(parts: list[Any]) -> OrderedSet:
-    return OrderedSet.fromkeys(parts)  # type: ignore[return-value]

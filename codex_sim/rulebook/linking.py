@@ -28,7 +28,12 @@ from codex_sim.rulebook.translation.program import (
 )
 from codex_sim.rulebook.translation.writer import FunctionValue, Raw
 
-_TAGS = {tuple: values.TUPLE, list: values.LIST, dict: values.DICT, OrderedSet: values.SET}
+_TAGS: dict[type, int] = {
+    tuple: values.TUPLE,
+    list: values.LIST,
+    dict: values.DICT,
+    OrderedSet: values.SET,
+}
 _GROWING_LIST = 24  # numbers in an observation, for a field that starts with no fixed shape
 
 

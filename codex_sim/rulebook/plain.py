@@ -176,7 +176,7 @@ class Player(Holder):
             return type(option), *map(self._likeness, option)
         if isinstance(option, Card) and option._is_face_up(self):
             return Card, option._kind, option._pile
-        return option  # type: ignore[no-any-return]
+        return option
 
     def __repr__(self) -> str:
         return f"Seat {self.seat}"

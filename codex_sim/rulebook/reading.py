@@ -118,7 +118,9 @@ def _check_classes(book: Book, kind: type[plain.Game]) -> None:
     def refuse(owner: type, name: str, problem: str) -> RulebookError:
         classes = [n for n in ast.walk(book.tree) if isinstance(n, ast.ClassDef)]
         own = [n for n in classes if n.name in [parent.__name__ for parent in owner.__mro__]]
-        inner = (node for each in own for line in each.body for node in (line, *_targets(line)))
+        inner: Any = (
+            node for each in own for line in each.body for node in (line, *_targets(line))
+        )
         named = [n.lineno for n in inner if name in (getattr(n, "id", 0), getattr(n, "name", 0))]
         return book.refusal([*named, *(each.lineno for each in own), 1][0], problem)
 
@@ -229,8 +231,8 @@ class _Encoder:
             members, inherited = members_of(value), members_of(value, 1)
             members = {n: m for n, m in members.items() if n.isupper() or callable(m)}
             inherited = {n: m for n, m in inherited.items() if callable(m)}
-            tag = next(k for k in (plain.Game, plain.Player, plain.Pile) if issubclass(value, k))
-            tag = tag.__name__.upper()  # type: ignore[attr-defined]
+            bases = plain.Game, plain.Player, plain.Pile
+            tag = next(base.__name__.upper() for base in bases if issubclass(value, base))
         parts = {"members": self.each(members), "inherited": self.each(inherited), "tag": tag}
         return {"namespace": value.__name__, **parts}
 

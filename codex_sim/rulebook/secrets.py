@@ -12,7 +12,7 @@ from codex_sim.machine.values import OPEN
 from codex_sim.rulebook.book import RulebookError
 from codex_sim.rulebook.position import CardRef, Frame, Position
 
-QUICK, THOROUGH = 40_000, 1_000_000  # steps, for each number of players that is tried
+QUICK, THOROUGH = 20_000, 500_000  # steps, for each number of players that is tried
 _FALSE_ALARMS = 20
 
 

@@ -34,7 +34,7 @@ def _pair(name: str, place: int, room: int, dtype: Any, shown: str) -> Iterator[
 
 def _field_columns(program: Program, holder: str) -> list[Column]:
     """A field that starts as None may come to hold either."""
-    columns, dtype = [], np.float64 if _has_fractions(program) else np.int64
+    columns, dtype = list[Column](), np.float64 if _has_fractions(program) else np.int64
     for place, name in enumerate(stored_fields(program, holder)):
         first = program.fields[holder][name]
         is_open = first is None and (name != "team" or name in program.assigned)

@@ -29,7 +29,7 @@ def cards_in_words(position: Position, kinds: Iterable[int | None]) -> str:
     unseen = counts.pop(None, 0)
     parts = [
         position.name_of(kind) if count == 1 else f"{count} × {position.name_of(kind)}"
-        for kind, count in sorted(counts.items())  # type: ignore[type-var]
+        for kind, count in sorted(counts.items())
         if kind is not None
     ]
     if unseen:

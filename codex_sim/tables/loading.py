@@ -31,6 +31,7 @@ def load(
     tables, its added cards and the fields that were set. A game of your own must pass the quick
     part of `codex-sim check`, which runs once for each version of it.
     """
+    base_cards: CardSet | None
     if isinstance(game, Game):
         if rules is None and cards is None and add_cards is None:
             return vetted(game)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from codex_sim.errors import unknown
-from scripts.measures import answers, headline, resources, speed, strength
+from scripts.measures import answers, headline, resources, rulebooks, speed, strength
 from scripts.measures.tools import Result
 
 PARTS: dict[str, Callable[[], Iterator[Result]]] = {
@@ -21,6 +21,7 @@ PARTS: dict[str, Callable[[], Iterator[Result]]] = {
     "master": strength.master,
     "master-search": strength.master_search,
     "environments": speed.environments,
+    "rulebooks": rulebooks.speed,
 }
 ON_REQUEST = {
     "scale": resources.scale,

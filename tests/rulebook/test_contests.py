@@ -54,6 +54,7 @@ def test_one_team_is_asked_how_often_it_beats_the_game(tmp_path):
     body = """
         for player in self.players:
             player.team = 0
+        for player in self.players:
             if self.roll(self.sides) == 1:
                 self.end("caught", winners=[])
         """
@@ -95,8 +96,9 @@ def test_in_a_game_for_points_the_points_are_judged(tmp_path):
 
 def test_master_learns_to_play_together_and_is_tested_for_it(tmp_path):
     body = """
+        self.players[1].team = 0
         for player in self.players * 2:
-            player.team, die = 0, self.roll(4)
+            die = self.roll(4)
             if player.choose("Name the die", [1, 2, 3, 4]) != die:
                 self.end("wrong", winners=[])
             player.score += 1

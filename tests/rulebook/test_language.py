@@ -2,6 +2,7 @@
 
 import re
 import traceback
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -32,33 +33,15 @@ def evens(limit):
     yield from range(0, limit, 2)
     yield limit
 """
-VALUES = r"""
-7 // -2, 7 % -2, -7 // 2, 7 / 2, 2**10, 2**-1, 7.5 // 2, -7.5 % 2, 1 << 40, -9 >> 1, ~5, 6 & 3 | 8 ^ 1
-True + True, True & False, True | 2, abs(-2.5), round(2.5), round(3.5), round(-0.6), int(-2.7), divmod(-7, 2)
-1 < 2 < 3, 1 < 3 < 2, 1 == 1.0 == True, (1, "b") < (1, "c"), [1, 2] < [1, 2, 0], [1] == (1,), "Z" < "a"
-0 or [] or "x", 1 and None, not (), 3 if {} else 4, None is None, 2 not in range(0, 9, 2), 3 in range(3, 0, -1)
-[1, 2, 3, 4, 5][::-2], (1, 2, 3)[-2:], "hello"[1:-1], list(range(10)[2:8:3]), [0] * 3, 2 * (1,), "ab" * 2
-{"a": 1, **{"b": 2}} | {"a": 3}, dict(a=1), dict([(1, 2)]), dict.fromkeys("ab", 0), {1: 2, 3: 4} == {3: 4, 1: 2}
-sorted({3, 1, 2} - {2}), {1, 2} <= {1, 2, 3}, len({c.rank for c in self.box}), sum(x for x in {1, 2} | {4})
-f"{3} of {'x'} {None} {self.box.top} {self.players[1]}", "a,b".split(","), "-".join("abc"), str(-120), int(" -42")
-"Ace".lower(), "ace".upper(), "ce" in "Ace", "Ace".startswith(("x", "A")), "a b".replace(" ", "_"), self.box.count("A" + "ce")
-sorted([3, 1, 2], reverse=True), sorted("bca"), sorted([(1, "x"), (0, "y"), (1, "a")], key=lambda p: p[0], reverse=True)
-max([], default=5), min(3, 1, 2), max("a", "bb", "cc", key=len), max(SUITS, key=lambda s: SUITS[s][0]), min(1, 1.0), max(*[4, 9])
-list(zip([1, 2], "abc")), list(zip(*[[1, 2], [3, 4]])), list(enumerate("ab", 1)), list(reversed(range(3)))
-any(x > 2 for x in [1, 3]), all([]), next((x for x in [1, 2] if x > 5), None), next(x for x in [7]), sum([[1], [2]], [])
-list(map(abs, [-1, 2])), list(filter(None, [0, 1])), list(evens(5)), fib(12), total(1, 2, 3, times=2), total(*[4, 5])
-list(combinations("abc", 2)), list(itertools.product([0, 1], repeat=2)), list(itertools.permutations([1, 2, 3], 2))
-math.floor(-0.5), math.ceil(2.1), math.inf > 10**9, float("-inf") < 0, EFFECTS["double"](4), EFFECTS["same"](1, by=2)
-[(x, y) for x in range(3) for y in range(x) if y != 1], {k: v for k, v in SUITS.items()}, [*"ab", *range(2)]
-[f() for f in [lambda: i for i in range(3)]], [f() for f in [lambda i=i: i for i in range(3)]], (n := 4) + (n := n + 1) + n
-isinstance(1, int), isinstance("a", (list, str)), isinstance(self.box, Pile), isinstance(self.players[0], Player)
-[c.name for c in self.box.kinds], self.box.find("Six").rank, self.box.find("None"), self.box.top in self.box, list(self.box)[1:3]
-""".strip().split("\n")
+VALUES = Path(__file__).with_name("values.txt").read_text("utf-8").splitlines()
 STATEMENTS = [
     "a, (b, *c), d = 1, [2, 3, 4], 5\na, b = b, a\nx = [a, b, c, d]",
-    "x = y = [3, 1]\ny += [2]\nx.sort()\nx.insert(-1, 9)\nx.remove(1)\nx.extend(x)\nx.append(x.pop(0))",
-    "x = list(range(8))\nx[1:3] = [0]\ndel x[::3]\ndel x[0]\nx[-1] *= 5\nx.reverse()\nx = x, x.index(4)",
-    "x = {}\nfor w in 'abca':\n    x[w] = x.get(w, 0) + 1\nx.setdefault('z', []).append(x.pop('b'))",
+    "x = y = [3, 1]\ny += [2]\nx.sort()\nx.insert(-1, 9)\n"
+    "x.remove(1)\nx.extend(x)\nx.append(x.pop(0))",
+    "x = list(range(8))\nx[1:3] = [0]\ndel x[::3]\ndel x[0]\nx[-1] *= 5\n"
+    "x.reverse()\nx = x, x.index(3)",
+    "x = {}\nfor w in 'abca':\n    x[w] = x.get(w, 0) + 1\n"
+    "x.setdefault('z', []).append(x.pop('b'))",
     "x = {1: 2}\nview = x.values()\nx[3] = 4\nx = list(view), len(view), 4 in view, x.popitem()",
     "x = []\nfor i in range(5):\n    if i == 1:\n        continue\n    if i == 3:\n        break\n"
     "    x.append(i)\nelse:\n    x = None\nwhile i:\n    i -= 1\nelse:\n    x.append(i)",

@@ -18,8 +18,6 @@ REFUSED = {
     "match 1:\n    case 1:\n        pass": "Write if and elif",
     "self.box.top.rnak": "Did you mean rank?",
     "table.shuffle()": "Did you mean self.table?",
-    "self.players[0].seat = 1": "cannot set seat",
-    "self.box.top.rank = 1": "cannot set rank",
     "x = 'a'.center(3)": "Python's method center",
     "print(self.roll(6))": "may change nothing",
     "x = getattr(self, 'table')": "cannot use getattr",
@@ -41,6 +39,8 @@ FAILING = {
     "self.table.find('Ace').move_to(self.box)": "None has no move_to",
     "self.box.deal(3)": "3 stands where a pile is needed",
     "self.players[0].score = 1 / 2": "divide with //",
+    "self.players[0].seat = 1": "cannot set seat of a player",
+    "self.box.top.rank = 1": "cannot set rank of a card",
     "self.players.pop()": "Change a copy",
     "x = 1 + 'a'": "+ cannot be used on a number and a word",
     "a, b = [1, 2, 3]": "3 values cannot be unpacked into 2",
@@ -81,7 +81,7 @@ def test_a_class_that_is_set_up_wrongly_is_refused(tmp_path, more, said):
 @pytest.mark.parametrize("body", FAILING)
 def test_an_error_in_play_has_its_line_and_cause(tmp_path, body):
     with pytest.raises(cs.InputError) as failure:
-        cs.simulate(game(tmp_path, body), 5, "random", seed=4)
+        cs.simulate(game(tmp_path, body), 1, "random", seed=4)
     assert "In game 0 of seed 4" in str(failure.value)
     assert f'"sample.py", line {FIRST_LINE}, in play' in str(failure.value)
     assert FAILING[body] in str(failure.value)

@@ -80,7 +80,7 @@ class Program:
         self.assigned = list(dict.fromkeys(node.attr for node in stored))
         tree = scopes.Simplifier(self.shadowed).visit(ast.parse(book.source))
         self._nodes = {
-            (n.lineno, n.col_offset): n  # type: ignore[attr-defined]
+            (n.lineno, n.col_offset): n
             for n in ast.walk(tree)
             if is_function(n) and not hasattr(n, "assigns")
         }

@@ -134,7 +134,7 @@ class Simplifier(ast.NodeTransformer):
 
 def fresh_names(node: Any) -> set[str]:
     """The locals that only ever hold a list or a dict that the function has made itself."""
-    made, other = set(), set(parameters_of(node))
+    made, other = set[str](), set(parameters_of(node))
     for each in own_nodes(body_of(node)):
         if isinstance(each, ast.Assign):
             value = each.value.left if isinstance(each.value, ast.BinOp) else each.value
