@@ -61,6 +61,11 @@ class Game:
         sides = contest_of(self.spec).sides
         return sides(self.setup(players)) if sides else tuple(range(players))
 
+    def plays_for_points(self, players: int) -> bool:
+        """As one team does too, if it cannot lose."""
+        is_one_team = self.sides(players) == (0,) * players
+        return self.aim == "score" or (is_one_team and not contest_of(self.spec).may_all_lose)
+
     def setup(self, players: int) -> Record:
         """The rules and cards as the kernels read them."""
         allowed = self.spec.players

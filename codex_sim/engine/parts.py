@@ -143,17 +143,24 @@ class Panel(tuple[str, str]):
     """A scene's title and picture that belong to a seat. A plain pair is shared by all.
 
     A seat's one panel of the kind "board" gets the middle of the table, where it can be zoomed.
-    In an editor, the "palette" holds the cards to choose from, and has no seat.
+    In an editor, the "palette" holds the cards to choose from, and has no seat. A rival whose
+    panels have a `summary` is shown by those few words, until the person opens it.
     """
 
     seat: int | None
     kind: str
+    summary: str
 
     def __new__(
-        cls, seat: int | None, title: str, picture: str, kind: Literal["", "board", "palette"] = ""
+        cls,
+        seat: int | None,
+        title: str,
+        picture: str,
+        kind: Literal["", "board", "palette"] = "",
+        summary: str = "",
     ) -> "Panel":
         panel = super().__new__(cls, (title, picture))
-        panel.seat, panel.kind = seat, kind
+        panel.seat, panel.kind, panel.summary = seat, kind, summary
         return panel
 
 

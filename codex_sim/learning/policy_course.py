@@ -55,7 +55,7 @@ class PolicyCourse(Course):
         self._play = kernels.step("self_play", make_self_play(self.game.spec), *arguments, *arrays)
         self._leads: dict[int, _Running] = {}
         self._spreads = dict.fromkeys(self.players, 0.5)
-        self._win_share(learner, 1)  # compiles, before the clock starts
+        self._test(learner, 1)  # compiles, before the clock starts
         with ThreadPoolExecutor(count) as pool:
             while self.done < 1:
                 self._stretch_on(pool, count, show)
@@ -111,9 +111,7 @@ class PolicyCourse(Course):
     def _spell(self, number: int) -> Record:
         """Half of them are for the usual number of players."""
         spec, spell = self.game.spec, blank(SPELL)
-        usual = (
-            self.game.usual_players if self.game.usual_players in self.players else self.players[0]
-        )
+        usual = self.usual
         others = [players for players in self.players if players != usual] or [usual]
         players = usual if number % 2 else others[number // 2 % len(others)]
         length = (spec.usual_decisions or 0) * players // spec.players[0]
@@ -131,7 +129,7 @@ class PolicyCourse(Course):
     ) -> None:
         done, leads = self.done, decisions["lead"].astype(float)
         ahead = self._leads.setdefault(players, _Running(leads)).standardised(leads)
-        if self._plays_for_points(players):
+        if self.game.plays_for_points(players):
             results = ahead / 2
         else:
             points = _LAST_POINTS + (_FIRST_POINTS - _LAST_POINTS) * (1 - done) ** 2
@@ -145,11 +143,3 @@ class PolicyCourse(Course):
             *(order, rate, pull, max(self._spreads[players], _LEAST_SPREAD)),
         )
         self._spreads[players] += (1 - _MEMORY) * (spread - self._spreads[players])
-
-    def _plays_for_points(self, players: int) -> bool:
-        """As one team does too, if it cannot lose."""
-        contest = self.game.spec.contest
-        is_one_team = self.game.sides(players) == (0,) * players
-        return self.game.aim == "score" or bool(
-            is_one_team and contest and not contest.may_all_lose
-        )

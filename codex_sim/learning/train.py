@@ -119,15 +119,21 @@ def _is_trained(path: Path, origin: dict[str, Any]) -> bool:
 
 def learning_curve(game: Game, path: Path) -> list[str]:
     """Lines of text: how `master` fared against the game's best other bot as training went on."""
+    width = 0 if game.plays_for_points(game.usual_players) else _BAR
     return [
-        f"{point['games']:>11,} games  {'#' * round(_BAR * point['win']):<{_BAR}} "
+        f"{point['games']:>11,} games  {'#' * round(width * point['win']):<{width}} "
         f"{_result(game, point)}"
         for point in weights.read(game.spec, path)["curve"]
     ]
 
 
 def _result(game: Game, point: dict[str, float]) -> str:
-    return f"wins {point['win']:.0%} of {point['of']:,} games against {game.spec.default_bot}"
+    players = game.usual_players
+    is_one_team = game.sides(players) == (0,) * players
+    rivals = "" if is_one_team else f" against {game.spec.default_bot}"
+    if game.plays_for_points(players):
+        return f"scores {point['score']:.2f} a game in {point['of']:,} games{rivals}"
+    return f"wins {point['win']:.0%} of {point['of']:,} games{rivals}"
 
 
 def _how_it_goes(course: Course) -> str:

@@ -17,7 +17,7 @@ import numpy as np
 
 from codex_sim.batch.bots import Bot, as_bot
 from codex_sim.batch.plan import Plan, code_of
-from codex_sim.batch.samples import duel
+from codex_sim.batch.samples import results_against
 from codex_sim.batch.threads import worker_count
 from codex_sim.batch.trained_rows import rows_of
 from codex_sim.engine import weights
@@ -86,6 +86,13 @@ class Course:
         self.progress = Progress(self.origin)
 
     @property
+    def usual(self) -> int:
+        """The number of players that it practises most."""
+        return (
+            self.game.usual_players if self.game.usual_players in self.players else self.players[0]
+        )
+
+    @property
     def done(self) -> float:
         if self.minutes is None:
             return min(self.progress.games / self.game.spec.learning.games, 1)
@@ -97,7 +104,7 @@ class Course:
         if self.checkpoint.exists():
             self._resume(learner)
         tables = self._tables()
-        self._win_share(learner, 1)  # compiles, before the clock starts
+        self._test(learner, 1)  # compiles, before the clock starts
         with ThreadPoolExecutor(worker_count(workers)) as pool:
             while self.done < 1:
                 self._stretch(learner, practice, tables, pool, show)
@@ -180,7 +187,7 @@ class Course:
             affordable = _CURVE_SHARE * progress.games / (len(progress.curve) + 1)
             games = int(np.clip(affordable, _FEWEST_CURVE_GAMES, _MOST_CURVE_GAMES))
             progress.curve.append(
-                {"games": progress.games, "win": self._win_share(learner, games), "of": games}
+                {"games": progress.games, **self._test(learner, games), "of": games}
             )
             show(self)
 
@@ -216,12 +223,13 @@ class Course:
             arrays = {"scouts": untrained_scouts(count, np.random.default_rng(self.seed)), **arrays}
         return Learner(arrays, groups_of(features.added if features else [], rows))
 
-    def _win_share(self, learner: Any, games: int) -> float:
+    def _test(self, learner: Any, games: int) -> dict[str, float]:
         """Against the default bot, in each seat in turn, on the same deals at every point."""
-        spec, players = self.game.spec, self.players[0]
+        spec, players = self.game.spec, self.usual
         master = Bot(MASTER.name, MASTER, {"network": weights.packed(learner.arrays())})
         plan = Plan.of(self.game, (as_bot(spec, spec.default_bot),) * players, self.seed)
-        return round(float(duel(plan, master, -(-games // players), workers=1).mean()), 4)
+        found = results_against(plan, master, -(-games // players), workers=1)
+        return {name: round(float(found[name].mean()), 4) for name in ("win", "score")}
 
     def _save(self, learner: Any) -> None:
         stored = io.BytesIO()

@@ -348,6 +348,7 @@ def run(setup: Record, state: Record) -> int:
         elif result != _NO_RESULT:
             break
     head.pc, head.frame = pc, frame
+    head.effort += layout.MOST_STEPS - steps
     return result
 
 

@@ -146,6 +146,7 @@ STATE = record(
         is_rehearsal=Long,
         tells=Long,  # whether what happens goes into `heard`, and into the STORY too
         twist=Long,  # for `trial`: each shuffle ends by swapping two cards
+        effort=Long,  # steps since `trial` last looked
         fault=Long,
         culprits=(Long, 2),
         teams=(Int, MOST_SEATS),  # each team's first seat

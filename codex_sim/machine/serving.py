@@ -86,6 +86,7 @@ def _imagine(setup: Record, state: Record, seat: int, stream: Record) -> None:
             result, head.is_rehearsal = run(setup, state), False
             if result == PAUSED:
                 tidy(setup, state)
+                head.effort = 0
                 return
         # In no such world would the rival be asked. So all that it can do there is to pass.
         head.pc, head.frame, head.reach, head.depth, head.fault = pc, frame, reach, depth, 0

@@ -24,6 +24,7 @@ TRIAL = record(
 )
 MAIN, ONE, OTHER, ONES_WORLD, OTHERS_WORLD = range(5)  # the states
 _STEPS_EACH_SEAT = 4  # that a fork is followed for
+_EFFORT_BITS = 7  # so many turns of the rules' own loops count as one step
 _SWAP, _TWIST, _ANSWER = range(3)
 
 
@@ -143,20 +144,20 @@ def search(setup: Record, states: Array, trial: Record) -> None:
     main, one, other, stream = states[MAIN], states[ONE], states[OTHER], trial.stream
     trial.seat, goes_on = NOBODY, False
     while trial.steps > 0:
-        trial.steps -= 1 + (setup.cards >> 8)
+        trial.steps -= (
+            1 + (setup.cards >> 8) + (main.head.effort + other.head.effort >> _EFFORT_BITS)
+        )
+        main.head.effort = other.head.effort = 0
         key, twist, way = next_key(stream), next_key(stream) | 1, below(stream, 3)
         if not goes_on:
             goes_on = _start(setup, main, key, wide(0))
             _copy(setup, main, one)
             are_forked = goes_on and _start(setup, other, key, twist)
-            if not goes_on:  # it may have run to the limit of an endless loop
-                trial.steps -= 2000 if main.head.fault else 0
         else:
             is_due = below(stream, 1 + (main.head.decisions >> 3)) == 0
             if is_due:
                 _copy(setup, main, other)
             shuffles, goes_on = main.engine_dice.rolled[1], _step(setup, main, key)
-            trial.steps -= 2000 if main.head.fault else 0
             if not (goes_on and is_due):
                 continue
             _copy(setup, main, one)

@@ -214,5 +214,6 @@ def deal_again(setup: Record, state: Record, seat: int, stream: Record) -> None:
         _point_all_anew(setup, state, seat, stream)
         _lay_out(setup, state, seat)
     head.is_imagined, head.decisions, head.choices, head.peeked = True, 0, 1, everyone(setup)
+    head.effort = 0
     for other in range(setup.players + 1):
         head.fresh_since[other] = head.heard[other] = 0

@@ -49,7 +49,8 @@ def balance_page(study: Balance) -> Page:
     counts = words.listed([str(level.run.players) for level in study.levels])
     fewest, most = (end(each.games for each in study.runs) for end in (min, max))
     games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-    basis = f"{games} games for {counts} players, played by {words.bots(run.plan.labels)}"
+    who = "one player" if counts == "1" else f"{counts} players"
+    basis = f"{games} games for {who}, played by {words.bots(run.plan.labels)}"
     if study.weaker:
         weaker = words.listed([level.run.bots[0] for level in study.ladder(run.players)])
         basis += f", and {'as many by' if fewest == most else 'by'} the weaker {weaker}"
@@ -251,7 +252,9 @@ def _table(study: Balance, topic: Topic, measure: Measure, series: list[Series])
 
 def _level_title(study: Balance, level: Level) -> str:
     bots = " v ".join(level.run.plan.labels)
-    return f"{level.run.players} players, {bots}" if len(study.levels) > 1 else bots
+    return (
+        f"{words.counted(level.run.players, 'player')}, {bots}" if len(study.levels) > 1 else bots
+    )
 
 
 def _shown_levels(study: Balance) -> list[Level]:

@@ -58,7 +58,8 @@ def findings(study: Balance) -> list[Finding]:
     for tell in (_on_unjudged, _on_borderline, _on_too_few_games, _on_skill):
         found += [finding for each in own for finding in tell(study, each)]
     together = [level for level in study.levels if is_together(study.game, level.run.players)]
-    found = [*(_on_playing_together(study, level) for level in together), *found]
+    if together:
+        found.append(_on_playing_together(study, together))
     return found + [_on_length(study, level) for level in study.levels]
 
 
@@ -151,7 +152,9 @@ def judged_title(topic: Topic) -> str:
 
 
 def _for_players(study: Balance, subject: str, players: int) -> str:
-    return f"{subject}, with {players} players" if len(study.levels) > 1 else subject
+    return (
+        f"{subject}, with {words.counted(players, 'player')}" if len(study.levels) > 1 else subject
+    )
 
 
 def _on_new_cards(study: Balance) -> Iterator[Finding]:
@@ -265,11 +268,14 @@ def how_they_fare(level: Level) -> str:
     return f"{who} the game {words.about(means[BEATEN], 'share')} of the time"
 
 
-def _on_playing_together(study: Balance, level: Level) -> Finding:
-    text = (
-        "That is with these bots, which cannot talk to each other. People may do better or worse."
+def _on_playing_together(study: Balance, levels: list[Level]) -> Finding:
+    text = "They cannot talk to each other, and forget what a partner's play suggests."
+    text = f"{text * (levels[-1].run.players > 1)} People may do better or worse.".strip()
+    if study.is_together:  # the headline has the figures
+        return Finding("These are bots' results", text, anchor="overall")
+    return Finding(
+        words.capital(words.clauses([*map(how_they_fare, levels)])), text, anchor="overall"
     )
-    return Finding(words.capital(how_they_fare(level)), text, anchor="overall")
 
 
 def _on_length(study: Balance, level: Level) -> Finding:
@@ -277,7 +283,7 @@ def _on_length(study: Balance, level: Level) -> Finding:
     ending = max(level.estimates["end_reasons"].itertuples(), key=lambda row: row.estimate)
     unit = "rounds" if means["rounds"].estimate or "decisions" not in means else "decisions"
     subject = f"A game lasts {words.about(means[unit], 'number')} {unit}"
-    score = means.get("winning_score")
+    score = None if study.game.aim == "score" else means.get("winning_score")
     text = f"The winner scores {words.about(score, 'points')}. " if score and score.estimate else ""
     text += (
         f"{words.rounded(ending.estimate, 'share')} of games end "

@@ -24,6 +24,7 @@ def panels_of(panels: Iterable[tuple[str, str]], names: Sequence[str]) -> list[d
             "picture": str(panel[1]),
             "seat": getattr(panel, "seat", None),
             "kind": getattr(panel, "kind", ""),
+            "summary": story.named(getattr(panel, "summary", ""), names),
         }
         for panel in panels
     ]

@@ -58,10 +58,16 @@ class _Scene:
                 yield Panel(holder, _title(name), self._board(fields.pop(name)))
             for number, slot in enumerate(position.linked.piles):
                 if slot.owner == holder and (number or position.record["piles"][0]["length"]):
-                    yield Panel(holder, _title(slot.title), self._pile(number))
+                    size = position.record["piles"][number]["length"]
+                    summary = f"{slot.title} {size}" if size else ""
+                    yield Panel(holder, _title(slot.title), self._pile(number), summary=summary)
             if fields:
-                shown = view_as_html(words.as_data(position, fields, self.seat))
-                yield Panel(holder, "On the table" if holder is None else "Counters", shown)
+                data = words.as_data(position, fields, self.seat)
+                short = (name for name, value in data.items() if not isinstance(value, list | dict))
+                said = (f"{n} {words.in_words(position, fields[n], self.seat)}" for n in short)
+                title = "On the table" if holder is None else "Counters"
+                summary = " · ".join(said).replace("_", " ")
+                yield Panel(holder, title, view_as_html(data), summary=summary)
 
     def _plain_fields(self, holder: int | None) -> dict[str, Any]:
         position, program = self.position, self.position.linked.program
@@ -69,7 +75,7 @@ class _Scene:
         if holder is None and self.options:
             held = position.variables()
             fields = {n: v for n, v in held.items() if not isinstance(v, SeatRef)} | fields
-        unused = {"tie_break", "team"} - set(program.assigned) - set(program.book.values["player"])
+        unused = {"tie_break", "team"} - set(program.assigned)
         left_out = program.book.parameters if holder is None else ("score", *unused)
         return {
             name: value

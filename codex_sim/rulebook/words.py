@@ -15,6 +15,7 @@ from codex_sim.rulebook.position import CardRef, Opaque, PileRef, Position, Seat
 from codex_sim.tables.text import listed
 
 PASS, HIDDEN_CARD = "pass", "a hidden card"
+_MOST_NAMED = 3  # of cards that all could see before they moved
 _EVENT = 5  # values of a story
 
 
@@ -130,7 +131,7 @@ def view(state: State, seat: int) -> dict[str, Any]:
     return {
         "seat": seat,
         "player": state.player,
-        "rounds": state.rounds,
+        "rounds": state.rounds if "next_round" in position.linked.program.names else None,
         "scores": state.scores,
         "question": position.question if is_asked else None,
         "options": option_names(position) if is_asked else [],
@@ -193,6 +194,8 @@ def _sentences(position: Position, events: list[tuple[Any, ...]]) -> Iterator[st
             yield f"Seat {two} sees {cards} in {pile_name(position, one)}."
         else:
             cards = cards_in_words(position, found).replace("a card", "A card", found == [None])
+            if len(found) > _MOST_NAMED and position.linked.piles[one].seen_by == "everyone":
+                cards = f"{len(found)} cards"
             source, target = pile_name(position, one), pile_name(position, two)
             if position.linked.piles[one].owner == position.linked.piles[two].owner is not None:
                 target = position.linked.piles[two].title

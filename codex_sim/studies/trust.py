@@ -26,6 +26,8 @@ from codex_sim.vetting.samples import random_states
 _GAMES_SEARCHED_FOR_A_CHOICE = 200
 _GAMES_COMPARED = 1000  # to see whether they repeat
 _NEARLY_ALL = 0.9
+_SHORT = 8  # decisions in a game of a rulebook
+_NARROWER = 3  # times fewer distinct games than random play has, which is still most of a game
 _DUEL_DEALS = (100, 4000)  # the second, only if the first leaves it open
 _DUEL_LEVEL = 0.999  # so that chance rarely passes a bad bot or fails a good one
 _DUEL_SEED = 0x7E57  # no study or training deals these games by default
@@ -148,10 +150,22 @@ def repetition(run: Run) -> str:
     if sample.games < verdicts.FEWEST_GAMES or not _commonest(_results(sample)):
         return ""
     count = _commonest(_courses(sample))
-    if not count:
+    if not count or _is_the_whole_game(run, count):
         return ""
     what = "one and the same game" if count == 1 else f"the same {count} distinct games"
     return f"These bots played {what} over and over, which says little about other ways to play."
+
+
+def _is_the_whole_game(run: Run, count: int) -> bool:
+    """A small game of chance has few courses however it is played, and the bots took most."""
+    is_short = (run.game.spec.usual_decisions or _SHORT) < _SHORT
+    if not is_short or count == 1:
+        return False
+    courses: list[Hashable] = []
+    for state in random_states(run.game, run.players, _GAMES_COMPARED):
+        before = courses.pop() if state.record["head"]["decisions"] else None
+        courses.append(hash((before, repr(state.view()))))
+    return 0 < _commonest(iter(courses)) <= _NARROWER * count
 
 
 def _commonest(games: Iterator[Hashable]) -> int:

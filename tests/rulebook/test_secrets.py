@@ -1,6 +1,7 @@
 """Games that look the same to a seat give it the same of everything."""
 
 import random
+import zlib
 from collections import Counter
 
 import pytest
@@ -28,7 +29,7 @@ ONE_KNOWN = """
 
 
 def all_that_reaches(state, seat):
-    worlds = [state.resampled(seed, seat).record.tobytes() for seed in range(3)]
+    worlds = [zlib.crc32(state.resampled(seed, seat).record.tobytes()) for seed in range(3)]
     seen = Observer(state.game, state.players).seen_by(state, seat).tolist()
     return state.view(seat), [tuple(panel) for panel in state.seen_by(seat)], seen, worlds
 

@@ -46,7 +46,8 @@ function showTable({panels, me, players, round = "", goal = "", alert = "", prom
 function rivalOf({name, score}, panels, seat) {
   const first = panels.find(({kind}) => kind == "board") ?? panels[0];
   const picture = made("div", {innerHTML: first.picture}).querySelector("svg");
-  const glance = made("span", {className: "glance", ariaHidden: "true"}, ...(picture ? [still(picture)] : []));
+  const summary = panels.map((panel) => panel.summary).filter(Boolean).join(" · ");
+  const glance = summary ? made("small", {textContent: summary}) : made("span", {className: "glance", ariaHidden: "true"}, ...(picture ? [still(picture)] : []));
   const heading = made("span", {className: "name"}, made("span", {textContent: name}), made("span", {textContent: `${score} ›`}));
   const unit = made("button", {onclick: () => openRival(seat, name, panels)}, heading, glance);
   unit.dataset.seat = seat;
