@@ -26,7 +26,7 @@ _STEPS = 4096
 _GUMBEL = np.rint(-np.log(-np.log((np.arange(_STEPS) + 0.5) / _STEPS)) * 2**RATING_BITS).astype(Int)
 # Outside training it drops what is under a tenth as likely as its favourite, which is only there
 # because it had to keep trying it.
-_REACH = int(2.3 * 2**RATING_BITS)
+REACH = int(2.3 * 2**RATING_BITS)
 _SEARCHED = 12  # times as far below the best as `search` looks with a bot that rates its chances
 
 
@@ -59,7 +59,7 @@ def decide(bot: Record) -> None:
     own.chosen = best
     for place in range(own.count):
         below = own.ratings[best] - own.ratings[place]
-        if (mind.noise or below <= _REACH) and own.draws[place] > own.draws[own.chosen]:
+        if (mind.noise or below <= REACH) and own.draws[place] > own.draws[own.chosen]:
             own.chosen = place
         mind.offers[place], mind.merits[place] = (
             own.actions[place],

@@ -5,6 +5,8 @@ critic on the same first layer guesses each result, so that a choice is judged a
 be expected. Several threads change one table of weights at once, without a lock.
 """
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from codex_sim.engine import network
@@ -201,6 +203,19 @@ class PolicyLearner:
         )
         self.fit = vectorised(fit, table, floats, array_of(np.float32, 2), *given)
         self._install = vectorised(install, table, floats, array_of(Int))
+
+    def take_over(self, arrays: Mapping[str, Array], critic: Sequence[Sequence[float]]) -> None:
+        """Go on from a weights file, whose rows still mean what they did."""
+        weights, policy = self.table[_WEIGHT], self.rows
+        weights[:policy], weights[policy + _HEAD :] = arrays["first"] / _SCALE, critic
+        weights[policy : policy + SECOND] = arrays["second"].T / _SCALE
+        last = np.concatenate([arrays["biases"], arrays["outputs"]])
+        weights[policy + SECOND, : len(last)] = last / _SCALE
+        is_used = arrays["first"].any(axis=1)
+        self.sizes[:policy], self.table[_SQUARE, :policy][is_used] = is_used, 1
+
+    def critic(self) -> list[list[float]]:
+        return list(self.table[_WEIGHT, self.rows + _HEAD :].astype(float).round(4).tolist())
 
     def remember(self) -> None:
         self._sum, self._summed = self._sum + self.table[_WEIGHT], self._summed + 1

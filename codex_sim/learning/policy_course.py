@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,20 @@ from codex_sim.engine import weights
 from codex_sim.engine.bots import MASTER
 from codex_sim.engine.random import STREAM, derive
 from codex_sim.engine.records import Array, Int, Record, blank
+from codex_sim.errors import InputError
 from codex_sim.jit import array_of, function_of
 from codex_sim.learning.gradients import PolicyLearner
 from codex_sim.learning.self_play import DECISION, SPELL, make_self_play
 from codex_sim.learning.training import PRACTICE, Course
+from codex_sim.learning.variants import variants_of
 
 _SPELL, _MOST_DECISIONS, _MOST_FACTS = 4096, 1 << 14, 1 << 22
 _RATE = 6e-3  # over the root of the number of facts in a position, whose steps add up
 _FIRST_PULL, _LAST_PULL = 0.2, 0.02  # towards trying every option, against a usual surprise
 _LEAST_SPREAD = 0.1  # of a surprise: where all games end alike, there is nothing to magnify
 _FIRST_POINTS, _LAST_POINTS = 0.5, 0.03  # their part of a result beside the win, being less noisy
+_TAKEN_OVER = 0.4  # earlier weights start so far into the course's steps and pull
+_VARIED = 5  # one in so many spells for the usual number of players has other numbers
 _AVERAGED = 0.25  # the last part of a course, whose mean weights are kept
 _MEMORY = 0.97  # of the running figures
 _SPELLS_A_SELF = 50  # between two earlier selves
@@ -42,6 +47,8 @@ class _Running:
 
 
 class PolicyCourse(Course):
+    start: Path | None = None  # the weights of an earlier version of the game, to go on from
+
     def run(self, workers: int | None, show: Callable[[Course], None]) -> dict[str, Any]:
         kernels, count = self.game.kernels, worker_count(workers)
         self.learner = learner = PolicyLearner(
@@ -49,6 +56,10 @@ class PolicyCourse(Course):
         )
         if self.checkpoint.exists():
             self._resume(learner)
+        elif self.start:
+            stored = weights.read(self.game.spec, self.start)
+            learner.take_over(weights.unpacked(stored["network"]), stored["critic"])
+        self._variants = variants_of(self.game, np.random.default_rng(self.seed))
         self._choose = kernels.chooser(MASTER.name).pointer
         arguments = SPELL, function_of(*kernels.chooser_arguments), array_of(kernels.bot), STREAM
         arrays = array_of(DECISION), array_of(Int)
@@ -61,7 +72,7 @@ class PolicyCourse(Course):
                 self._stretch_on(pool, count, show)
                 self._save(learner)
         learner.settle()
-        return self._entries(learner)
+        return self._entries(learner) | {"critic": learner.critic()}
 
     def _stretch_on(
         self, pool: ThreadPoolExecutor, count: int, show: Callable[[Course], None]
@@ -94,16 +105,15 @@ class PolicyCourse(Course):
                 learner.teach(bot["mind"])
             spells, spell = spells + 1, self._spell(number)
             bots["players"] = players = int(spell["players"])
-            self._play(
-                game.setup(players),
-                state,
-                spell,
-                self._choose,
-                bots,
-                blank(STREAM),
-                decisions,
-                facts,
-            )
+            is_varied = self._variants and players == self.usual and number % _VARIED == 0
+            played = self._variants[number // _VARIED % len(self._variants)] if is_varied else game
+            try:
+                setup, stream = played.setup(players), blank(STREAM)
+                self._play(setup, state, spell, self._choose, bots, stream, decisions, facts)
+            except InputError:
+                if not is_varied:  # the author never promised that other numbers would work
+                    raise
+                continue
             progress.games += int(spell["games"])
             if count := int(spell["decisions"]):
                 self._learn(players, decisions[:count], facts, slopes, number)
@@ -127,7 +137,8 @@ class PolicyCourse(Course):
     def _learn(
         self, players: int, decisions: Array, facts: Array, slopes: Array, number: int
     ) -> None:
-        done, leads = self.done, decisions["lead"].astype(float)
+        done = self.done if self.start is None else _TAKEN_OVER + (1 - _TAKEN_OVER) * self.done
+        leads = decisions["lead"].astype(float)
         ahead = self._leads.setdefault(players, _Running(leads)).standardised(leads)
         if self.game.plays_for_points(players):
             results = ahead / 2

@@ -20,7 +20,7 @@ from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game
 from codex_sim.engine.random import LARGEST_SEED
 from codex_sim.errors import InputError, shown, whole_number
-from codex_sim.files import PathLike, as_path, locked, remove, write_json
+from codex_sim.files import PathLike, as_path, locked, remove, write_files, write_json
 from codex_sim.jit.cache import cache_folder
 from codex_sim.learning.policy_course import PolicyCourse
 from codex_sim.learning.training import Course
@@ -52,13 +52,27 @@ def train(
     game, path = load(game), as_path(out)
     if bot not in (None, MASTER.name):
         raise InputError(f"Only {MASTER.name} can be trained, not {bot!r}.")
+    return _trained(game, path, seed, progress, _as_minutes(minutes), players, workers)
+
+
+def _trained(
+    game: Game,
+    path: Path,
+    seed: int | str,
+    progress: bool,
+    minutes: float | None,
+    players: int | None,
+    workers: int | None,
+    start: Path | None = None,
+) -> str:
     if "," in str(path):
         raise InputError(f"A comma separates a bot's options, so {path} cannot name its weights.")
     seed = whole_number("The seed", seed, 0, LARGEST_SEED)
     checkpoint = path.with_name(f"{path.name}.checkpoint")
-    course = (PolicyCourse if game.kernels.rulebook else Course)(
-        game, seed, _as_minutes(minutes), players, checkpoint
-    )
+    course = Course(game, seed, minutes, players, checkpoint)
+    if game.kernels.rulebook:
+        course = PolicyCourse(game, seed, minutes, players, checkpoint)
+        course.start = start
     if not _is_trained(path, course.origin):
         lock_file = path.with_name(f".{path.name}.lock")
         with locked(path, lock_file), progress_of("Training", progress) as show:
@@ -71,9 +85,20 @@ def train(
     return f"{MASTER.name}:weights={path}"
 
 
-def briefly_trained(game: Game, path: Path, seed: int, progress: bool, workers: int | None) -> Bot:
-    """Its label names no path, so that a study's folder may move."""
-    name = train(game, path, seed, progress, minutes=TRAINING_MINUTES, workers=workers)
+def briefly_trained(
+    game: Game,
+    path: Path,
+    seed: int,
+    progress: bool,
+    workers: int | None,
+    start: Path | None = None,
+) -> Bot:
+    """Its label names no path, so that a study's folder may move.
+
+    A rulebook's goes on from the weights `start`, if they are there.
+    """
+    start = start if start and start.exists() else None
+    name = _trained(load(game), path, seed, progress, TRAINING_MINUTES, None, workers, start)
     return replace(as_bot(game.spec, name), label=MASTER.name)
 
 
@@ -87,8 +112,23 @@ def master_of(game: Game, progress: bool = False, workers: int | None = None) ->
     if not os.access(path.parent, os.W_OK) or "," in str(path):
         with tempfile.TemporaryDirectory() as spare:
             return briefly_trained(game, Path(spare, path.name), 0, progress, workers)
+    latest = _note_of_the_latest(game)
     with filelock.FileLock(path.with_suffix(".lock")):  # a second command waits for the first
-        return briefly_trained(game, path, 0, progress, workers)
+        start = path.with_name(latest.read_text()) if latest and latest.exists() else None
+        bot = briefly_trained(game, path, 0, progress, workers, start)
+        if latest:
+            write_files({latest: path.name.encode()}, replace=True)
+        return bot
+
+
+def _note_of_the_latest(game: Game) -> Path | None:
+    """It names the weights that this rulebook's file was last played with, in any version."""
+    if not game.kernels.file:
+        return None
+    known_as = repr((game.name, str(as_path(game.kernels.file).resolve())))
+    return weights_in_cache(game).with_name(
+        f"{hashlib.sha256(known_as.encode()).hexdigest()[:16]}.txt"
+    )
 
 
 def weights_in_cache(game: Game) -> Path:

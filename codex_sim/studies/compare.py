@@ -78,6 +78,8 @@ def comparison(
         isinstance(values, str) or callable(values) for values in metrics.values()
     ):
         raise InputError("metrics must map names to columns, or to functions of a run.")
+    # A bot that has learnt one side alone would pass its own blunders off as the change's effect.
+    retrain = retrain or (bots is None and bool(changed.kernels.rulebook))
     bots = MASTER.name if retrain and bots is None else bots
     bases = runner.plans(bots)
     sides = {BASE: bases, CHANGED: runner.plans(bots, changed)}

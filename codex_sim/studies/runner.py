@@ -30,7 +30,7 @@ from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.engine.kernels import LUCK
 from codex_sim.errors import InputError
 from codex_sim.files import as_path, write_json
-from codex_sim.learning.train import briefly_trained, with_master
+from codex_sim.learning.train import briefly_trained, weights_in_cache, with_master
 from codex_sim.progress import SECONDS_BETWEEN_LINES, Ticker
 from codex_sim.studies import manifest
 from codex_sim.studies.options import Count, Options
@@ -97,7 +97,9 @@ class StudyRunner:
             raise InputError(f"Only {MASTER.name} is retrained, and it does not play here.")
         with tempfile.TemporaryDirectory() as spare:
             path = (self.folder or Path(spare)) / "weights" / f"{name}.json"
-            bot = briefly_trained(plan.game, path, plan.seed, self.options.progress, self.workers)
+            start = weights_in_cache(self.game)
+            given = plan.seed, self.options.progress, self.workers
+            bot = briefly_trained(plan.game, path, *given, start)
         return replace(bot, label=MASTER.name + RETRAINED)
 
     def _fitted(self, plan: Plan) -> Plan:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from codex_sim.errors import unknown
-from scripts.measures import answers, headline, resources, rulebooks, speed, strength
+from scripts.measures import answers, headline, learning, resources, rulebooks, speed, strength
 from scripts.measures.tools import Result
 
 PARTS: dict[str, Callable[[], Iterator[Result]]] = {
@@ -27,6 +27,7 @@ ON_REQUEST = {
     "scale": resources.scale,
     "cluster": resources.cluster,
     "own-games": strength.own_games,
+    "learning": learning.solved_games,
 }
 
 missed = 0
