@@ -25,6 +25,11 @@ class Row(BaseModel):
         return f"{type(self).__name__.lower()} {self.id}"
 
     @property
+    def cards_in_the_box(self) -> int:
+        """How many cards the row stands for."""
+        return 1
+
+    @property
     def family(self) -> str:
         """The group of its peers, which reports show it with."""
         return ""
@@ -124,9 +129,11 @@ class CardSet:
         parts = []
         for table, rows in self.tables.items():
             added = len(self.added.get(table, ()))
-            count = len({row.id for row in rows})
+            kinds = len({row.id for row in rows})
+            count = sum(row.cards_in_the_box for row in rows) - len(rows) + kinds
             parts.append(
                 f"{count} {table.removesuffix('s') if count == 1 else table}"
+                + (f" of {kinds} kinds" if count != kinds else "")
                 + (f", {added} of them added" if added else "")
             )
         return "; ".join(parts)

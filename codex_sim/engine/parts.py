@@ -231,6 +231,7 @@ class Contest:
     # (setup) -> each seat's team as that team's first seat, or None if teams change between games.
     sides: Callable[[Record], tuple[int, ...] | None] | None = None
     may_all_lose: bool = False
+    is_without_chance: bool = False  # no dice, no shuffle and no hidden choice
     # For solving. (state) -> bytes that equal positions share, and whether its player lacks a fact.
     identity: Callable[[Any], bytes] | None = None
     has_secret: Callable[[Any], bool] | None = None

@@ -81,6 +81,8 @@ def kernels_of(name: str | os.PathLike[str]) -> Kernels:
 def _named(name: str) -> Kernels:
     if name in BUILT_IN:
         return built_in_kernels(importlib.import_module(f"codex_sim.games.{name}.spec").SPEC)
+    if name not in names() and os.path.isfile(f"{name}.py"):  # noqa: PTH113 (it never raises)
+        raise InputError(f"Name a rulebook by its whole file: {name}.py.")
     if name not in names():
         raise InputError(
             f"{unknown('game', name, names())} For a game of your own, name its rulebook, as in "

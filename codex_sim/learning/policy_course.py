@@ -23,7 +23,7 @@ from codex_sim.learning.variants import variants_of
 
 _SPELL, _MOST_DECISIONS, _MOST_FACTS = 4096, 1 << 14, 1 << 22
 _RATE = 6e-3  # over the root of the number of facts in a position, whose steps add up
-_FIRST_PULL, _LAST_PULL = 0.2, 0.02  # towards trying every option, against a usual surprise
+_FIRST_PULL, _LAST_PULL = 0.25, 0.03  # towards trying every option, against a usual surprise
 _LEAST_SPREAD = 0.1  # of a surprise: where all games end alike, there is nothing to magnify
 _FIRST_POINTS, _LAST_POINTS = 0.5, 0.03  # their part of a result beside the win, being less noisy
 _TAKEN_OVER = 0.4  # earlier weights start so far into the course's steps and pull
@@ -147,7 +147,9 @@ class PolicyCourse(Course):
             results = (1 - points) * (decisions["win"] - 0.5) + points * np.tanh(ahead / 2)
         shared = float((decisions["bounds"][:, 1] - decisions["start"]).mean())
         rate = _RATE / math.sqrt(shared) * (0.02 + 1 - done)
-        pull = _FIRST_PULL * (_LAST_PULL / _FIRST_PULL) ** done
+        # The more decisions a player makes, the less each one stands out from the luck.
+        each = len(decisions) / (decisions["following"] < 0).sum()
+        pull = _FIRST_PULL * (_LAST_PULL / _FIRST_PULL) ** done / math.sqrt(each)
         order, learner = np.random.default_rng(number).permutation(len(decisions)), self.learner
         spread = learner.fit(
             *(learner.table, learner.sizes, slopes, decisions, facts, results.astype(np.float32)),

@@ -173,7 +173,9 @@ def _result(game: Game, point: dict[str, float]) -> str:
     rivals = "" if is_one_team else f" against {game.spec.default_bot}"
     if game.plays_for_points(players):
         return f"scores {point['score']:.2f} a game in {point['of']:,} games{rivals}"
-    return f"wins {point['win']:.0%} of {point['of']:,} games{rivals}"
+    sides = len(set(game.sides(players) or range(players)))
+    even = f", where {1 / sides:.0%} is even" if sides > 2 else ""
+    return f"wins {point['win']:.0%} of {point['of']:,} games{rivals}{even}"
 
 
 def _how_it_goes(course: Course) -> str:

@@ -1,5 +1,7 @@
 """A rulebook with slightly other numbers. A bot that has met those plays on when one changes."""
 
+from typing import Any
+
 import numpy as np
 
 from codex_sim.engine.cards import CardSet
@@ -23,7 +25,8 @@ def _other_rules(game: Game, generator: np.random.Generator) -> object:
     if not numbers:
         return game.rules
     name = str(generator.choice(numbers))
-    kind = kinds(type(game.rules))[name]
+    model: Any = type(game.rules)
+    kind = kinds(model)[name]
     reach = max(int(kind.high - kind.low) // 4, 1)
     moved = vars(game.rules)[name] + int(generator.integers(-reach, reach + 1))
     return game.rules.model_copy(update={name: int(min(max(moved, kind.low), kind.high))})

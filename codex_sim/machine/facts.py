@@ -31,6 +31,7 @@ from codex_sim.machine.values import (
     TUPLE,
     WORD,
     as_float,
+    card_value,
     items,
     length,
     mixed,
@@ -46,7 +47,8 @@ _LINEAR, _COARSE, _BAND, _SIZE, _TOP, _OWNED, _SEAT, _ROUND, _LEAD, _WHERE, _PAR
 )
 _SMALL = 12  # up to here a number's size is told as it is
 _WAITING = 3 * 16  # a key, a list and a place, for each list that is being told
-_MOST_RELATED = 3
+_RELATED_SPACE = 1 + 2 * 8
+_OWNED_SPACE = (layout.MOST_SEATS + 1) * MOST_KINDS
 
 
 @kernel
@@ -196,12 +198,13 @@ def _fields_and_locals(setup: Record, state: Record, bot: Record, seat: int) -> 
 
 
 @kernel
-def _piles(setup: Record, state: Record, bot: Record, seat: int, owned: Array) -> None:
-    """It leaves the deciding player's own cards in `owned`."""
+def _piles(setup: Record, state: Record, bot: Record, seat: int, of_all: Array) -> None:
+    """It leaves each player's known cards in `of_all`, from the deciding one on."""
     groups, here = lanes.scratch(GROUP_SPACE), lanes.scratch(MOST_KINDS)
     sight.survey(setup, state, seat, groups)
     for step in range(setup.players + 1):
         holder, piles = setup.players if step == 0 else (seat + step) % setup.players, 0
+        owned = of_all[(step % setup.players if step else setup.players) * MOST_KINDS :]
         for kind in range(setup.kinds):
             owned[kind] = 0
         for pile in range(setup.piles):
@@ -224,67 +227,129 @@ def _piles(setup: Record, state: Record, bot: Record, seat: int, owned: Array) -
 
 @subroutine
 def _relate(setup: Record, state: Record, bot: Record, key: int, kind: int, other: int) -> None:
-    """A card beside another: by how much each number is higher, and which words match."""
+    """A card beside another: which words match, and by how much each number is then higher."""
+    for column in range(setup.column_count):
+        one = setup.columns[kind * MOST_COLUMNS + column]
+        if one & MASK == WORD and one == setup.columns[other * MOST_COLUMNS + column]:
+            key = mixed(key, setup.column_keys[column])
     for column in range(setup.column_count):
         one, own = setup.columns[kind * MOST_COLUMNS + column], setup.column_keys[column]
-        two = setup.columns[other * MOST_COLUMNS + column]
-        if own and one & MASK == INT and (one or two):
-            _number(bot, mixed(key + _GAP, own), one - two >> BITS)
-        elif own and one & MASK == WORD and one == two and length(state, one):
-            _note(bot, key + _GAP, own)
+        gap = one - setup.columns[other * MOST_COLUMNS + column] >> BITS
+        if own and one & MASK == INT and (one or gap):
+            _number(bot, mixed(key + _GAP, own), gap)
+            _note(bot, key + own, wide(gap > 0))
+    _note(bot, key, wide(_GAP))
 
 
 @kernel
-def _option(setup: Record, state: Record, bot: Record, key: int, option: int, owned: Array) -> None:
-    seat, is_tuple, previous = wide(state.player), TUPLE <= option & MASK <= LIST, -1
+def _gather(setup: Record, state: Record, related: Array) -> None:
+    """What a card may be played against: words and cards that the rules hold, and piles' tops.
+
+    `related` has their count, and then for each a key and a value.
+    """
+    seat, related[0] = wide(state.player), 1
+    for holder in (setup.players, seat):
+        for field in range(setup.fields_each):
+            value = state.memory[setup.fields + holder * setup.fields_each + field]
+            _add_related(state, related, setup.field_keys[wide(holder != seat), field], value)
+    call = state.calls[state.head.depth - 1]
+    for register in range(min(state.head.frame - call.frame, layout.MOST_REGISTERS)):
+        if is_live(setup, call.pc - 1, register):
+            key = mixed(setup.site_keys[call.pc - 1], register)
+            _add_related(state, related, key, state.memory[call.frame + register])
+    for pile in range(1, setup.piles):
+        own, key = state.piles[pile], _pile_key(setup, state, pile, seat)
+        is_shared = own.owner == setup.players
+        if sight.top_seen(state, pile, seat) >= 0 and (is_shared or own.length == 1):
+            _add_related(state, related, key, card_value(state, wide(own.top)))
+            if is_shared and 1 < own.length < setup.players:  # as in a trick
+                _add_related(state, related, key + 1, card_value(state, wide(own.bottom)))
+
+
+@subroutine
+def _add_related(state: Record, related: Array, key: int, value: int) -> None:
+    is_card = value & MASK == CARD and sight.kind_seen(state, value, wide(state.player)) >= 0
+    if (is_card or value & MASK == WORD) and related[0] < _RELATED_SPACE:
+        related[related[0]], related[related[0] + 1] = key & 2**31 - 1, value
+        related[0] += 2
+
+
+@kernel
+def _against(
+    setup: Record, state: Record, bot: Record, key: int, kind: int, related: Array
+) -> None:
+    for at in range(1, related[0], 2):
+        own, value = mixed(key, wide(related[at])), wide(related[at + 1])
+        if value & MASK == CARD:
+            _relate(setup, state, bot, own, kind, wide(state.cards[value >> CARD_BITS].kind))
+        for column in range(setup.column_count if value & MASK == WORD else 0):
+            if setup.columns[kind * MOST_COLUMNS + column] == value:
+                _note(bot, own, setup.column_keys[column])
+
+
+@subroutine
+def _who_has(setup: Record, bot: Record, key: int, kind: int, owned: Array) -> None:
+    for step in range(setup.players):
+        if owned[step * MOST_KINDS + kind]:
+            _size(bot, mixed(key + _OWNED, step), wide(owned[step * MOST_KINDS + kind]))
+
+
+@kernel
+def _part(
+    setup: Record, state: Record, bot: Record, key: int, part: int, owned: Array, related: Array
+) -> int:
+    """One part of an option. Gives the kind of card that it is, or has on top; or else -1."""
+    seat, tag, kind = wide(state.player), part & MASK, -1
+    _value(setup, state, bot, key, part, wide(MOST_NOTED))
+    if tag == CARD:
+        card, kind = state.cards[part >> CARD_BITS], sight.kind_seen(state, part, seat)
+        _note(bot, key + _WHERE, _pile_key(setup, state, wide(card.pile), seat))
+        if is_face_up(state, part >> CARD_BITS, seat):
+            _note(bot, mixed(key + _OWNED, _key_of(setup, state, part, seat)), min(owned[kind], 6))
+            _who_has(setup, bot, key, kind, owned)
+            if state.piles[card.pile].owner == seat:
+                _against(setup, state, bot, key, kind, related)
+            if state.piles[card.pile].seen >> seat & 1:
+                tally = state.tallies[card.pile * setup.names + setup.name_of_kind[kind]]
+                _note(bot, key + _SIZE, min(wide(tally.count), _SMALL))
+    elif tag == PILE:
+        kind = sight.top_seen(state, part >> BITS, seat)
+        _number(bot, key + _SIZE, wide(state.piles[part >> BITS].length))
+        if kind >= 0:
+            _card(setup, state, bot, key + _TOP, kind)
+    elif tag == PLAYER:
+        _number(bot, key + _LEAD, wide(state.scores[part >> BITS]) - state.scores[seat])
+        theirs, in_common = _relative(setup, part >> BITS, seat) * MOST_KINDS, 0
+        for each in range(setup.kinds):
+            in_common += owned[each] * owned[theirs + each]
+        _size(bot, key + _OWNED, in_common)
+    elif tag == WORD:
+        for each in range(setup.kinds):
+            if setup.columns[each * MOST_COLUMNS] == part:  # a card's name
+                _who_has(setup, bot, key, each, owned)
+    return kind
+
+
+@kernel
+def _option(
+    setup: Record, state: Record, bot: Record, key: int, option: int, owned: Array, related: Array
+) -> None:
+    is_tuple, previous = TUPLE <= option & MASK <= LIST, -1
     if is_tuple:
-        _note(bot, key, _key_of(setup, state, option, seat))
+        _note(bot, key, _key_of(setup, state, option, wide(state.player)))
     for index in range(min(length(state, option), 8) if is_tuple else 1):
         part = state.memory[items(state, option) + index] if is_tuple else option
-        own, kind = mixed(key + _PART, index), -1
-        _value(setup, state, bot, own, part, wide(MOST_NOTED))
-        if part & MASK == CARD:
-            card, kind = state.cards[part >> CARD_BITS], sight.kind_seen(state, part, seat)
-            _note(bot, own + _WHERE, _pile_key(setup, state, wide(card.pile), seat))
-            if is_face_up(state, part >> CARD_BITS, seat):
-                _note(
-                    bot, mixed(own + _OWNED, _key_of(setup, state, part, seat)), min(owned[kind], 6)
-                )
-                if state.piles[card.pile].seen >> seat & 1:
-                    tally = state.tallies[card.pile * setup.names + setup.name_of_kind[kind]]
-                    _note(bot, own + _SIZE, min(wide(tally.count), _SMALL))
-        elif part & MASK == PILE:
-            kind = sight.top_seen(state, part >> BITS, seat)
-            _number(bot, own + _SIZE, wide(state.piles[part >> BITS].length))
-            if kind >= 0:
-                _card(setup, state, bot, own + _TOP, kind)
-        elif part & MASK == PLAYER:
-            _number(bot, own + _LEAD, wide(state.scores[part >> BITS]) - state.scores[seat])
+        own = mixed(key + _PART, index)
+        kind = _part(setup, state, bot, own, part, owned, related)
         if kind >= 0 and previous >= 0:
             _relate(setup, state, bot, own, previous, kind)
         previous = kind if kind >= 0 else previous
-    is_card = option & MASK == CARD and previous >= 0
-    if is_card and state.piles[state.cards[option >> CARD_BITS].pile].owner == seat:
-        _relate_to_the_table(setup, state, bot, key, previous)
-
-
-@kernel
-def _relate_to_the_table(setup: Record, state: Record, bot: Record, key: int, kind: int) -> None:
-    """One's own card beside the top of the first few shared piles, and a trick's first card."""
-    related = 0
-    for pile in range(1, setup.piles):
-        own, top = state.piles[pile], sight.top_seen(state, pile, wide(state.player))
-        if own.owner == setup.players and top >= 0 and related < _MOST_RELATED:
-            related += 1
-            _relate(setup, state, bot, key + setup.pile_keys[pile], kind, top)
-            first = state.cards[own.bottom]
-            if own.length <= setup.players and not (first.unseen | first.loose) >> state.player & 1:
-                _relate(setup, state, bot, key - setup.pile_keys[pile], kind, wide(first.kind))
 
 
 @kernel
 def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
-    seat, owned = wide(state.player), lanes.scratch(MOST_KINDS)
+    seat, owned = wide(state.player), lanes.scratch(_OWNED_SPACE)
+    related = lanes.scratch(_RELATED_SPACE)
     asked = word_key(setup, state, state.memory[setup.roots + layout.QUESTION])
     if state.memory[setup.roots + layout.QUESTION] >> BITS >= setup.roots:  # its words vary
         _note(bot, wide(_PART), asked)
@@ -294,11 +359,12 @@ def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     _number(bot, wide(_ROUND), wide(state.rounds))
     _number(bot, wide(_LEAD), lead(state, setup.players, seat))
     _fields_and_locals(setup, state, bot, seat)
-    if setup.cards:
+    if setup.kinds:
         _piles(setup, state, bot, seat, owned)
+        _gather(setup, state, related)
     share(bot)
     options = items(state, state.memory[setup.roots + layout.OPTIONS])
     for action in range(state.head.options):
-        _option(setup, state, bot, asked, state.memory[options + action], owned)
+        _option(setup, state, bot, asked, state.memory[options + action], owned, related)
         propose(bot, stream, action)
     decide(bot)

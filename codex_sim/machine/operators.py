@@ -211,7 +211,7 @@ def operate(setup: Record, state: Record, op: int, one: int, other: int) -> int:
         elif found != UNLIKE and (is_number(one) or WORD <= tag <= LIST):
             result = truth_value(found < (op == codes.AT_MOST))
     elif op == codes.CONTAINS:
-        if tag == PILE:
+        if tag == PILE and other & MASK != WORD:
             is_there = other & MASK == CARD and state.cards[other >> CARD_BITS].pile == one >> BITS
             result = truth_value(is_there)
         elif TUPLE <= tag <= SET and tag != RANGE:

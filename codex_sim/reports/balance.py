@@ -31,6 +31,7 @@ from codex_sim.reports.page import (
     render,
 )
 from codex_sim.reports.study import cell
+from codex_sim.studies import trust
 from codex_sim.studies.balance import Balance, Level
 from codex_sim.studies.price import is_priced
 from codex_sim.studies.runner import RETRAINED
@@ -166,7 +167,10 @@ def _command(study: Balance, games: int | None = None) -> str:
 
 def _steps(study: Balance) -> Iterator[Step]:
     game, folder, found = study.run.game, study.run.folder, study.findings
-    if doubt := next(_doubts(study), None):
+    if (doubt := next(_doubts(study), None)) and _needs_training(game, doubt):
+        text = "Train for longer, and repeat this command with --bots master:weights=weights.json:"
+        yield Step(text, game_command("train", game, folder, "--minutes", 10))
+    if doubt:
         counts = ",".join(str(level.run.players) for level in study.levels)
         flags = ["--players", counts, "--bots", doubt.better_bot]
         command = game_command("balance", game, folder, *flags) if doubt.better_bot else ""
@@ -176,7 +180,7 @@ def _steps(study: Balance) -> Iterator[Step]:
     uneven = [each.topic for each in found if each.outcome == Outcome.UNEVEN]
     is_priceable = any(is_priced(game, topic) for topic in game.spec.output.topics)
     if game.spec.rules.model_fields and any(topic.name == SEATS.name for topic in uneven):
-        text = "To level the seats, pick a rule from this list, and try its values with sweep:"
+        text = "To level the seats, list the rules, and try the values of one with sweep:"
         yield Step(text, game_command("rules", _unchanged(game), folder))
     has_new_cards = any(game.cards.added.values())
     if is_priceable and (has_new_cards or any(t.name != SEATS.name for t in uneven)):
@@ -186,7 +190,7 @@ def _steps(study: Balance) -> Iterator[Step]:
         yield Step("For a verdict on everything, play more games:", _command(study, max(needed)))
     elif study.is_together:
         if game.spec.rules.model_fields:
-            text = "To make it harder or easier, pick a rule from this list, and try it with sweep:"
+            text = "To make it harder or easier, list the rules, and try one with sweep:"
             yield Step(text, game_command("rules", _unchanged(game), folder))
         yield Step("Try the game yourself:", game_command("play", game, folder))
     elif not found:
@@ -201,6 +205,10 @@ def _steps(study: Balance) -> Iterator[Step]:
         )
     elif uneven and not is_priceable and not game.spec.rules.model_fields:
         yield Step("Change what is uneven in the game's code or cards, and repeat this command.")
+
+
+def _needs_training(game: Game, doubt: Doubt) -> bool:
+    return bool(game.kernels.rulebook) and trust.MORE_TRAINING in doubt.reason
 
 
 def _unchanged(game: Game) -> Game:

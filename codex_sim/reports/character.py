@@ -14,9 +14,9 @@ from codex_sim.studies.character import Character
 ANCHOR = "character"
 
 _SENTENCES = {
-    "comeback": "Whoever leads at half time goes on to lose {} of the games.",
+    "comeback": "The winner was behind at half time in {} of the games.",
     "lead_changes": "The lead changes {} times a game.",
-    "late_leader_wins": "Whoever leads before the last round wins {}.",
+    "late_leader_wins": "The winner already led before the last round in {}.",
 }
 
 

@@ -81,7 +81,7 @@ class Book:
 
     @property
     def columns(self) -> dict[str, str]:
-        """Whether each of the spreadsheet's is a "number" or a "word"; `name` comes first."""
+        """Whether each of the spreadsheet's is a "number", a "word" or a "truth"."""
         return dict(self.stored["columns"])
 
     @cached_property

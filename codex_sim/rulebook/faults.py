@@ -20,6 +20,7 @@ _WANTED = {
     values.PLAYER: "a player",
 }  # fmt: skip
 _SIGNS = "+ - * // % / ** & | ^ << >> += -= *= &= |= ^= == < <= in".split()  # noqa: SIM905
+_ON_PILES = ". Cards move by card.move_to(pile), pile.deal(to) and pile.move_all(to)"
 _MESSAGES = {
     codes.BY_ZERO: "ZeroDivisionError: division by zero",
     codes.TOO_LARGE: "OverflowError: a number has passed the limit of 10**17",
@@ -53,7 +54,7 @@ _MESSAGES = {
     f"{layout.HEAP_SIZE:,} values",
     codes.NO_ORDER: "TypeError: {kind} and {other_kind} cannot be compared here. To sort cards or "
     "players, give key=",
-    codes.NO_ATTRIBUTE: "AttributeError: {kind} has no {name}",
+    codes.NO_ATTRIBUTE: "AttributeError: {kind} has no {name}{hint}",
     codes.CANNOT_SET: "AttributeError: the rules cannot set {name} of {kind}. Only the game and "
     "the players have fields",
     codes.UNBOUND: "UnboundLocalError: {variable} has no value yet",
@@ -80,6 +81,8 @@ def cause_of(position: Position) -> str:
         text = "".join(words.in_words(position, part, None) for part in parts)
         return f"{one}: {text}" if text else str(one)
     if fault == codes.WRONG_TYPES:
+        if op == codes.CONTAINS and isinstance(one, PileRef):
+            return f"TypeError: a pile holds cards, and not names. Write pile.count({said(two)})"
         if op < len(_SIGNS):
             return f"TypeError: {_SIGNS[op]} cannot be used on {_kind(one)} and {_kind(two)}"
         if op in (codes.ITEM, codes.SET_ITEM):
@@ -97,6 +100,7 @@ def cause_of(position: Position) -> str:
         kind=_kind(one),
         other_kind=_kind(two),
         length=len(one) if isinstance(one, list | tuple | range) else 0,
+        hint=_ON_PILES if isinstance(one, PileRef) else "",
         wanted=_WANTED.get(raw[1]),
         name=next((name for name, number in program.names.items() if number == operand), ""),
         variable=program.constants[~operand] if fault == codes.UNBOUND else "",

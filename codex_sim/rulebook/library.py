@@ -39,6 +39,8 @@ class Game:
     def rounds(self): ...
 
     def end(self, reason, winners=None):
+        if _tag_of(winners) == PLAYER:
+            raise TypeError("winners is a list, even of one. Write winners=[player]")
         _end(reason, None if winners is None else _listed(winners))
 
     def choose_together(self, question, options_of):

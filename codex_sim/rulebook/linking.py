@@ -252,7 +252,14 @@ def _add_cards(setup: Record, program: Program, image: _Image, kinds: list[dict[
     setup.column_keys[: len(columns)] = keys
     for number, kind in enumerate(kinds):
         setup.name_of_kind[number], at = names.index(kind["name"]), number * layout.MOST_COLUMNS
-        setup.columns[at : at + len(columns)] = [image.store(kind[name]) for name in columns]
+        setup.columns[at : at + len(columns)] = [
+            image.store(_as_number(kind[name])) for name in columns
+        ]
+
+
+def _as_number(cell: Any) -> Any:
+    """The machine's columns hold whole numbers and words."""
+    return int(cell) if isinstance(cell, bool) else cell
 
 
 def _add_fields(setup: Record, program: Program, image: _Image, rules: Mapping[str, Any]) -> None:

@@ -34,12 +34,15 @@ class Rule:
     """A number that `--set`, `sweep` and `tune` can change. In play it reads as that number."""
 
     default: int
-    low: int
-    high: int
+    low: Any = None  # both must be given, which `__post_init__` says in plain words
+    high: Any = None
 
     def __post_init__(self) -> None:
         if not all(isinstance(each, int | float) for each in (self.default, self.low, self.high)):
-            raise TypeError("A Rule takes three numbers, as in Rule(10, low=1, high=20)")
+            raise TypeError(
+                "A Rule takes three numbers, as in Rule(10, low=1, high=20). For a switch, write "
+                "Rule(0, low=0, high=1)"
+            )
         if not self.low <= self.default <= self.high:
             raise ValueError("A Rule's default must lie from its low to its high")
 

@@ -15,6 +15,7 @@ from codex_sim.errors import InputError
 from codex_sim.machine.layout import MOST_SEATS
 from codex_sim.rulebook import plain, sheet
 from codex_sim.rulebook.book import Book, RulebookError, is_function
+from codex_sim.rulebook.slips import refuse_slips
 
 _LARGEST_FILE = 1_000_000
 _MOST_VALUES = 40_000
@@ -48,7 +49,7 @@ def read_book(path: Path) -> Book:
     module = run_source(source, path.name)
     kind = game_class(module, path.name)
     head = Book({"file": path.name, "source": source})
-    _check_classes(head, kind)
+    _check_classes(head, kind, module)
     encode, seats = _Encoder(head, module), kind.seats
     used = {node.id for node in ast.walk(head.tree) if isinstance(node, ast.Name)}
     own = members_of(kind)
@@ -71,7 +72,9 @@ def read_book(path: Path) -> Book:
         "sheet": kind.cards,
         "cards": cards and cards.to_json(),
     }
-    return Book(head.stored | facts | {"values": values})
+    book = Book(head.stored | facts | {"values": values})
+    refuse_slips(book)
+    return book
 
 
 def run_source(source: str, file: str) -> dict[str, Any]:
@@ -114,7 +117,7 @@ def members_of(kind: type, start: int = 0) -> dict[str, Any]:
     return {name: value for name, value in found.items() if not (is_game and name in _SETTINGS)}
 
 
-def _check_classes(book: Book, kind: type[plain.Game]) -> None:
+def _check_classes(book: Book, kind: type[plain.Game], module: dict[str, Any]) -> None:
     def refuse(owner: type, name: str, problem: str) -> RulebookError:
         classes = [n for n in ast.walk(book.tree) if isinstance(n, ast.ClassDef)]
         own = [n for n in classes if n.name in [parent.__name__ for parent in owner.__mro__]]
@@ -133,6 +136,10 @@ def _check_classes(book: Book, kind: type[plain.Game]) -> None:
         raise refuse(kind, "aim", 'The aim is "highest", "lowest" or "score".')
     if not (isinstance(kind.player, type) and issubclass(kind.player, plain.Player)):
         raise refuse(kind, "player", "player must name a subclass of Player, with no brackets.")
+    for own in module.values():
+        is_own = isinstance(own, type) and plain.Player in own.__mro__[1:]
+        if is_own and kind.player is plain.Player:
+            raise refuse(kind, "", f"Tell the game its players' class: player = {own.__name__}.")
     if not isinstance(kind.cards, str | None):
         problem = 'cards names the spreadsheet, as in "cards.csv". Call a field something else.'
         raise refuse(kind, "cards", problem)
@@ -143,6 +150,8 @@ def _check_classes(book: Book, kind: type[plain.Game]) -> None:
             if name in _GIVEN[base]:
                 problem = f"Every {base.__name__} has a {name} already. Give yours another name."
                 raise refuse(owner, name, problem)
+            if value is plain.Pile:
+                raise refuse(owner, name, "Write Pile(), with its brackets.")
             if isinstance(value, plain.Rule) and base is plain.Player:
                 raise refuse(owner, name, "A Rule belongs in the game's class, not the player's.")
             if isinstance(value, plain.Pile) and (value._seen_by, base) == ("owner", plain.Game):

@@ -20,24 +20,30 @@ from codex_sim.tables.sources import read_sheets
 from codex_sim.tables.text import DASHES, clean, squash
 from codex_sim.tables.values import is_number
 
-TABLE, NUMBER, WORD, COUNT = "cards", "number", "word", "count"
+TABLE, COUNT = "cards", "count"
+NUMBER, WORD, TRUTH = "number", "word", "truth"  # the kinds of column
 _LONGEST_TEXT = 400
 _TAKEN = ("move_to", "show_to")
+
+
+class _Counted(Row):
+    @property
+    def cards_in_the_box(self) -> int:
+        return int(vars(self)[COUNT])
 
 
 @functools.cache
 def shape_of(columns: tuple[tuple[str, str], ...]) -> CardTable:
     """Like columns give one and the same class of rows, so that their cards can be compared."""
-    fields: dict[str, Any] = {
-        name: (int, Field(0, ge=-LARGEST_SCORE, le=LARGEST_SCORE))
-        if kind == NUMBER
-        else (str, Field("", max_length=_LONGEST_TEXT))
-        for name, kind in columns
-        if name not in Row.model_fields
+    takes: dict[str, Any] = {
+        NUMBER: (int, Field(0, ge=-LARGEST_SCORE, le=LARGEST_SCORE)),
+        WORD: (str, Field("", max_length=_LONGEST_TEXT)),
+        TRUTH: (bool, False),
     }
+    fields = {name: takes[kind] for name, kind in columns if name not in Row.model_fields}
     fields[COUNT] = (int, Field(1, ge=0, le=MOST_CARDS))
     with warnings.catch_warnings(action="ignore"):  # a column may be called as a method of a Row is
-        row = create_model("Card", __base__=Row, **fields)
+        row = create_model("Card", __base__=_Counted, **fields)
     return CardTable(TABLE, row, MOST_KINDS, check=_flaws, is_free=True)
 
 
@@ -45,6 +51,10 @@ def _flaws(rows: Sequence[Any]) -> Iterator[Flaw]:
     for index, row in enumerate(rows):
         if not row.name:
             yield Flaw(index, "name", "is empty. Every card needs a name")
+        elif row is rows[-1] and row.name.lower().rstrip(":") in ("total", "totals"):
+            yield Flaw(index, "name", "this row of totals would be played as cards. Take it out")
+    if not rows:
+        yield Flaw(None, None, "it has no cards. Add a row for each, under the header")
     if (total := sum(vars(row)[COUNT] for row in rows)) > MOST_CARDS:
         yield Flaw(None, None, f"{total:,} cards are more than the limit of {MOST_CARDS:,}")
 
@@ -93,7 +103,9 @@ def _columns(sheet: Sheet, header: Line) -> Iterator[tuple[str, str]]:
         if name.isidentifier() and not keyword.iskeyword(name) and name != "name":
             # A slip in a column of numbers is then named with its row, and does not make it words.
             numbers = sum(map(is_number, cells))
-            yield name, NUMBER if 5 * numbers >= 4 * len(cells) > 0 or name == "id" else WORD
+            is_number_column = 5 * numbers >= 4 * len(cells) > 0 or name == "id"
+            is_truth = bool(cells) and {cell.lower() for cell in cells} <= {"true", "false"}
+            yield name, NUMBER if is_number_column else TRUTH if is_truth else WORD
 
 
 def columns_of(row: Row) -> dict[str, Any]:

@@ -117,6 +117,11 @@ def _sides(setup: Record) -> tuple[int, ...] | None:
     return next(iter(own.sides)) if len(own.sides) == 1 else None
 
 
+def _is_without_chance(program: Program) -> bool:
+    has_hands = any(slot.seen_by == "owner" for slot in linking.piles_of(program, 1))
+    return not has_hands and program.names.keys().isdisjoint(["roll", "shuffle", "choose_together"])
+
+
 def _identity(state: State) -> bytes:
     """Equal for positions that are the same, however they came about."""
     record, setup = state.clone().record, state.setup
@@ -199,7 +204,7 @@ def _spec(program: Program) -> GameSpec:
             narrate=words.narrate,
             opening=words.opening,
             tie_break=lambda _game: "the tie break",
-            endings={_RAN_OUT: "when all is played"},
+            endings={_RAN_OUT: "at the end of play"},
         ),
         encoding=Encoding(numbers=observations.observe),
         contest=Contest(
@@ -213,6 +218,7 @@ def _spec(program: Program) -> GameSpec:
             worth=results.worth,
             sides=_sides,
             may_all_lose=program.may_all_lose,
+            is_without_chance=_is_without_chance(program),
             identity=_identity,
             has_secret=_has_secret,
         ),

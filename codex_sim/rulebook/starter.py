@@ -3,6 +3,7 @@
 import json
 import keyword
 import re
+import sys
 from pathlib import Path
 
 from codex_sim.errors import InputError, shown
@@ -21,6 +22,8 @@ def write_starter(name: str) -> tuple[Path, Path]:
             f"{shown(name)} cannot name a game. Begin it with a letter, as in harbour or sky-race, "
             f"and use none of: {', '.join(_TAKEN).lower()}."
         )
+    if path.stem in sys.stdlib_module_names:
+        raise InputError(f"Python has a file {path.name} of its own. Choose another name.")
     sheet = path.with_suffix(".csv")
     rules = (_FOLDER / "bazaar.txt").read_text(encoding="utf-8").replace("Bazaar", title)
     rules = rules.replace('"bazaar.csv"', json.dumps(sheet.name, ensure_ascii=False))

@@ -30,9 +30,9 @@ class _HasChance(Exception):
 class Solver:
     """It remembers positions, and has one budget for all: so ask for a game's last ones first."""
 
-    def __init__(self) -> None:
+    def __init__(self, moves: int = _MOST_MOVES) -> None:
         self._shares: dict[bytes, Array] = {}
-        self._moves_left = _MOST_MOVES
+        self._moves_left = moves
         self._chance = random.Random(0)
 
     def shares(self, state: State) -> dict[int, float] | None:
@@ -46,6 +46,13 @@ class Solver:
             }
         except _HasChance:
             return None
+
+    def result(self, state: State) -> Array:
+        """Each seat's share of the win, in a game that is known to have no chance."""
+        try:
+            return self._solved(state, 0)
+        except _HasChance:  # a hidden choice
+            raise TooLarge from None
 
     def _probe(self, state: State) -> None:
         for _ in range(int(state.game.spec.most_decisions(state.setup))):

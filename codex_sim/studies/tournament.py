@@ -1,6 +1,7 @@
 """Which bot is stronger? Each deal is played with the bots in every seat order."""
 
 import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -21,6 +22,7 @@ from codex_sim.studies.runner import StudyRunner
 
 MOST_LINE_UPS = 2000
 MOST_BOTS = 16
+_MOST_COUNTED = 100_000
 
 
 def tournament_study(
@@ -50,15 +52,12 @@ def tournament_study(
             f"In {runner.game.name} the players are not rivals, so bots cannot meet. Run balance "
             "with each one, and see how they fare against the game."
         )
-    seatings = [
-        seating
-        for players in counts
-        for seating in itertools.product(range(len(entrants)), repeat=players)
-        if len(set(seating)) == min(players, len(entrants))
-    ]
+    every = (each for n in counts for each in _seatings(runner.game, n, len(entrants)))
+    seatings = list(itertools.islice(every, _MOST_COUNTED))
     if len(seatings) > MOST_LINE_UPS:
+        many = f"{'at least ' * (len(seatings) == _MOST_COUNTED)}{len(seatings):,}"
         raise InputError(
-            f"These bots make {len(seatings):,} line-ups, and a tournament takes "
+            f"These bots make {many} line-ups, and a tournament takes "
             f"{MOST_LINE_UPS:,}. Enter fewer bots, or seat fewer players."
         )
     plans = {
@@ -72,6 +71,21 @@ def tournament_study(
             plans, lambda pilot: rows_where(_measured(runner.played(pilot)), metric="ahead")
         )
         return tournament_of(runner.played(runner.play_all(plans, count)))
+
+
+def _seatings(game: Game, players: int, bots: int) -> Iterator[tuple[int, ...]]:
+    """One bot takes all the seats of a team."""
+    sides = game.sides(players) or range(players)
+    teams = sorted(set(sides))
+    is_full = bots >= len(teams)
+    every = (
+        itertools.permutations(range(bots), len(teams))
+        if is_full
+        else itertools.product(range(bots), repeat=len(teams))
+    )
+    for chosen in every:
+        if is_full or len(set(chosen)) == bots:
+            yield tuple(chosen[teams.index(side)] for side in sides)
 
 
 def tournament_of(played: Played) -> Study:

@@ -21,7 +21,10 @@ from codex_sim.engine.bots import GREEDY, MASTER, RANDOM, SEARCH, SEARCH_ON_MAST
 from codex_sim.engine.game import Game
 from codex_sim.engine.topics import Key
 from codex_sim.studies.notes import noted
+from codex_sim.studies.solving import Solver, TooLarge
 from codex_sim.vetting.samples import random_states
+
+MORE_TRAINING = "It may need more training, on these very cards."
 
 _GAMES_SEARCHED_FOR_A_CHOICE = 200
 _GAMES_COMPARED = 1000  # to see whether they repeat
@@ -31,6 +34,8 @@ _NARROWER = 3  # times fewer distinct games than random play has, which is still
 _DUEL_DEALS = (100, 4000)  # the second, only if the first leaves it open
 _DUEL_LEVEL = 0.999  # so that chance rarely passes a bad bot or fails a good one
 _DUEL_SEED = 0x7E57  # no study or training deals these games by default
+_MOVES_SOLVED = 20_000
+_VARY_THE_START = "Let dice or a shuffle vary the start."
 _FEW_LINES = (
     "Good play seems to have only a few lines in this game, so statistics cannot judge it. "
     "Watch some with the command replay, or give the game a varied start."
@@ -67,6 +72,8 @@ def _examined(run: Run) -> Doubt | None:
     is_repeated = False
     if run.game.kernels.code and not can_replay(run):
         reason = "The game's code has changed since these games, so their bot cannot be tested."
+    elif run.game.spec.contest and run.game.spec.contest.is_without_chance:
+        return _without_chance(run)
     elif not (reason := poor_play(run.plan, run.workers)):
         is_repeated = bool(reason := repetition(run))
     if not reason or not has_choices(run.game, run.players):
@@ -74,6 +81,23 @@ def _examined(run: Run) -> Doubt | None:
     if is_repeated:
         return Doubt(reason, better_bot(run.plan), _FEW_LINES)
     return Doubt(reason, better_bot(run.plan))
+
+
+def _without_chance(run: Run) -> Doubt | None:
+    """More games then only repeat the lines that one bot has found, unless those are perfect."""
+    if len(run.plan.labels) > 1 or not has_choices(run.game, run.players):
+        return None
+    reason = "Nothing in this game is left to chance, so its results show only how this bot opens."
+    try:
+        perfect = Solver(_MOVES_SOLVED).result(run.game.new(run.players))
+    except TooLarge:
+        return Doubt(reason, None, _VARY_THE_START)
+    found = Part(run, range(run.shards[0].start, run.shards[0].start + _GAMES_COMPARED))
+    wins = found.table("players", ["seat", "win"]).groupby("seat")["win"].mean().to_numpy()
+    if np.abs(wins - perfect).max() < verdicts.THRESHOLD and run.game.aim != "score":
+        return None
+    shares = ", ".join(f"{share:.0%}" for share in perfect)
+    return Doubt(f"{reason} With perfect play the seats win {shares}.", None, _VARY_THE_START)
 
 
 def better_bot(plan: Plan) -> str | None:
@@ -123,7 +147,7 @@ def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
             even, (won, result) = 0, _in_its_place(table, bot, deals, workers)
         if won["low"] > even:
             return ""
-    cause = " It may need more training, on these very cards." if bot.kind.has_network else ""
+    cause = f" {MORE_TRAINING}" if bot.kind.has_network else ""
     if opponent == RANDOM.name:
         return f"The bot {bot.label} does no better than random: {result}{cause}"
     if won["high"] < even:

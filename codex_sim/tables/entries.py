@@ -55,7 +55,7 @@ def read_entries(table: Table, findings: Findings) -> list[Entry]:
     if remarks:
         message = f"left out, as headings, notes or totals: {name_rows(remarks)}"
         findings.warnings.append(Problem(file, message))
-    if not rows:
+    if not rows and not shape.is_free:
         findings.warnings.append(Problem(file, f"the table of {shape.name} has no rows"))
     copies = [_copies(table, line, findings) for line, _ in rows]
     if sum(copies) > shape.most_rows:

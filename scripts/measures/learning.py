@@ -10,6 +10,7 @@ import codex_sim as cs
 from codex_sim.batch.bots import as_bot
 from codex_sim.engine.game import Game, State
 from codex_sim.engine.network import RATING_BITS
+from codex_sim.engine.play import contest_of
 from codex_sim.engine.policy import REACH
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import blank
@@ -78,7 +79,8 @@ def _after(state: State, action: int) -> State:
 def _against_perfect_play(game: Game, master: str) -> Result:
     """Every move that it may make, against every move of a rival, from either seat."""
     policy, known = _policy(game, master), dict[bytes, tuple[float, ...]]()
-    assert game.spec.contest and (identity := game.spec.contest.identity)
+    identity = contest_of(game.spec).identity
+    assert identity
 
     def shares(state: State) -> tuple[float, ...]:
         """The first seat's: with perfect play, at worst for the bot there, and against the bot."""

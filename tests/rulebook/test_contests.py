@@ -7,7 +7,7 @@ import pytest
 import codex_sim as cs
 from codex_sim.reports.balance import balance_page
 from codex_sim.reports.story import outcome
-from tests.rulebook.writing import game
+from tests.rulebook.writing import game, rulebook
 
 DICE = "for player in self.players:\n    player.score = self.roll(6)\n"
 
@@ -36,6 +36,8 @@ def test_a_team_wins_by_its_sums_and_then_its_tie_breaks(tmp_path):
 def test_teams_are_judged_and_not_their_seats(tmp_path):
     teams = f"{DICE}    player.team = player.seat % 2\n"
     assert headline(game(tmp_path, teams, seats=4)).startswith("Teams are level")
+    cs.tournament(game(tmp_path, teams, seats=4), 10, "random,greedy", out=tmp_path / "t")
+    assert len(list((tmp_path / "t").glob("**/run.json"))) == 2
     study = cs.balance(game(tmp_path, teams, seats=3), 5000, "random")
     assert study.verdicts("seats")["verdict"].tolist() == ["strong", "weak"]
     page = balance_page(study)
@@ -109,3 +111,19 @@ def test_master_learns_to_play_together_and_is_tested_for_it(tmp_path):
     assert "beat the game" in headline(loaded, bots=master)
     pointless = game(tmp_path, body.replace("player.score += 1", ""))
     assert "greedy does no better than random" in headline(pointless, bots="greedy")
+
+
+def test_a_game_without_chance_is_judged_only_where_the_bot_plays_it_perfectly(tmp_path):
+    body = """
+        heap = self.heap
+        for player in self.players * heap:
+            heap -= player.choose("Take", range(1, min(2, heap) + 1))
+            if not heap:
+                self.end("last taken", winners=[player])
+        """
+    path = rulebook(tmp_path, body, more="heap = Rule(4, low=1, high=300)")
+    path.write_text(path.read_text().replace('"owner"', '"everyone"'))
+    perfect = cs.balance(path, 200, "search:rollouts=200")
+    assert perfect.verdicts("seats")["verdict"].tolist() == ["strong", "weak"]
+    assert "With perfect play the seats win 100%, 0%." in headline(cs.load(path), bots="greedy")
+    assert headline(cs.load(path, {"heap": 300})).startswith("Not judged. Nothing in this game")

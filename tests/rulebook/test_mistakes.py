@@ -22,6 +22,11 @@ REFUSED = {
     "print(self.roll(6))": "may change nothing",
     "x = getattr(self, 'table')": "cannot use getattr",
     "x = 10000000000000000000": "up to 10**17",
+    "self.box.shuffle": "write shuffle()",
+    "self.players[0].scores += 1": "Did you mean score?",
+    "x = self.box.count('Tne')": "Did you mean 'Ten'?",
+    "x = self.box.top.name == 'ace'": "Did you mean 'Ace'?",
+    "return self.players[0]": "winners=[player]",
     "x = = 1": "Python cannot read this",
 }
 FAILING = {
@@ -47,6 +52,8 @@ FAILING = {
     "x = x + 1": "x has no value yet",
     "sorted(self.box)": "give key=",
     "for x in {1, 2}: pass": "Use sorted",
+    "x = 'Ace' in self.box": "pile.count('Ace')",
+    "self.end('done', winners=self.players[0])": "winners=[player]",
     "self.roll()": "roll(self, sides) was called with other arguments",
     "assert not self.box, f'{len(self.box)} left'": "AssertionError: 8 left",
 }
@@ -67,6 +74,9 @@ def test_python_that_cannot_run_is_refused_on_loading(tmp_path, body):
         ("aim = 'most'", '"highest", "lowest" or "score"'),
         ("rows = [Pile()] * 2", "one and the same pile"),
         ("own = Pile(seen_by='owner')", "have no owner"),
+        ("aims = 'lowest'", "Did you mean aim?"),
+        ("own = Pile", "with its brackets"),
+        ("player = Player", "player = Holder"),
         ("players = 3", "has a players already"),
         ("def __init__(self): pass", "first value"),
         ("goal = Rule(0, low=1, high=2)", "from its low to its high"),
@@ -109,6 +119,14 @@ def test_a_spreadsheet_reads_as_people_save_it(tmp_path):
     seen = game(tmp_path, body, cards=cards).new().view()["game"]["seen"]
     assert seen == [*[["Äpfel", -3, "fruit", ""]] * 2, ["=Fig", 0, "", "two words"]]
     assert len(game(tmp_path, "pass", cards="name\nAce\nTwo\n").cards["cards"]) == 2
+    truths = game(
+        tmp_path,
+        "self.seen = [c.name for c in self.box if c.rare]",
+        cards="name,rare\nA,FALSE\nB,TRUE\nC,\n",
+    )
+    assert truths.new().view()["game"]["seen"] == ["B"]
+    with pytest.raises(cs.InputError, match="row 3, column name: this row of totals"):
+        game(tmp_path, "pass", cards="name,count\nAce,2\nTotal,2\n")
     slip = "name,cost\n" + "".join(f"{n},{n}\n" for n in range(5)) + "Six,6x\n"
     with pytest.raises(cs.InputError, match="row 7, column cost: must be a whole number"):
         game(tmp_path, "pass", cards=slip)

@@ -23,7 +23,9 @@ def test_the_means_of_random_play_agree(line):
     Twin(loaded, known["players"], line).play_beside_the_machine()
 
 
-@pytest.mark.parametrize("path", (ROOT / "examples/rulebooks").glob("*.py"), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "examples/rulebooks").glob("*.py")), ids=lambda p: p.stem
+)
 def test_an_example_plays_alike_in_python(path):
     loaded = cs.load(path)
     for players in loaded.spec.players:
