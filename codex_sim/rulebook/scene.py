@@ -26,6 +26,7 @@ _SEAT_COLOURS = (
     "#b03a7c",
     "#555",
 )
+_MOST_NAMED = 4
 _LARGEST_BOARD = 30  # cells each way
 
 
@@ -58,8 +59,7 @@ class _Scene:
                 yield Panel(holder, _title(name), self._board(fields.pop(name)))
             for number, slot in enumerate(position.linked.piles):
                 if slot.owner == holder and (number or position.record["piles"][0]["length"]):
-                    size = position.record["piles"][number]["length"]
-                    summary = f"{slot.title} {size}" if size else ""
+                    summary = self._summary(number)
                     yield Panel(holder, _title(slot.title), self._pile(number), summary=summary)
             if fields:
                 data = words.as_data(position, fields, self.seat)
@@ -68,6 +68,14 @@ class _Scene:
                 title = "On the table" if holder is None else "Counters"
                 summary = " · ".join(said).replace("_", " ")
                 yield Panel(holder, title, view_as_html(data), summary=summary)
+
+    def _summary(self, pile: int) -> str:
+        """A few cards in sight go by their names, and any others by their number."""
+        title = self.position.linked.piles[pile].title
+        kinds = self.position.sight_of(pile, self.seat).placed
+        if kinds and None not in kinds and len(set(kinds)) <= _MOST_NAMED:
+            return f"{title}: {words.cards_in_words(self.position, kinds)}"
+        return f"{title} {len(kinds)}" if kinds else ""
 
     def _plain_fields(self, holder: int | None) -> dict[str, Any]:
         position, program = self.position, self.position.linked.program

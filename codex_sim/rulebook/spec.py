@@ -204,7 +204,7 @@ def _spec(program: Program) -> GameSpec:
             narrate=words.narrate,
             opening=words.opening,
             tie_break=lambda _game: "the tie break",
-            endings={_RAN_OUT: "at the end of play"},
+            endings={_RAN_OUT: "when play has run its course"},
         ),
         encoding=Encoding(numbers=observations.observe),
         contest=Contest(
