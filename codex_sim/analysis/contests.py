@@ -35,10 +35,9 @@ def _is_shared(rows: Rows) -> Array:
 
 
 def _winners_score(rows: Rows) -> Array:
-    """Their mean, since a rulebook may name any players as its winners."""
+    """That of the winning team, which in a rulebook need not be the best."""
     wins = rows.by_seat("win")
-    with np.errstate(invalid="ignore"):
-        return (wins * rows.by_seat("score")).sum(axis=1) / wins.sum(axis=1)
+    return np.where(wins.any(axis=1), (wins * rows.by_seat("score")).sum(axis=1), np.nan)
 
 
 def _first_of_a_team(rows: Rows) -> Array:

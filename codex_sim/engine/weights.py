@@ -123,7 +123,14 @@ class Shipped(NamedTuple):
 @functools.cache
 def shipped(spec: GameSpec) -> Shipped:
     if not spec.learning.weights:
-        words = "train", spec.name, "--minutes", 5, "--out", "weights.json"
+        words = (
+            "train",
+            "FILE.py" if spec.contest else spec.name,
+            "--minutes",
+            5,
+            "--out",
+            "weights.json",
+        )
         command = command_line(*plugin_flags(spec.name), *words)
         raise InputError(
             f"{spec.name} has no trained {MASTER}. Make one with `{command}`, and name it as "

@@ -36,7 +36,7 @@ from codex_sim.studies.balance import Balance, Level
 from codex_sim.studies.price import is_priced
 from codex_sim.studies.runner import RETRAINED
 from codex_sim.studies.trust import Doubt, doubts_of_rows
-from codex_sim.tables import read_cards
+from codex_sim.tables.loading import unchanged
 
 _FEW = 0.01  # a share of games too small to draw a spread from
 _HOW_TO_READ_BANDS = (
@@ -181,7 +181,7 @@ def _steps(study: Balance) -> Iterator[Step]:
     is_priceable = any(is_priced(game, topic) for topic in game.spec.output.topics)
     if game.spec.rules.model_fields and any(topic.name == SEATS.name for topic in uneven):
         text = "To level the seats, list the rules, and try the values of one with sweep:"
-        yield Step(text, game_command("rules", _unchanged(game), folder))
+        yield Step(text, game_command("rules", unchanged(game), folder))
     has_new_cards = any(game.cards.added.values())
     if is_priceable and (has_new_cards or any(t.name != SEATS.name for t in uneven)):
         yield Step("Find the points that make each card fair:", game_command("price", game, folder))
@@ -191,7 +191,7 @@ def _steps(study: Balance) -> Iterator[Step]:
     elif study.is_together:
         if game.spec.rules.model_fields:
             text = "To make it harder or easier, list the rules, and try one with sweep:"
-            yield Step(text, game_command("rules", _unchanged(game), folder))
+            yield Step(text, game_command("rules", unchanged(game), folder))
         yield Step("Try the game yourself:", game_command("play", game, folder))
     elif not found:
         yield Step(
@@ -209,12 +209,6 @@ def _steps(study: Balance) -> Iterator[Step]:
 
 def _needs_training(game: Game, doubt: Doubt) -> bool:
     return bool(game.kernels.rulebook) and trust.MORE_TRAINING in doubt.reason
-
-
-def _unchanged(game: Game) -> Game:
-    own = game.spec.cards
-    cards = read_cards(own.card_tables, own.data, base=own.built_in)
-    return Game(game.kernels, game.spec.rules(), cards)
 
 
 def _doubts(study: Balance) -> Iterator[Doubt]:

@@ -83,7 +83,9 @@ def situation_of(state: State) -> Situation:
 
 def names_of(seats: Sequence[str]) -> list[str]:
     """ "You" and the bots' names. Bots of one name get a letter, since a number is a score."""
-    names = []
+    names, bare = [], [label.partition(":")[0] for label in seats]
+    if len(set(bare)) == len(set(seats)) and all(map(str.isalpha, bare)):
+        seats = bare  # their options tell none apart
     for seat, label in enumerate(seats):
         name = label.capitalize() if label.isalpha() and label.islower() else label
         is_one_of_several = seats.count(label) > 1

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeGuard
 
+from codex_sim.engine.records import MOST_SEATS
 from codex_sim.errors import RulebookError as RulebookError
 
 
@@ -32,6 +33,10 @@ class FunctionMark:
 @dataclass(frozen=True)
 class LibraryMark:
     name: str
+
+    def __post_init__(self) -> None:
+        if self.name.startswith("_"):  # those trust their arguments
+            raise ValueError(f"a rulebook cannot use {self.name}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +73,10 @@ class Book:
 
     @property
     def seats(self) -> range:
-        return range(*self.stored["seats"])
+        seats = range(*self.stored["seats"])
+        if not 1 <= seats[0] <= seats[-1] <= MOST_SEATS:
+            raise ValueError(f"its seats are not within 1 to {MOST_SEATS}")
+        return seats
 
     @property
     def aim(self) -> str:
@@ -95,30 +103,35 @@ class Book:
         parts = self.stored["values"]
         return {part: _each_decoded(parts[part], shared) for part in ("module", "game", "player")}
 
-    @cached_property
+    @property
     def code(self) -> str:
-        """A hash of what decides its games, but for rules and cards. Comments may change freely."""
-        tree = ast.parse(self.source)
-        places = sorted({(n.lineno, n.col_offset) for n in ast.walk(tree) if is_function(n)})
-        for node in ast.walk(tree):
-            if isinstance(body := getattr(node, "body", None), list):
-                node.body = [each for each in body if not _is_remark(each)]  # type: ignore[attr-defined]
-        values = json.loads(
-            json.dumps(self.stored["values"]),
-            object_hook=lambda found: (
-                found | {"function": places.index(tuple(found["function"]))}
-                if found.keys() >= {"function", "defaults", "known"}
-                else found
-            ),
-        )
-        decisive = [ast.unparse(tree), values, self.stored["columns"]]
-        return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()
+        """See `hash_of`. It is stored, since another Python may spell the same tree otherwise."""
+        return str(self.stored["code"])
 
     def line(self, number: int) -> str:
         return "".join(self.source.split("\n")[number - 1 : number]).strip()
 
     def refusal(self, line: int, problem: str) -> RulebookError:
         return RulebookError(f"{self.file}, line {line}: {problem}\n    {self.line(line)}")
+
+
+def hash_of(book: Book) -> str:
+    """A hash of what decides its games, but for rules and cards. Comments may change freely."""
+    tree = ast.parse(book.source)
+    places = sorted({(n.lineno, n.col_offset) for n in ast.walk(tree) if is_function(n)})
+    for node in ast.walk(tree):
+        if isinstance(body := getattr(node, "body", None), list):
+            node.body = [each for each in body if not _is_remark(each)]  # type: ignore[attr-defined]
+    values = json.loads(
+        json.dumps(book.stored["values"]),
+        object_hook=lambda found: (
+            found | {"function": places.index(tuple(found["function"]))}
+            if found.keys() >= {"function", "defaults", "known"}
+            else found
+        ),
+    )
+    decisive = [ast.unparse(tree), values, book.stored["columns"]]
+    return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()
 
 
 def is_function(node: ast.AST) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda]:

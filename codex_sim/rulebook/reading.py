@@ -14,7 +14,7 @@ from typing import Any
 from codex_sim.errors import InputError
 from codex_sim.machine.layout import MOST_SEATS
 from codex_sim.rulebook import plain, sheet
-from codex_sim.rulebook.book import Book, RulebookError, is_function
+from codex_sim.rulebook.book import Book, RulebookError, hash_of, is_function
 from codex_sim.rulebook.slips import refuse_slips
 
 _LARGEST_FILE = 1_000_000
@@ -74,7 +74,7 @@ def read_book(path: Path) -> Book:
     }
     book = Book(head.stored | facts | {"values": values})
     refuse_slips(book)
-    return book
+    return Book(book.stored | {"code": hash_of(book)})
 
 
 def run_source(source: str, file: str) -> dict[str, Any]:
@@ -267,6 +267,6 @@ class _Encoder:
             first = min(each.lineno for each in [own, *getattr(own, "decorator_list", ())])
             if (first, getattr(own, "name", "<lambda>")) == (code.co_firstlineno, code.co_name):
                 start, end = (own.lineno, own.col_offset), (own.end_lineno, own.end_col_offset)
-                if not isinstance(own, ast.Lambda) or all(start < spot <= end for spot in spots):
+                if not isinstance(own, ast.Lambda) or all(start <= spot <= end for spot in spots):
                     found = node
         return found

@@ -100,11 +100,12 @@ def _columns(sheet: Sheet, header: Line) -> Iterator[tuple[str, str]]:
             )
         if name == "id" and (ids := [int(c) for c in cells if c.isdecimal()]) != sorted(ids):
             raise refuse("sort the rows by it, or give it another title", title)
-        if name.isidentifier() and not keyword.iskeyword(name) and name != "name":
+        is_ours = name == "name" or (name == "id" and not all(map(is_number, cells)))
+        if name.isidentifier() and not keyword.iskeyword(name) and not is_ours:
             # A slip in a column of numbers is then named with its row, and does not make it words.
             numbers = sum(map(is_number, cells))
-            is_number_column = 5 * numbers >= 4 * len(cells) > 0 or name == "id"
-            is_truth = bool(cells) and {cell.lower() for cell in cells} <= {"true", "false"}
+            is_number_column = 5 * numbers >= 4 * len(cells)
+            is_truth = {cell.lower() for cell in cells} <= {"true", "false"}
             yield name, NUMBER if is_number_column else TRUTH if is_truth else WORD
 
 

@@ -42,6 +42,10 @@ class Judge:
 
     def doubt(self, players: int) -> str:
         """Why the bot may give no verdict, and what to run instead. Empty if it may."""
+        if self.game.plays_for_points(players):
+            return (
+                "Moves are judged by their chance of winning, and this game is played for points."
+            )
         if players not in self._doubts:
             reason = poor_play(Plan.of(self.game, (self.bot,) * players, 0), workers=None)
             self._doubts[players] = reason and f"{reason} {self._remedy()}"

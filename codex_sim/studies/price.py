@@ -138,6 +138,11 @@ def pricing(game: str | Game, games: Count = None, bots: Any = None, **options: 
     given, output = runner.game, runner.game.spec.output
     if len(runner.player_counts) > 1:
         raise InputError("Prices are for one number of players. Name one.")
+    if given.kernels.rulebook:
+        raise InputError(
+            "A rulebook's cards cannot be priced. To see what another number on a card does, use "
+            "compare or sweep, as in --change cards.NAME.cost=5."
+        )
     if not any(is_priced(given, topic) for topic in output.topics):
         raise InputError(
             f"{given.name} has no topic that judges cards with points, so none can be priced."

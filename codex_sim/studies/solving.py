@@ -37,6 +37,8 @@ class Solver:
 
     def shares(self, state: State) -> dict[int, float] | None:
         """The deciding player's share of the win after each action; None if chance has a say."""
+        if state.game.plays_for_points(state.players):
+            return None
         try:
             for _ in range(_PROBES):
                 self._probe(state)

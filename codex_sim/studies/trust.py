@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -194,7 +195,10 @@ def _is_the_whole_game(run: Run, count: int) -> bool:
 
 def _commonest(games: Iterator[Hashable]) -> int:
     """How many distinct games make up nearly all of these, if they are few; else 0."""
-    counts = np.array([count for _, count in Counter(games).most_common()])
+    first = list(islice(games, 2 * verdicts.FEWEST_GAMES))
+    if len(set(first)) == 2 * verdicts.FEWEST_GAMES:
+        return 0
+    counts = np.array([count for _, count in Counter(chain(first, games)).most_common()])
     needed = int(np.searchsorted(counts.cumsum(), _NEARLY_ALL * counts.sum())) + 1
     return needed if needed < min(verdicts.FEWEST_GAMES, counts.sum() / 4) else 0
 

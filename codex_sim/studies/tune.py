@@ -31,7 +31,7 @@ from codex_sim.studies.played import Played, Study, first_doubt, named, run_name
 from codex_sim.studies.runner import StudyRunner
 from codex_sim.studies.searching import Point, Search
 from codex_sim.studies.sizing import default_games, fresh_seed
-from codex_sim.tables.loading import load
+from codex_sim.tables.loading import load, unchanged
 
 SIDES = BASE, TUNED = "base", "tuned"
 RULE_FILE, CARDS_FOLDER, JOURNAL = "tuned.toml", "tuned-cards", "trials.json"
@@ -311,7 +311,7 @@ def _write(played: Played, pick: dict[str, Any]) -> list[Path]:
     base, tuned = played.game, load(played.game, pick)
     written = [played.folder / RULE_FILE]
     tables.write_rules(base.rules.changes() | tables.with_names(pick, base.cards), written[0])
-    if tuned.cards.tables != load(base.name).cards.tables:
+    if tuned.cards.tables != unchanged(base).cards.tables:
         written.append(played.folder / CARDS_FOLDER)
         write_cards(tuned, tuned.cards, written[1])
     keep_cards(tuned, played.folder / TUNED)

@@ -54,6 +54,13 @@ def load(
     return vetted(Game(kernels, new_rules, new_cards, _notice(given, card_set)))
 
 
+def unchanged(game: Game) -> Game:
+    """With its own rules and cards. Its name would not find a rulebook again."""
+    own = game.spec.cards
+    cards = read_cards(own.card_tables, own.data, base=own.built_in)
+    return Game(game.kernels, game.spec.rules(), cards, _notice(own, cards))
+
+
 def _check_forced_cards(
     spec: GameSpec, rules: Rules, cards: CardSet, settings: dict[str, Any]
 ) -> None:

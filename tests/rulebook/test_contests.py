@@ -127,3 +127,14 @@ def test_a_game_without_chance_is_judged_only_where_the_bot_plays_it_perfectly(t
     assert perfect.verdicts("seats")["verdict"].tolist() == ["strong", "weak"]
     assert "With perfect play the seats win 100%, 0%." in headline(cs.load(path), bots="greedy")
     assert headline(cs.load(path, {"heap": 300})).startswith("Not judged. Nothing in this game")
+
+
+def test_no_move_is_judged_by_wins_where_points_are_at_stake(tmp_path):
+    """A sure point wins more often than a good gamble does."""
+    body = """
+        player = self.players[0]
+        dares = player.choose("Dare?", [False, True])
+        player.score = [-1, 20][self.roll(2) - 1] if dares else 1
+        """
+    advice = cs.advise(game(tmp_path, body, more="aim = 'score'").new())
+    assert set(advice["verdict"]) == {"not judged"} and "for points" in advice["why"][0]

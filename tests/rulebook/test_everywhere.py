@@ -28,6 +28,7 @@ def test_the_walk_of_the_manual(bazaar):
         ("sweep", "--vary", "head_start=0,1"),
         ("compare", "--change", "cards.Camel.cost=5"),
         ("leave-out", "--ids", "1"),
+        ("tune", "--aim", "seats", "--free", "head_start=0:1"),
     ):
         assert "report.html" in run(study[0], "bazaar.py", *study[1:], *few)
     run("tournament", "bazaar.py", "--games", "100", "--bots", "random,greedy")

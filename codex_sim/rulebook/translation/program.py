@@ -192,6 +192,8 @@ class Program:
         self.reasons |= dict.fromkeys(text for text in found if isinstance(text, str))
 
     def attribute(self, name: str, line: int | None, is_stored: bool = False) -> int:
+        if line and name.startswith("__"):
+            raise self.book.refusal(line, f"A rulebook cannot use {name}. Write the operator.")
         if name not in self.names:
             self.names[name] = number = len(self.names)
             for tag, member in self._meanings(name):
