@@ -163,8 +163,8 @@ def _studied(game: Game) -> Topic:
     ]
     if not topics:
         raise InputError(
-            f"{game.name} has no objectives. "
-            f"`balance {game.kernels.file or game.name}` rates its cards, and `leave-out` plays without each."
+            f"{game.name} has no objectives. `balance {game.kernels.file or game.name}` rates its "
+            "cards, and `leave-out` plays without each."
         )
     topic = max(topics, key=lambda topic: bool(topic.forcing))
     if topic.forcing and topic.forcing.rule in game.rules.changes():
