@@ -237,8 +237,9 @@ def run(setup: Record, state: Record) -> int:
                 result = fail(state, codes.ENDLESS_LOOP, NONE, NONE)
                 break
             pc = wide(instruction.d)
-            if head.heap_top > head.tidy_at:
-                collect(setup, state)
+            if head.heap_top > head.tidy_at and collect(setup, state) > layout.MOST_VALUES:
+                result, pc = fail(state, codes.NO_ROOM, NONE, NONE), pc + 1
+                break
             continue
         elif op == codes.CALL or op == codes.CALL_PLAIN:
             callee, start, result = one, frame + instruction.b + 1, _CALLS
@@ -340,8 +341,9 @@ def run(setup: Record, state: Record) -> int:
                     result = fail(state, fault, NONE, NONE)
                     break
                 pc, frame = wide(function.entry), start
-                if head.heap_top > head.tidy_at:
-                    collect(setup, state)
+                if head.heap_top > head.tidy_at and collect(setup, state) > layout.MOST_VALUES:
+                    result, pc = fail(state, codes.NO_ROOM, NONE, NONE), pc + 1
+                    break
                 continue
         if result & MASK < _NO_RESULT:
             memory[frame + instruction.a] = result

@@ -16,6 +16,7 @@ LARGEST_NUMBER, LARGEST_SCORE = 10**17, 10**9
 
 # `memory` holds, in this order: constants, what never changes, roots, fields, the heap, the stack.
 MOST_FIXED, HEAP_SIZE, STACK_SIZE = 48 * 1024, 64 * 1024, 16 * 1024
+MOST_VALUES = 20_000  # in use at once. The rest of the heap is for garbage, and for lists to grow.
 STACK = MOST_FIXED + HEAP_SIZE
 QUESTION, OPTIONS, STORY, PENDING = range(4)  # the roots, from `setup.roots` on
 ROOTS = PENDING + MOST_SEATS

@@ -9,7 +9,7 @@ import numpy as np
 from codex_sim.engine.records import Record, wide
 from codex_sim.jit import kernel, subroutine
 from codex_sim.machine import codes
-from codex_sim.machine.layout import HEAP_SIZE, LARGEST_NUMBER, STACK
+from codex_sim.machine.layout import LARGEST_NUMBER, STACK
 
 BITS, MASK = 5, 31
 (
@@ -198,5 +198,5 @@ def collect(setup: Record, state: Record) -> int:
     for at in range(top):
         state.memory[setup.heap + at] = state.spare[at]
     head.heap_top = setup.heap + top
-    head.tidy_at = head.heap_top + min(top + _TIDY_AFTER, (HEAP_SIZE - top) // 2)
+    head.tidy_at = head.heap_top + 2 * top + _TIDY_AFTER  # a list that grows needs the room
     return top

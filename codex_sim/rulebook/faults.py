@@ -51,7 +51,7 @@ _MESSAGES = {
     codes.ENDLESS_GAME: f"RuntimeError: the game has no end after {layout.MOST_DECISIONS:,} "
     "decisions, which is the limit. Bots may never try to end it, so give it a last round",
     codes.NO_ROOM: f"MemoryError: the game's lists, dicts and words hold more than the limit of "
-    f"{layout.HEAP_SIZE:,} values",
+    f"{layout.MOST_VALUES:,} values",
     codes.NO_ORDER: "TypeError: {kind} and {other_kind} cannot be compared here. To sort cards or "
     "players, give key=",
     codes.NO_ATTRIBUTE: "AttributeError: {kind} has no {name}{hint}",

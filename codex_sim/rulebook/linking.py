@@ -293,10 +293,11 @@ def _add_fields(setup: Record, program: Program, image: _Image, rules: Mapping[s
     setup.fields, setup.heap = roots + layout.ROOTS, len(image.memory)
     fill(is_fixed=False)
     image.memory[roots : roots + len(cells)] = cells
-    if setup.heap > layout.MOST_FIXED or len(image.memory) - setup.heap > layout.HEAP_SIZE // 2:
+    if setup.heap > layout.MOST_FIXED or len(image.memory) - setup.heap > layout.MOST_VALUES:
         raise RulebookError(
             f"The constants, words and first values of {program.book.file} take more room than "
-            f"the limit of {layout.MOST_FIXED:,} values and letters."
+            f"the limits: {layout.MOST_FIXED:,} values and letters, "
+            f"and {layout.MOST_VALUES:,} values in fields."
         )
     setup.heap_top = len(image.memory)
     setup.first_memory[: len(image.memory)] = image.memory

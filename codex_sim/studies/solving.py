@@ -30,9 +30,9 @@ class _HasChance(Exception):
 class Solver:
     """It remembers positions, and has one budget for all: so ask for a game's last ones first."""
 
-    def __init__(self, moves: int = _MOST_MOVES) -> None:
+    def __init__(self, moves: int | None = None) -> None:
         self._shares: dict[bytes, Array] = {}
-        self._moves_left = moves
+        self._moves_left = moves or _MOST_MOVES
         self._chance = random.Random(0)
 
     def shares(self, state: State) -> dict[int, float] | None:

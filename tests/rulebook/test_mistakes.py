@@ -38,7 +38,7 @@ FAILING = {
     "self.players[1].choose('Which?', range(3000))": "limit of 2,048",
     "while True: pass": "a loop has no end",
     "self.play()": "RecursionError",
-    "while True: self.seen.append(1)": "limit of 65,536 values",
+    "while True: self.seen.append(1)": "limit of 20,000 values",
     "while True: self.players[0].choose('Again?', [1, 2])": "no end after 10,000 decisions",
     "x = 3 ** (50 * len(self.box))": "OverflowError",
     "self.table.find('Ace').move_to(self.box)": "None has no move_to",
