@@ -47,7 +47,10 @@ class _Running:
 
 
 class PolicyCourse(Course):
-    start: Path | None = None  # the weights of an earlier version of the game, to go on from
+    def __init__(self, *given: Any, start: Path | None) -> None:
+        """`start` has the weights of an earlier version of the game, to go on from."""
+        super().__init__(*given)
+        self.start = start
 
     def run(self, workers: int | None, show: Callable[[Course], None]) -> dict[str, Any]:
         kernels, count = self.game.kernels, worker_count(workers)

@@ -69,10 +69,8 @@ def _trained(
         raise InputError(f"A comma separates a bot's options, so {path} cannot name its weights.")
     seed = whole_number("The seed", seed, 0, LARGEST_SEED)
     checkpoint = path.with_name(f"{path.name}.checkpoint")
-    course = Course(game, seed, minutes, players, checkpoint)
-    if game.kernels.rulebook:
-        course = PolicyCourse(game, seed, minutes, players, checkpoint)
-        course.start = start
+    given = game, seed, minutes, players, checkpoint
+    course = PolicyCourse(*given, start=start) if game.kernels.rulebook else Course(*given)
     if not _is_trained(path, course.origin):
         lock_file = path.with_name(f".{path.name}.lock")
         with locked(path, lock_file), progress_of("Training", progress) as show:

@@ -33,7 +33,7 @@ from codex_sim.studies.price import (
     Item,
     Pricing,
 )
-from codex_sim.tables.loading import load
+from codex_sim.tables.loading import load, unchanged
 
 SHEET = "cards-to-print.html"
 
@@ -258,7 +258,7 @@ def _steps(study: Pricing) -> Iterator[Step]:
             for t, rows in cards.tables.items()
         }
         base = load(
-            study.game, cards=CardSet(printed) if is_expansion else load(study.game.name).cards
+            study.game, cards=CardSet(printed) if is_expansion else unchanged(study.game).cards
         )
         flags = ["--add-cards" if is_expansion else "--cards", study.written]
         if study.first_run.players != study.game.spec.players[0]:

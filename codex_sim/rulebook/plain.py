@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
 SEEN_BY = ("everyone", "owner", "nobody")
+SETTINGS = ("seats", "player", "cards", "aim")  # the attributes of a Game that are no fields
 AIMS = ("highest", "lowest", "score")
 
 

@@ -19,7 +19,6 @@ from codex_sim.rulebook.slips import refuse_slips
 
 _LARGEST_FILE = 1_000_000
 _MOST_VALUES = 40_000
-_SETTINGS = ("seats", "player", "cards", "aim")
 _GIVEN = {
     plain.Game: ("players", "box", "rounds", "roll", "next_round", "choose_together", "end"),
     plain.Player: ("seat", "left", "rivals", "choose"),
@@ -114,7 +113,9 @@ def members_of(kind: type, start: int = 0) -> dict[str, Any]:
         if parent.__module__ not in (plain.__name__, "builtins"):
             found |= {n: value for n, value in vars(parent).items() if not n.startswith("__")}
     is_game = issubclass(kind, plain.Game)
-    return {name: value for name, value in found.items() if not (is_game and name in _SETTINGS)}
+    return {
+        name: value for name, value in found.items() if not (is_game and name in plain.SETTINGS)
+    }
 
 
 def _check_classes(book: Book, kind: type[plain.Game], module: dict[str, Any]) -> None:

@@ -8,7 +8,6 @@ from codex_sim.rulebook import plain, sheet
 from codex_sim.rulebook.book import Book, FunctionMark
 from codex_sim.rulebook.translation.scopes import CHANGING_A_VALUE, CHANGING_THE_GAME, own_nodes
 
-_SETTINGS = ("seats", "player", "cards", "aim")
 _NEAR = 0.8  # difflib's ratio: `coin` is near `coins`, and `coil` is not
 
 Slip = tuple[int, str]  # its line, and what is wrong
@@ -47,7 +46,7 @@ def _misspelt_fields(book: Book, nodes: list[ast.AST]) -> Iterator[Slip]:
             yield node.lineno, f"{problem} If not, give {node.attr} a first value in its class."
     unused = set(book.values["game"]) - {node.attr for node in attributes}
     for name in (node for node in nodes if isinstance(node, ast.Name) and node.id in unused):
-        if meant := _meant(name.id, _SETTINGS):
+        if meant := _meant(name.id, plain.SETTINGS):
             yield name.lineno, f"The rules never use {name.id}. Did you mean {meant}?"
 
 

@@ -259,14 +259,14 @@ class RulebookKernels(Kernels):
 
         return explained
 
-    def vet(self, game: Game, steps: int = secrets.QUICK) -> None:
+    def vet(self, game: Game) -> None:
         """Once for each set of words on the cards, since those may call on other rules."""
         kinds = linking.kinds_of(game.cards)
         cards = sorted({repr(v) for kind in kinds for v in kind.values() if isinstance(v, str)})
-        key = self.book.source, repr((cards, steps))
+        key = self.book.source, repr(cards)
         if key not in self._tried:
             self._tried[key] = []
-            for leak in secrets.leaks(game, steps):
+            for leak in secrets.leaks(game, secrets.QUICK):
                 self._tried[key].append(leak)
                 if leak.is_to_the_chooser:
                     break
