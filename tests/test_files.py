@@ -4,10 +4,10 @@ import os
 import sys
 
 import pytest
+from codex_sim.learning.training import Course
 
 import codex_sim as cs
 from codex_sim import files
-from codex_sim.learning.training import Course
 from tests.support import ROOT
 
 

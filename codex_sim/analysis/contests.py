@@ -70,11 +70,6 @@ OVERALL: Topic = Topic(
 )
 
 
-def is_together(game: Game, players: int) -> bool:
-    """Whether all play as one team against the game, as a player alone does."""
-    return game.sides(players) == (0,) * players
-
-
 def has_teams(game: Game, players: int) -> bool:
     """Whether some share a team, and not all."""
     return game.sides(players) not in (tuple(range(players)), (0,) * players)
@@ -87,7 +82,7 @@ def can_be_lost(game: Game) -> bool:
 
 def is_plain(game: Game, players: int) -> bool:
     """Whether each plays alone for the win, and somebody always has it."""
-    is_mixed = is_together(game, players) or has_teams(game, players)
+    is_mixed = game.is_one_team(players) or has_teams(game, players)
     return game.aim != "score" and not is_mixed and not can_be_lost(game)
 
 
@@ -105,7 +100,7 @@ def seats_topic(game: Game) -> Topic:
     if not game.spec.contest:
         return SEATS
     win, score = SEATS.measures
-    counts = [players for players in _counts(game) if not is_together(game, players)]
+    counts = [players for players in _counts(game) if not game.is_one_team(players)]
     if not counts:
         return replace(SEATS, measures=[score], judged=None, note="Seats count from 0.")
     topic = SEATS
@@ -126,7 +121,7 @@ def overall_topic(game: Game) -> Topic:
         return OVERALL
     rounds, score, winning, margin, shared = OVERALL.measures
     counts = _counts(game)
-    together = [is_together(game, players) for players in counts]
+    together = [game.is_one_team(players) for players in counts]
     measures = [
         rounds,
         Measure("decisions", "Decisions", [], "decisions", "number", "games"),

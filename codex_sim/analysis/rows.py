@@ -30,6 +30,7 @@ class Part(Run):
     def __init__(self, run: Run, games: range) -> None:
         self.plan, self.planned, self.store = run.plan, run.planned, run.store
         self.folder, self.workers, self.whole = run.folder, run.workers, run
+        self.notes = {}
         cut = (range(max(s.start, games.start), min(s.stop, games.stop)) for s in run.shards)
         self.shards = list(filter(None, cut))
 

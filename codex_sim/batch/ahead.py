@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from codex_sim.batch.plan import Plan
 from codex_sim.batch.shards import compile_kernels
-from codex_sim.engine.bots import MASTER
 from codex_sim.engine.registry import kernels_of
 
 
@@ -26,6 +25,6 @@ def compiling_ahead(plan: Plan) -> Iterator[None]:
 
 if __name__ == "__main__":
     kernels = kernels_of(sys.argv[1])
-    kernels.chooser(MASTER.name)
+    kernels.master(kernels.spec.learning.has_policy)
     for table in sys.argv[2:]:
         kernels.trace(table)

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from codex_sim import tables
 from codex_sim.batch import own_files
 from codex_sim.batch.trained_rows import TrainedRows
+from codex_sim.engine import weights
 from codex_sim.engine.bots import (
     MASTER,
     SEARCH,
@@ -25,6 +26,7 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.parts import BotOptions
 from codex_sim.engine.spec import GameSpec
 from codex_sim.errors import InputError, summary, unknown, whole_number
+from codex_sim.files import as_path
 from codex_sim.jit import Compiled
 from codex_sim.jit.own_code import Snapshot, fingerprint
 
@@ -42,6 +44,7 @@ class Bot:
     own: Any = field(default=None, compare=False)
     maker: type | None = field(default=None, compare=False)  # the class, if the user gave that
     trained_rows: TrainedRows | None = field(default=None, compare=False)  # of its weights file
+    file: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)  # its entries
 
     def check_suits(self, game: Game) -> None:
         if self.trained_rows:
@@ -50,6 +53,8 @@ class Bot:
     def chooser(self, game: Game) -> Compiled:
         if self.kind.is_own:
             return game.kernels.own_chooser(self.own, self.fingerprint)
+        if self.kind == MASTER:
+            return game.kernels.master(weights.is_policy(game.spec, self.settings["network"]))
         return game.kernels.chooser(self.kind.name)
 
     def microseconds(self, spec: GameSpec, players: int) -> float:
@@ -160,8 +165,17 @@ def _built_in(spec: GameSpec, text: str) -> Bot:
     kind = kinds_of(spec)[name]
     options = _options(name, kind.options(spec), listed)
     kind, settings = kind.configured(spec, options)
-    rows = TrainedRows.of(spec, options.weights) if kind.has_network else None
-    return Bot(f"{name}:{listed}" if listed else name, kind, settings, trained_rows=rows)
+    bot = Bot(f"{name}:{listed}" if listed else name, kind, settings)
+    if not kind.has_network:
+        return bot
+    path = as_path(options.weights) if options.weights else weights.shipped(spec).path
+    stored = weights.read(spec, path) if options.weights else weights.shipped(spec).stored
+    return replace(bot, trained_rows=TrainedRows.of(path, stored), file=stored)
+
+
+def master_with(network: Any) -> Bot:
+    """`network` is as a weights file has it."""
+    return Bot(MASTER.name, MASTER, {"network": network, "barred": 0})
 
 
 def bot_names(spec: GameSpec) -> list[str]:

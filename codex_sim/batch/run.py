@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -34,9 +34,11 @@ class Run:
 
     workers: int | None = None  # the threads that replay and analyse it; None is every core
     keeps_notes = False  # in its folder, while a study that plays it looks into it
+    shows_progress = False  # of that
 
     def __init__(self, plan: Plan, planned: int, kept: store.Store, folder: Path | None) -> None:
         self.plan, self.planned, self.store, self.folder = plan, planned, kept, folder
+        self.notes: dict[str, Any] = {}  # see `studies.notes`
         self.shards = kept.shards()
 
     @property

@@ -7,14 +7,12 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from codex_sim.batch import older_files
-from codex_sim.engine import weights
 from codex_sim.engine.cards import CardSet, Row
 from codex_sim.engine.game import Game
-from codex_sim.engine.spec import GameSpec
 from codex_sim.errors import InputError
-from codex_sim.files import as_path
 
 Rows = Mapping[str, list[tuple[int, str]]]  # for each table, each row's id and what card it is
 
@@ -26,10 +24,7 @@ class TrainedRows:
     digest: str
 
     @classmethod
-    def of(cls, spec: GameSpec, file: str | None) -> "TrainedRows":
-        """Without a file, of the weights that ship."""
-        path = as_path(file) if file else weights.shipped(spec).path
-        stored = weights.read(spec, path) if file else weights.shipped(spec).stored
+    def of(cls, path: Path, stored: Mapping[str, Any]) -> "TrainedRows":
         return cls(path, stored.get("rows"), stored.get("trained_on", {}).get("rules_and_cards"))
 
     def check(self, game: Game) -> None:

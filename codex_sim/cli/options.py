@@ -97,7 +97,7 @@ class Playing:
         from codex_sim.batch import older_files
         from codex_sim.batch.bots import as_bots, split_bots
         from codex_sim.batch.plan import code_of
-        from codex_sim.learning.train import is_plain_master
+        from codex_sim.learning.keeping import is_plain_master, mark_of
 
         # A `master` that is yet to be trained has no weights to go by.
         names, spec = split_bots(self.bots or ""), game.spec
@@ -109,6 +109,8 @@ class Playing:
         text = repr((settings, self.players, self.seed, more)) + code_of(game, spec.players[0])
         if ready != names:
             text += repr(names)
+        if ready != names or not names:
+            text += mark_of(game)
         folders = [
             RUNS_FOLDER / f"{game.name}-{command}-{hashlib.sha256(each.encode()).hexdigest()[:6]}"
             for each in (text, *older_files.with_earlier_weights(text, spec))

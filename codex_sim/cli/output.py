@@ -49,7 +49,7 @@ def print_summary(page: "Page", path: Path) -> None:
     ]
     steps = [_step(step, path, width) for step in page.steps]
     findings = [_finding(finding, width) for finding in page.findings]
-    bottom = [*_lines(page.basis, width), f"Report: {path}"]
+    bottom = [*_lines(f"{page.strength} {page.basis}".strip(), width), f"Report: {path}"]
 
     def height(*blocks: list[str]) -> int:
         return sum(-(-max(len(line), 1) // width) for block in blocks for line in block)

@@ -134,19 +134,22 @@ def train(
     bot: Annotated[str, Option(metavar="NAME", help="The only one that learns.")] = "master",
     minutes: Annotated[
         str | None,
-        Option(metavar="N", help="Train master so long, from its shipped weights if it has any."),
+        Option(metavar="N", help="Train master so long, going on from the game's own."),
     ] = None,
     players: Annotated[int | None, Option(metavar="N", help="Default: every number.")] = None,
     workers: Annotated[int | None, Option(help="Threads. Default: all cores.")] = None,
     seed: Seed = "0",
+    fresh: Annotated[bool, Option("--fresh", help="Start from nothing.")] = False,
 ) -> None:
     """Train master by self-play, for any game, cards and rules. Repeat the command to resume."""
     from codex_sim.commands import quoted
+    from codex_sim.learning import keeping, sitting
     from codex_sim.learning import train as study
 
     game = setting.load()
-    trained = study.train(
-        game, out, seed, True, bot=bot, minutes=minutes, players=players, workers=workers
-    )
-    print(*study.learning_curve(game, as_path(out)), sep="\n")
-    print(f"Play with it: --bots {quoted(trained)}")
+    given: dict[str, Any] = {"minutes": minutes, "players": players, "workers": workers}
+    trained = study.train(game, out, seed, True, bot=bot, fresh=fresh, **given)
+    print(*sitting.learning_curve(game, as_path(out)), sep="\n")
+    if keeping.is_kept(game, as_path(out)):
+        print("It is now this game's master, which every command goes on from.")
+    print(f"To name these very weights: --bots {quoted(trained)}")

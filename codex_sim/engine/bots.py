@@ -9,7 +9,7 @@ from pydantic import Field
 from codex_sim.engine import master, search, weights
 from codex_sim.engine.parts import BotOptions, Chooser, uniform_bot
 from codex_sim.engine.spec import GameSpec
-from codex_sim.errors import unknown
+from codex_sim.errors import InputError, unknown
 from codex_sim.files import as_path
 
 Settings = Mapping[str, Any]  # the fields of a bot's record, as a run stores them
@@ -75,6 +75,7 @@ class _Greedy(_ForEveryGame):
 class _MasterOptions(BotOptions):
     weights: str | None = None
     barred: str | None = None
+    opening: int = Field(0, ge=0, le=100)
 
 
 class _Master(_ForEveryGame):
@@ -98,7 +99,10 @@ class _Master(_ForEveryGame):
             network = weights.read(spec, as_path(options.weights))["network"]
         else:
             network = weights.shipped(spec).digest
-        return self, {"network": network, "barred": restrictions.index(options.barred)}
+        settings = {"network": network, "barred": restrictions.index(options.barred)}
+        if options.opening and not weights.is_policy(spec, network):
+            raise InputError(f"This {self.name} of {spec.name} cannot vary its opening.")
+        return self, settings | ({"opening": options.opening} if options.opening else {})
 
 
 class _SearchOptions(BotOptions):
@@ -120,6 +124,8 @@ class _Search(_ForEveryGame):
         if options.bot == MASTER.name or options.weights:
             _, settings = MASTER.configured(spec, _MasterOptions(weights=options.weights))
             rollouts, horizon = options.rollouts or spec.learning.rollouts, spec.learning.horizon
+            if weights.is_policy(spec, settings["network"]):  # it has no view of its chances
+                horizon = search.TO_THE_END
             return SEARCH_ON_MASTER, {**settings, "rollouts": rollouts, "horizon": horizon}
         if options.bot not in (None, spec.default_bot):
             raise unknown("bot to search on", options.bot, [spec.default_bot, MASTER.name])
@@ -136,7 +142,9 @@ class _SearchOnMaster(_Search):
     has_network = True
 
     def microseconds(self, spec: GameSpec, settings: Settings, players: int) -> float:
-        a_rollout = settings["horizon"] * players * spec.learning.microseconds
+        a_rollout = (
+            (settings["horizon"] or _DECISIONS_SEARCHED / 2) * players * spec.learning.microseconds
+        )
         return float(settings["rollouts"] * a_rollout)
 
 

@@ -47,6 +47,11 @@ class Game:
         return self.spec.name
 
     @property
+    def version(self) -> str:
+        """A short hash of a user's code, the rules and the cards."""
+        return hashlib.sha256(f"{self.kernels.code}{self.digest()}".encode()).hexdigest()[:12]
+
+    @property
     def usual_players(self) -> int:
         """Two, if two can play, or else the fewest."""
         return 2 if 2 in self.spec.players else self.spec.players[0]
@@ -61,10 +66,13 @@ class Game:
         sides = contest_of(self.spec).sides
         return sides(self.setup(players)) if sides else tuple(range(players))
 
+    def is_one_team(self, players: int) -> bool:
+        return self.sides(players) == (0,) * players
+
     def plays_for_points(self, players: int) -> bool:
         """As one team does too, if it cannot lose."""
-        is_one_team = self.sides(players) == (0,) * players
-        return self.aim == "score" or (is_one_team and not contest_of(self.spec).may_all_lose)
+        cannot_lose = self.is_one_team(players) and not contest_of(self.spec).may_all_lose
+        return self.aim == "score" or cannot_lose
 
     def setup(self, players: int) -> Record:
         """The rules and cards as the kernels read them."""

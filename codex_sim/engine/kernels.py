@@ -9,13 +9,25 @@ from typing import Any
 
 import numpy as np
 
-from codex_sim.engine import details, network, own_fields, play, scout, search, weights
+from codex_sim.engine import (
+    details,
+    master,
+    named_facts,
+    network,
+    play,
+    rated_fields,
+    scout,
+    search,
+    weights,
+)
 from codex_sim.engine.bots import MASTER, kinds_of
 from codex_sim.engine.columns import GAME_NUMBER, Column, Detail, row_type
 from codex_sim.engine.parts import BotSpec
+from codex_sim.engine.policy import POLICY
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import MOST_PLAYERS, Array, Int, Record, blanks, record
 from codex_sim.engine.spec import GameSpec
+from codex_sim.engine.state_facts import FIELDS
 from codex_sim.jit import Compiled, array_of, function_of
 from codex_sim.jit.cache import sources_of
 from codex_sim.jit.compiling import address_of
@@ -34,11 +46,7 @@ class Kernels:
     def __init__(self, spec: GameSpec, code: str = "") -> None:
         """`code` is the hash of a user's game, and empty for a built-in one."""
         self.spec, self.code = spec, code
-        mind = network.mind_record(weights.rows_of(spec), **_own_fields(spec))
-        own = {**spec.bot_fields, **search.search_fields(spec)}
-        if spec.learning.scouts:
-            own["scouting"] = scout.scouting_record(spec.learning.scouts)
-        self.bot = record(cancelled=Int, mind=mind, **own)
+        self.bot = _bot_record(spec, spec.learning.has_policy)
         self.chooser_arguments = (spec.setup, spec.state, self.bot, STREAM)
         self._compiled: dict[str, Compiled] = {}
         self._compiling = threading.RLock()
@@ -112,6 +120,11 @@ class Kernels:
         """A built-in bot's kernel. Bots compile apart, so a run waits only for its own."""
         return self._once(f"choose_{bot}", lambda: kinds_of(self.spec)[bot].chooser(self.spec))
 
+    def master(self, is_policy: bool) -> Compiled:
+        if not is_policy:
+            return self.chooser(MASTER.name)
+        return self._once("choose_policy", lambda: master.make_policy(self.spec))
+
     def own_chooser(self, function: Any, version: str) -> Compiled:
         """The kernel around a user's function that scores a move."""
         scorer: Any = self.spec.scorer
@@ -124,6 +137,8 @@ class Kernels:
             for name, value in {**values, "players": players}.items():
                 if name == "network":
                     self.teach(bot, weights.arrays_of(self.spec, value))
+                elif name == "opening" and "network" in values:
+                    bot["mind"]["policy"][name] = value
                 else:
                     (bot["mind"] if name == "barred" else bot)[name] = value
             bot["mind"]["is_hasty"] = "horizon" in values
@@ -134,7 +149,9 @@ class Kernels:
         weights.install(bot["mind"], arrays)
         if "scouts" in arrays:
             scout.install(bot["scouting"], arrays["scouts"])
-        bot["mind"]["chooser"] = address_of(self.chooser(MASTER.name).pointer)
+        bot["mind"]["chooser"] = address_of(
+            self.master(weights.is_policy(self.spec, arrays)).pointer
+        )
         for name, value in self.spec.learning.settings.items():
             bot[name] = value
 
@@ -173,18 +190,19 @@ class Kernels:
         return {}
 
 
-def _own_fields(spec: GameSpec) -> dict[str, Any]:
-    """More of the `mind`, for a game that names no features."""
-    if spec.learning.features:
-        return {}
-    # Nothing reads `wipes` and `blank`, but stored runs know a game by a hash of this layout.
-    states = dict.fromkeys(("blank", "world", "trial"), spec.state)
-    return {
-        "wipes": Int,
-        "inputs": own_fields.INPUTS,
-        "actions": (Int, spec.most_actions),
-        **states,
-    }
+def _bot_record(spec: GameSpec, has_policy: bool) -> np.dtype[Any]:
+    """Stored runs know a user's game by a hash of the layout that has no policy."""
+    rows, mind = weights.rows_of(spec), dict[str, Any]()
+    if not spec.learning.features:
+        mind = {"wipes": Int, "inputs": rated_fields.INPUTS, "actions": (Int, spec.most_actions)}
+        mind |= dict.fromkeys(("blank", "world", "trial"), spec.state)
+    if has_policy:
+        rows = max(rows, named_facts.ROWS)
+        mind |= {"policy": POLICY} | ({} if spec.learning.features else {"fields": FIELDS})
+    own = {**spec.bot_fields, **search.search_fields(spec)}
+    if spec.learning.scouts:
+        own["scouting"] = scout.scouting_record(spec.learning.scouts)
+    return record(cancelled=Int, mind=network.mind_record(rows, **mind), **own)
 
 
 def _engines_details(spec: GameSpec) -> dict[str, Detail]:
@@ -208,7 +226,9 @@ def own_kernels(spec: GameSpec) -> Kernels:
     layout = Kernels(spec)
     words = [list(column.words) for table in layout.columns.values() for column in table]
     limits = spec.most_actions, spec.search.largest_lead, spec.default_bot, list(spec.bots)
-    code = fingerprint([found, str((spec.setup, layout.bot, layout.rows)), words, limits])
+    code = fingerprint(
+        [found, str((spec.setup, _bot_record(spec, False), layout.rows)), words, limits]
+    )
     if (spec, code) not in _versions:
         _versions[spec, code] = Kernels(_with_kernels(spec, Snapshot(code).function), code)
     return _versions[spec, code]

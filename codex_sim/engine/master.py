@@ -1,7 +1,6 @@
 """The bots that every game gets: `greedy`, and `master`, which rates actions with a network."""
 
-from codex_sim.engine import network
-from codex_sim.engine.own_fields import make_consider
+from codex_sim.engine import network, rated_fields, state_facts
 from codex_sim.engine.parts import Chooser
 from codex_sim.engine.play import contest_of, make_copy, make_legal, make_resample
 from codex_sim.engine.random import below
@@ -10,7 +9,7 @@ from codex_sim.engine.spec import GameSpec
 
 
 def make_master(spec: GameSpec) -> Chooser:
-    consider = spec.learning.consider or make_consider(spec)
+    consider = spec.learning.consider or rated_fields.make_consider(spec)
 
     def master(setup: Record, state: Record, bot: Record, stream: Record) -> int:
         network.begin(bot)
@@ -19,6 +18,19 @@ def make_master(spec: GameSpec) -> Chooser:
         return bot.mind.chosen_action
 
     return master
+
+
+def make_policy(spec: GameSpec) -> Chooser:
+    describe, legal = spec.learning.describe or state_facts.make_describe(spec), make_legal(spec)
+
+    def policy(setup: Record, state: Record, bot: Record, stream: Record) -> int:
+        if stream.drawn < bot.mind.policy.opening:  # each such move takes one number
+            return bot.candidates[below(stream, legal(setup, state, bot.candidates))]
+        network.begin(bot)
+        describe(setup, state, bot, stream)
+        return bot.mind.chosen_action
+
+    return policy
 
 
 def make_greedy(spec: GameSpec) -> Chooser:

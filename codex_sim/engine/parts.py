@@ -135,8 +135,15 @@ class Learning:
     # Kernel (setup, state, bot, action) -> (seat, luck), before the action: how much better than
     # usual chance treats that seat in it, out of CERTAIN. Its mean must be exactly 0.
     luck: Callable[[Record, Record, Record, int], tuple[int, float]] | None = None
-    has_secrets: bool = True  # if not, some games of a policy's training begin with random moves
+    has_secrets: bool | None = None  # a rulebook knows; of a game of kernels, training finds out
+    # For our own games only. As `consider`, with `propose` and `decide`: see `engine/policy.py`.
+    describe: Callable[[Record, Record, Record, Record], None] | None = None
     scouts: int = 0  # that `consider` uses; for the built-in games only. See `engine/scout.py`.
+
+    @property
+    def has_policy(self) -> bool:
+        """Whether training gives the odds of each action, and not ratings of its chances."""
+        return bool(self.describe or not self.features)
 
 
 class Panel(tuple[str, str]):

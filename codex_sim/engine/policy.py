@@ -13,6 +13,8 @@ from codex_sim.jit import kernel, lanes
 KEPT, OPTION_FACTS = 32, 128  # the options with the highest draws, and the facts of each
 
 POLICY = record(
+    opening=Int,  # so many of its first decisions in a game are made at random
+    reach=Int,
     count=Int,
     chosen=Int,  # a place in the arrays
     actions=(Int, KEPT),
@@ -27,13 +29,14 @@ _GUMBEL = np.rint(-np.log(-np.log((np.arange(_STEPS) + 0.5) / _STEPS)) * 2**RATI
 # Outside training it drops what is under a tenth as likely as its favourite, which is only there
 # because it had to keep trying it.
 REACH = int(2.3 * 2**RATING_BITS)
+UNMIXED_REACH = REACH // 10  # where no rival could gain by seeing through its choices
 _SEARCHED = 12  # times as far below the best as `search` looks with a bot that rates its chances
 
 
 @kernel
 def propose(bot: Record, stream: Record, action: int) -> None:
     """As `offer`. After the last one comes `decide`."""
-    mind, own = bot.mind, bot.policy
+    mind, own = bot.mind, bot.mind.policy
     rating = rate(mind)
     draw, place = rating + _GUMBEL[next_key(stream) & _STEPS - 1], mind.offer_count
     if place == KEPT:
@@ -52,14 +55,14 @@ def propose(bot: Record, stream: Record, action: int) -> None:
 
 @kernel
 def decide(bot: Record) -> None:
-    mind, own = bot.mind, bot.policy
+    mind, own = bot.mind, bot.mind.policy
     own.count, best = mind.offer_count, 0
     for place in range(own.count):
         best = place if own.ratings[place] > own.ratings[best] else best
     own.chosen = best
     for place in range(own.count):
         below = own.ratings[best] - own.ratings[place]
-        if (mind.noise or below <= REACH) and own.draws[place] > own.draws[own.chosen]:
+        if (mind.noise or below <= own.reach) and own.draws[place] > own.draws[own.chosen]:
             own.chosen = place
         mind.offers[place], mind.merits[place] = (
             own.actions[place],

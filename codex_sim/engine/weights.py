@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from codex_sim.commands import command_line, plugin_flags
-from codex_sim.engine import network, own_fields, scout
+from codex_sim.engine import named_facts, network, policy, rated_fields, scout, state_facts
 from codex_sim.engine.network import HALF_BITS, HIDDEN, PAIRS, SECOND
 from codex_sim.engine.records import Array, Record, from_bytes
 from codex_sim.engine.spec import GameSpec
@@ -22,7 +22,8 @@ from codex_sim.files import read_json
 MASTER = "master"  # as a file says whose it is
 _LARGEST_FILE = 20_000_000
 _STORED_AS = {"first": "<i2", "second": "<i2", "biases": "<i2", "outputs": "<i2", "inputs": "u1"}
-_STORED_AS["scouts"] = "<i2"  # only where the game has any
+_OPTIONAL = {"scouts": "<i2", "fields": "u1", "reach": "<i2"}  # only a policy has fields, which may be empty
+_STORED_AS |= _OPTIONAL
 _EARLIER = "earlier-masters"  # beside the weights that ship: those that did, named by their hash
 
 
@@ -41,7 +42,7 @@ def unpacked(stored: Mapping[str, str]) -> dict[str, Array]:
                 zlib.decompressobj().decompress(base64.b64decode(stored[name]), _LARGEST_FILE), kind
             )
             for name, kind in _STORED_AS.items()
-            if name != "scouts" or name in stored
+            if name not in _OPTIONAL or name in stored
         }
     except zlib.error as error:
         raise ValueError(error) from None
@@ -66,22 +67,39 @@ def install(mind: Record, arrays: Mapping[str, Array]) -> None:
     mind["second"] = (second[1::2] << HALF_BITS | second[::2] & network.ROW_MASK).ravel()
     mind["biases"], mind["outputs"] = arrays["biases"], arrays["outputs"]
     if len(arrays["inputs"]):
-        mind["inputs"] = from_bytes(own_fields.INPUTS, arrays["inputs"].tobytes())
+        mind["inputs"] = from_bytes(rated_fields.INPUTS, arrays["inputs"].tobytes())
+    if "policy" in mind.dtype.names:
+        mind["policy"]["reach"] = arrays["reach"][0] if "reach" in arrays else policy.REACH
+    if len(arrays.get("fields", ())):
+        mind["fields"] = from_bytes(state_facts.FIELDS, arrays["fields"].tobytes())
 
 
 def rows_of(spec: GameSpec) -> int:
-    return spec.learning.features.rows if spec.learning.features else own_fields.ROWS
+    """Of weights that rate their chances."""
+    return spec.learning.features.rows if spec.learning.features else rated_fields.ROWS
+
+
+def is_policy(spec: GameSpec, setting: Any) -> bool:
+    """`setting` is as for `arrays_of`, or the arrays themselves."""
+    if spec.learning.describe and not spec.learning.consider:
+        return True
+    return "fields" in (shipped_arrays(spec, setting) if isinstance(setting, str) else setting)
 
 
 def _checked(spec: GameSpec, stored: Mapping[str, str]) -> dict[str, Array]:
     arrays = unpacked(stored)
-    if len(arrays["first"]) != rows_of(spec):
+    if is_policy(spec, arrays) and not spec.learning.has_policy:
+        raise ValueError("it knows none of the game's features")
+    if len(arrays["first"]) != (named_facts.ROWS if is_policy(spec, arrays) else rows_of(spec)):
         raise ValueError("its network has another size")
     if "scouts" in arrays and len(arrays["scouts"]) != spec.learning.scouts:
         raise ValueError("it has another number of scouts")
-    if not spec.learning.features:
-        inputs = from_bytes(own_fields.INPUTS, arrays["inputs"].tobytes())
-        own_fields.check_inputs(inputs, spec.state.itemsize)
+    if not spec.learning.features and is_policy(spec, arrays):
+        fields = from_bytes(state_facts.FIELDS, arrays["fields"].tobytes())
+        state_facts.check_fields(fields, spec.state.itemsize)
+    elif not spec.learning.features:
+        inputs = from_bytes(rated_fields.INPUTS, arrays["inputs"].tobytes())
+        rated_fields.check_inputs(inputs, spec.state.itemsize)
     return arrays
 
 

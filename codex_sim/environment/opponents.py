@@ -5,7 +5,7 @@ from typing import Any
 from codex_sim.batch.bots import Bot, as_bot
 from codex_sim.engine.game import Game
 from codex_sim.errors import InputError
-from codex_sim.learning.train import is_plain_master, master_of
+from codex_sim.learning.keeping import is_plain_master, master_of
 
 
 def fast_bot(game: Game, opponent: Any) -> Bot:

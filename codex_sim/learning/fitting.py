@@ -136,7 +136,6 @@ class Learner:
         self.table = planes.reshape(_SLOPE + 1, -1, HIDDEN)
         self.table[_WEIGHT], self.table[_SQUARE] = weights, _FLOOR
         self.sizes, self.groups = np.ones(len(weights), np.float32), groups
-        self.inputs = arrays["inputs"]
         self.scouts = ScoutLearner(arrays["scouts"]) if "scouts" in arrays else None
         floats, pairs = array_of(np.float32), array_of(Int, 2)
         self._fit = vectorised(
@@ -150,6 +149,10 @@ class Learner:
             np.float64,
         )
 
+    def tables(self) -> dict[str, Array]:
+        scouts = {"scouts": self.scouts.table} if self.scouts else {}
+        return {"table": self.table, "sizes": self.sizes, **scouts}
+
     def arrays(self) -> dict[str, Array]:
         """In whole numbers, as `master` plays with them."""
         whole = np.rint(self.table[_WEIGHT].clip(-_LIMIT, _LIMIT) * _SCALE).astype(np.int16)
@@ -158,7 +161,7 @@ class Learner:
             "second": whole[-_EXTRA_ROWS:-1].T,
             "biases": whole[-1, :SECOND],
             "outputs": whole[-1, SECOND : 2 * SECOND],
-            "inputs": self.inputs,
+            "inputs": np.zeros(0, np.uint8),
             **({"scouts": self.scouts.weights()} if self.scouts else {}),
         }
 
@@ -183,10 +186,10 @@ class Learner:
             self.scouts.learn(played, rate)
 
 
-def untrained(rows: int, inputs: Array, generator: np.random.Generator) -> dict[str, Array]:
+def untrained(rows: int, generator: np.random.Generator) -> dict[str, Array]:
     """Facts start with no weight, so that one which never comes up does no harm."""
     first, second = np.zeros((rows, HIDDEN)), generator.normal(0, 0.15, (HIDDEN, SECOND))
     first[0] = generator.uniform(0.1, 0.8, HIDDEN)
     arrays = {"first": first, "second": second, "biases": 0.5 - first[0] @ second}
     arrays["outputs"] = np.resize([0.3, -0.3], SECOND)
-    return {name: values * _SCALE for name, values in arrays.items()} | {"inputs": inputs}
+    return {name: values * _SCALE for name, values in arrays.items()}

@@ -11,6 +11,7 @@ import numpy as np
 
 from codex_sim.engine import network
 from codex_sim.engine import weights as stored_weights
+from codex_sim.engine.named_facts import ROWS
 from codex_sim.engine.network import HALF_BITS, HIDDEN, ROW_MASK, SECOND
 from codex_sim.engine.policy import KEPT
 from codex_sim.engine.records import Array, Int, Record, blanks
@@ -175,9 +176,10 @@ def install(table: Array, sizes: Array, first: Array) -> None:
 
 
 class PolicyLearner:
-    inputs, scouts = np.zeros(0, np.uint8), None
-
-    def __init__(self, rows: int, generator: np.random.Generator) -> None:
+    def __init__(self, fields: bytes, reach: int, generator: np.random.Generator) -> None:
+        """`fields` are the words that it reads of a state, in a game that names no facts."""
+        self._reach = np.array([reach])
+        self.fields, rows = np.frombuffer(fields, np.uint8), ROWS
         self.rows, self._sum, self._summed = rows, np.float32(0), 0
         planes = blanks(np.dtype((np.float32, (rows + 2 * _HEAD, HIDDEN))), 3)
         self.table, self.sizes = (
@@ -214,6 +216,9 @@ class PolicyLearner:
         is_used = arrays["first"].any(axis=1)
         self.sizes[:policy], self.table[_SQUARE, :policy][is_used] = is_used, 1
 
+    def tables(self) -> dict[str, Array]:
+        return {"table": self.table, "sizes": self.sizes}
+
     def critic(self) -> list[list[float]]:
         return list(self.table[_WEIGHT, self.rows + _HEAD :].astype(float).round(4).tolist())
 
@@ -232,7 +237,8 @@ class PolicyLearner:
     def _policy_head(self) -> dict[str, Array]:
         head = np.rint(self.table[_WEIGHT, self.rows : self.rows + _HEAD] * _SCALE).astype(np.int16)
         last = {"biases": head[SECOND, :SECOND], "outputs": head[SECOND, SECOND : 2 * SECOND]}
-        return {"second": head[:SECOND].T, **last, "inputs": self.inputs}
+        own = {"inputs": self.fields[:0], "fields": self.fields, "reach": self._reach}
+        return {"second": head[:SECOND].T, **last, **own}
 
     def arrays(self) -> dict[str, Array]:
         """In whole numbers, as `master` plays with them."""

@@ -1,4 +1,4 @@
-"""Games of a `master` with a policy against itself and an earlier self, noted for learning."""
+"""Games of a `master` with a policy against itself or a rival, noted for learning."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,6 +23,7 @@ DECISION = record(
     chance=np.float32,  # that the chosen option had
     win=np.float32,  # the seat's, at the end
     lead=np.float32,
+    score=np.float32,
     bounds=(Int, KEPT + 1),
 )
 SPELL = record(
@@ -31,18 +32,25 @@ SPELL = record(
     wanted=Int,  # decisions; the last game is played to its end
     longest=Int,  # a game is broken off after so many, and nobody wins it
     opening=Int,  # some games begin with up to so many random moves
+    rivalled=Int,  # in one of so many games, the other bot takes one of these sets of seats:
+    seat_sets=(Int, MOST_SEATS),  # as bits
+    set_count=Int,
     games=Int,
     decisions=Int,
     facts=Int,
     played=Int,  # decisions, with those that were not noted
 )
 _ROOM_FOR_ONE = MOST_NOTED + KEPT * OPTION_FACTS
-_OPENED, _AGAINST_EARLIER = 3, 8  # one game in so many
+_OPENED = 3  # one game in so many
 
 
 @kernel
 def _note(bot: Record, seat: int, spell: Record, decisions: Array, facts: Array) -> None:
-    own, noted, at = bot.policy, decisions[spell.decisions], spell.facts + bot.mind.shared_count
+    own, noted, at = (
+        bot.mind.policy,
+        decisions[spell.decisions],
+        spell.facts + bot.mind.shared_count,
+    )
     noted.start, noted.options, noted.chosen, noted.seat = spell.facts, own.count, own.chosen, seat
     lanes.copy_into(bot.mind.noted[: bot.mind.shared_count], facts[spell.facts : at])
     odds = 0.0
@@ -60,10 +68,10 @@ def make_self_play(spec: GameSpec) -> Callable[..., None]:
     win, lead = contest_of(spec).win, contest_of(spec).lead
 
     def self_play(
-        setup: Record, state: Record, spell: Record, choose: Any, bots: Array, stream: Record,
+        setup: Record, state: Record, spell: Record, choosers: Any, bots: Array, stream: Record,
         decisions: Array, facts: Array,
     ) -> None:  # fmt: skip
-        """`bots` are the learner and an earlier self."""
+        """`bots` are the learner and its rival, which may be an earlier self."""
         actions, later = lanes.scratch(most_actions), lanes.scratch(MOST_SEATS)
         while spell.decisions < spell.wanted and spell.games < spell.wanted:
             if 2 * spell.facts > len(facts):
@@ -72,16 +80,17 @@ def make_self_play(spec: GameSpec) -> Callable[..., None]:
             restart(stream, derive(spell.key, 2 * spell.games + 1))
             first, played, spell.games = spell.decisions, 0, spell.games + 1
             opening = below(stream, spell.opening + 1) * (below(stream, _OPENED) == 0)
-            is_mixed = spell.players > 1 and below(stream, _AGAINST_EARLIER) == 0
-            earlier = below(stream, spell.players) if is_mixed else NOBODY
+            rivals = spell.seat_sets[below(stream, spell.set_count)]
+            rivals *= below(stream, spell.rivalled) == 0
             while state.player != NOBODY and played < spell.longest:
                 seat, played = state.player, played + 1
                 if played <= opening:
                     action = actions[below(stream, legal(setup, state, actions))]
                 else:
-                    action = choose(setup, state, bots[1 if seat == earlier else 0], stream)
+                    which = rivals >> seat & 1
+                    action = choosers[which](setup, state, bots[which], stream)
                     has_room = spell.facts + _ROOM_FOR_ONE < len(facts)
-                    if seat != earlier and has_room and spell.decisions < len(decisions):
+                    if not which and has_room and spell.decisions < len(decisions):
                         _note(bots[0], seat, spell, decisions, facts)
                 apply(setup, state, action)
             spell.played += played
@@ -92,5 +101,6 @@ def make_self_play(spec: GameSpec) -> Callable[..., None]:
                 noted.following, later[noted.seat] = later[noted.seat], index
                 noted.win = win(state, spell.players, noted.seat) if state.player == NOBODY else 0
                 noted.lead = lead(state, spell.players, noted.seat)
+                noted.score = state.scores[noted.seat]
 
     return self_play

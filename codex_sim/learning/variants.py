@@ -1,4 +1,4 @@
-"""A rulebook with slightly other numbers. A bot that has met those plays on when one changes."""
+"""A game with slightly other numbers. A bot that has met those plays on when one changes."""
 
 from typing import Any
 
@@ -12,11 +12,15 @@ _VARIANTS, _CELLS = 16, 3
 
 
 def variants_of(game: Game, generator: np.random.Generator) -> list[Game]:
-    made = (
-        Game(game.kernels, _other_rules(game, generator), _other_cards(game.cards, generator))
-        for _ in range(_VARIANTS)
-    )
+    vary = game.spec.learning.variety or _varied
+    made = (vary(game, generator) for _ in range(_VARIANTS))
     return [each for each in made if (each.rules, each.cards) != (game.rules, game.cards)]
+
+
+def _varied(game: Game, generator: np.random.Generator) -> Game:
+    """Only in a rulebook is the bot told the rules' numbers, so only there do they vary."""
+    rules = _other_rules(game, generator) if game.kernels.rulebook else game.rules
+    return Game(game.kernels, rules, _other_cards(game.cards, generator))
 
 
 def _other_rules(game: Game, generator: np.random.Generator) -> object:

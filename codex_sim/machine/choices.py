@@ -1,5 +1,6 @@
 """Asking a player, and the end of the game."""
 
+from codex_sim.engine.named_facts import mixed
 from codex_sim.engine.random import derive, pick
 from codex_sim.engine.records import NOBODY, Record, wide
 from codex_sim.jit import kernel, subroutine
@@ -32,7 +33,6 @@ from codex_sim.machine.values import (
     is_true,
     items,
     length,
-    mixed,
     new_object,
     word_key,
 )

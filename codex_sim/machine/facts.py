@@ -4,7 +4,8 @@ A fact's row follows from a hash of names: of a field, a pile, a card, a column,
 weights stay valid when rows move or numbers change, and a new card is known by its columns.
 """
 
-from codex_sim.engine.network import MOST_NOTED, share, weigh_row
+from codex_sim.engine.named_facts import PART, SMALL, mixed, tell, tell_number, tell_size
+from codex_sim.engine.network import MOST_NOTED, share
 from codex_sim.engine.policy import decide, propose
 from codex_sim.engine.records import Array, Record, wide
 from codex_sim.jit import kernel, lanes, subroutine
@@ -34,48 +35,15 @@ from codex_sim.machine.values import (
     card_value,
     items,
     length,
-    mixed,
     truth_value,
     word_key,
 )
 
-ROWS = 1 << 14
-_KEPT_ROWS = 1  # the network's own
 _MOST_SHARED = MOST_NOTED - 200  # the rest are for an option
-_LINEAR, _COARSE, _BAND, _SIZE, _TOP, _OWNED, _SEAT, _ROUND, _LEAD, _WHERE, _PART, _GAP = range(
-    1 << 40, 13 << 40, 1 << 40
-)
-_SMALL = 12  # up to here a number's size is told as it is
+_SIZE, _TOP, _OWNED, _SEAT, _ROUND, _LEAD, _WHERE, _PART, _GAP = range(4 * PART, 13 * PART, PART)
 _WAITING = 3 * 16  # a key, a list and a place, for each list that is being told
 _RELATED_SPACE = 1 + 2 * 8
 _OWNED_SPACE = (layout.MOST_SEATS + 1) * MOST_KINDS
-
-
-@kernel
-def _weigh(bot: Record, key: int, amount: int) -> None:
-    weigh_row(bot, max(key >> 20 & ROWS - 1, _KEPT_ROWS), amount)
-
-
-@kernel
-def _note(bot: Record, key: int, part: int) -> None:
-    _weigh(bot, mixed(key, part), wide(1))
-
-
-@kernel
-def _size(bot: Record, key: int, number: int) -> None:
-    if number:
-        _weigh(bot, mixed(key, _LINEAR), max(min(number, _SMALL), -_SMALL))
-    if abs(number) > _SMALL:
-        _weigh(bot, mixed(key, _COARSE), (number - (_SMALL if number > 0 else -_SMALL)) >> 2)
-
-
-@subroutine
-def _number(bot: Record, key: int, number: int) -> None:
-    """Exactly, and also by its size, so that what is learnt of one number serves its neighbours."""
-    _note(bot, key, max(min(number, 1024), -1024))
-    _size(bot, key, number)
-    if abs(number) > _SMALL:
-        _note(bot, key + _BAND, max(min(number >> 3, 1024), -1024))
 
 
 @kernel
@@ -93,9 +61,9 @@ def _card(setup: Record, state: Record, bot: Record, key: int, kind: int) -> Non
     for column in range(setup.column_count):
         value, own = setup.columns[kind * MOST_COLUMNS + column], setup.column_keys[column]
         if own and value & MASK == INT and value:
-            _number(bot, mixed(key, own), value >> BITS)
+            tell_number(bot, mixed(key, own), value >> BITS)
         elif own and value & MASK == WORD and length(state, value):
-            _note(bot, key + own, word_key(setup, state, value))
+            tell(bot, key + own, word_key(setup, state, value))
 
 
 @subroutine
@@ -113,10 +81,10 @@ def _counts(
             if value & MASK == INT:
                 sums[column] += counts[kind] * max(min(value >> BITS, 1000), -1000)
             elif length(state, value) and bot.mind.count < _MOST_SHARED:
-                _size(bot, mixed(key + own, word_key(setup, state, value)), wide(counts[kind]))
+                tell_size(bot, mixed(key + own, word_key(setup, state, value)), wide(counts[kind]))
     for column in range(1, columns):
         if setup.column_keys[column]:
-            _size(bot, mixed(key, setup.column_keys[column]), wide(sums[column]))
+            tell_size(bot, mixed(key, setup.column_keys[column]), wide(sums[column]))
 
 
 @subroutine
@@ -127,17 +95,17 @@ def _value(setup: Record, state: Record, bot: Record, key: int, value: int, most
         tag = value & MASK
         if tag == INT or tag == FRACTION:
             number = value >> BITS if tag == INT else int(min(abs(as_float(state, value)), 1e6) * 8)
-            _number(bot, key, -number if as_float(state, value) < 0 and tag != INT else number)
+            tell_number(bot, key, -number if as_float(state, value) < 0 and tag != INT else number)
         elif tag == WORD:
-            _note(bot, key, word_key(setup, state, value))
+            tell(bot, key, word_key(setup, state, value))
         elif tag == PLAYER:
-            _note(bot, key + _SEAT, _relative(setup, value >> BITS, seat))
+            tell(bot, key + _SEAT, _relative(setup, value >> BITS, seat))
         elif tag == PILE:
-            _note(bot, key + _WHERE, _pile_key(setup, state, value >> BITS, seat))
+            tell(bot, key + _WHERE, _pile_key(setup, state, value >> BITS, seat))
         elif tag == CARD and sight.kind_seen(state, value, seat) >= 0:
             _card(setup, state, bot, key, sight.kind_seen(state, value, seat))
         elif tag <= NONE:
-            _note(bot, key + _PART, value)
+            tell(bot, key + _PART, value)
         elif TUPLE <= tag <= SET and tag != RANGE and count < _WAITING:
             waiting[count], waiting[count + 1], waiting[count + 2] = key & 2**31 - 1, value, 0
             count += 3
@@ -212,11 +180,11 @@ def _piles(setup: Record, state: Record, bot: Record, seat: int, of_all: Array) 
             if own.owner != holder or bot.mind.count >= _MOST_SHARED:
                 continue
             piles += 1
-            _note(bot, key + _SIZE, wide(own.length))
+            tell(bot, key + _SIZE, wide(own.length))
             if own.length:
                 for kind in range(setup.kinds):
                     here[kind] = 0
-                _size(bot, key + _SIZE, wide(own.length))
+                tell_size(bot, key + _SIZE, wide(own.length))
                 sight.count_known(setup, state, pile, seat, groups, here, owned)
                 _counts(setup, state, bot, key, here, holder == seat and own.seen == 1 << seat)
                 if step == 0 and sight.top_seen(state, pile, seat) >= 0:
@@ -236,9 +204,9 @@ def _relate(setup: Record, state: Record, bot: Record, key: int, kind: int, othe
         one, own = setup.columns[kind * MOST_COLUMNS + column], setup.column_keys[column]
         gap = one - setup.columns[other * MOST_COLUMNS + column] >> BITS
         if own and one & MASK == INT and (one or gap):
-            _number(bot, mixed(key + _GAP, own), gap)
-            _note(bot, key + own, wide(gap > 0))
-    _note(bot, key, wide(_GAP))
+            tell_number(bot, mixed(key + _GAP, own), gap)
+            tell(bot, key + own, wide(gap > 0))
+    tell(bot, key, wide(_GAP))
 
 
 @kernel
@@ -284,14 +252,14 @@ def _against(
             _relate(setup, state, bot, own, kind, wide(state.cards[value >> CARD_BITS].kind))
         for column in range(setup.column_count if value & MASK == WORD else 0):
             if setup.columns[kind * MOST_COLUMNS + column] == value:
-                _note(bot, own, setup.column_keys[column])
+                tell(bot, own, setup.column_keys[column])
 
 
 @subroutine
 def _who_has(setup: Record, bot: Record, key: int, kind: int, owned: Array) -> None:
     for step in range(setup.players):
         if owned[step * MOST_KINDS + kind]:
-            _size(bot, mixed(key + _OWNED, step), wide(owned[step * MOST_KINDS + kind]))
+            tell_size(bot, mixed(key + _OWNED, step), wide(owned[step * MOST_KINDS + kind]))
 
 
 @kernel
@@ -303,26 +271,26 @@ def _part(
     _value(setup, state, bot, key, part, wide(MOST_NOTED))
     if tag == CARD:
         card, kind = state.cards[part >> CARD_BITS], sight.kind_seen(state, part, seat)
-        _note(bot, key + _WHERE, _pile_key(setup, state, wide(card.pile), seat))
+        tell(bot, key + _WHERE, _pile_key(setup, state, wide(card.pile), seat))
         if is_face_up(state, part >> CARD_BITS, seat):
-            _note(bot, mixed(key + _OWNED, _key_of(setup, state, part, seat)), min(owned[kind], 6))
+            tell(bot, mixed(key + _OWNED, _key_of(setup, state, part, seat)), min(owned[kind], 6))
             _who_has(setup, bot, key, kind, owned)
             if state.piles[card.pile].owner == seat:
                 _against(setup, state, bot, key, kind, related)
             if state.piles[card.pile].seen >> seat & 1:
                 tally = state.tallies[card.pile * setup.names + setup.name_of_kind[kind]]
-                _note(bot, key + _SIZE, min(wide(tally.count), _SMALL))
+                tell(bot, key + _SIZE, min(wide(tally.count), SMALL))
     elif tag == PILE:
         kind = sight.top_seen(state, part >> BITS, seat)
-        _number(bot, key + _SIZE, wide(state.piles[part >> BITS].length))
+        tell_number(bot, key + _SIZE, wide(state.piles[part >> BITS].length))
         if kind >= 0:
             _card(setup, state, bot, key + _TOP, kind)
     elif tag == PLAYER:
-        _number(bot, key + _LEAD, wide(state.scores[part >> BITS]) - state.scores[seat])
+        tell_number(bot, key + _LEAD, wide(state.scores[part >> BITS]) - state.scores[seat])
         theirs, in_common = _relative(setup, part >> BITS, seat) * MOST_KINDS, 0
         for each in range(setup.kinds):
             in_common += owned[each] * owned[theirs + each]
-        _size(bot, key + _OWNED, in_common)
+        tell_size(bot, key + _OWNED, in_common)
     elif tag == WORD:
         for each in range(setup.kinds):
             if setup.columns[each * MOST_COLUMNS] == part:  # a card's name
@@ -336,7 +304,7 @@ def _option(
 ) -> None:
     is_tuple, previous = TUPLE <= option & MASK <= LIST, -1
     if is_tuple:
-        _note(bot, key, _key_of(setup, state, option, wide(state.player)))
+        tell(bot, key, _key_of(setup, state, option, wide(state.player)))
     for index in range(min(length(state, option), 8) if is_tuple else 1):
         part = state.memory[items(state, option) + index] if is_tuple else option
         own = mixed(key + _PART, index)
@@ -347,17 +315,17 @@ def _option(
 
 
 @kernel
-def consider(setup: Record, state: Record, bot: Record, stream: Record) -> None:
+def describe(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     seat, owned = wide(state.player), lanes.scratch(_OWNED_SPACE)
     related = lanes.scratch(_RELATED_SPACE)
     asked = word_key(setup, state, state.memory[setup.roots + layout.QUESTION])
     if state.memory[setup.roots + layout.QUESTION] >> BITS >= setup.roots:  # its words vary
-        _note(bot, wide(_PART), asked)
+        tell(bot, wide(_PART), asked)
         asked = setup.site_keys[state.calls[state.head.depth - 1].pc - 1]
-    _note(bot, asked, wide(0))
-    _note(bot, mixed(asked + _SEAT, setup.players), seat)
-    _number(bot, wide(_ROUND), wide(state.rounds))
-    _number(bot, wide(_LEAD), lead(state, setup.players, seat))
+    tell(bot, asked, wide(0))
+    tell(bot, mixed(asked + _SEAT, setup.players), seat)
+    tell_number(bot, wide(_ROUND), wide(state.rounds))
+    tell_number(bot, wide(_LEAD), lead(state, setup.players, seat))
     _fields_and_locals(setup, state, bot, seat)
     if setup.kinds:
         _piles(setup, state, bot, seat, owned)

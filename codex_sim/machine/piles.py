@@ -1,5 +1,6 @@
 """Cards in piles. A move and a count take the same time however many cards there are."""
 
+from codex_sim.engine.named_facts import mixed
 from codex_sim.engine.random import derive, pick
 from codex_sim.engine.records import Record, wide
 from codex_sim.jit import kernel, lanes, subroutine
@@ -15,7 +16,6 @@ from codex_sim.machine.values import (
     card_value,
     items,
     length,
-    mixed,
     new_object,
 )
 

@@ -6,6 +6,7 @@ bits in place of the room, and a word that never changes keeps its hash and its 
 
 import numpy as np
 
+from codex_sim.engine.named_facts import mixed
 from codex_sim.engine.records import Record, wide
 from codex_sim.jit import kernel, subroutine
 from codex_sim.machine import codes
@@ -25,7 +26,6 @@ OPEN, CARD_BITS = 1 << BITS, BITS + 1
 HEADER = 3
 WORD_INDEX_BITS = 16
 LIMIT = LARGEST_NUMBER << BITS
-_LOW_31 = 2**31 - 1
 _TIDY_AFTER = 2048  # values of garbage, so that the heap stays in the processor's cache
 
 
@@ -59,14 +59,6 @@ def length(state: Record, value: int) -> int:
 @kernel
 def items(state: Record, value: int) -> int:
     return state.memory[(value >> BITS) + 2]
-
-
-@kernel
-def mixed(key: int, number: int) -> int:
-    """A hash of 62 bits. It is quick, and overflows nowhere."""
-    low = ((key ^ number) & _LOW_31) * 0x5BD1E995 + (key >> 31 & _LOW_31)
-    high = ((low >> 29 ^ number >> 31) & _LOW_31) * 0x6C8E9CF5 + (low & _LOW_31)
-    return (high ^ low >> 7 ^ high >> 33) & 2**62 - 1
 
 
 @kernel

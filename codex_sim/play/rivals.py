@@ -13,7 +13,7 @@ from codex_sim.engine.game import Game, State
 from codex_sim.engine.random import STREAM, bot_key, game_key
 from codex_sim.engine.records import Record, blank
 from codex_sim.errors import InputError
-from codex_sim.learning.train import is_plain_master
+from codex_sim.learning.keeping import is_plain_master
 from codex_sim.studies.judge import Judge, is_full_master
 
 _NUMBERS_A_MOVE = 1 << 32  # of a bot's stream, so that it needs no memory of earlier moves

@@ -5,7 +5,6 @@ from typing import Any
 
 from flask import abort, render_template, request
 
-from codex_sim.analysis.contests import is_together
 from codex_sim.batch.saved import PERSON, SavedGame
 from codex_sim.engine.game import Game, State
 from codex_sim.errors import place_in_own_code
@@ -108,7 +107,7 @@ def game_in_a_line(name: str, saved: SavedGame) -> dict[str, Any]:
     states, names = saved.states(), story.names_of(saved.seats)
     others = [each for each in names if each != story.YOU]
     rivals = words.listed(others, len(names)) if others else ""
-    word = "with" if is_together(saved.game, len(names)) else "against"
+    word = "with" if saved.game.is_one_team(len(names)) else "against"
     made = words.counted(len(own_moves(saved, states)), "move")
     return {
         "title": f"Game {name.partition('-')[2]}" + (f", {word} {rivals}" if rivals else ""),

@@ -10,7 +10,6 @@ from codex_sim.analysis.contests import SEATS, can_be_lost, seats_topic
 from codex_sim.analysis.topics import LENGTH, fair_value, families_in, what_matters
 from codex_sim.analysis.verdicts import THRESHOLD, Outcome, games_needed
 from codex_sim.engine.bots import MASTER
-from codex_sim.engine.game import Game
 from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.topics import Measure, Topic
 from codex_sim.reports import charts, findings, words
@@ -29,9 +28,10 @@ from codex_sim.reports.page import (
     legend_of,
     notices_of,
     render,
+    strength_of,
+    training_step,
 )
 from codex_sim.reports.study import cell
-from codex_sim.studies import trust
 from codex_sim.studies.balance import Balance, Level
 from codex_sim.studies.price import is_priced
 from codex_sim.studies.runner import RETRAINED
@@ -68,6 +68,7 @@ def balance_page(study: Balance) -> Page:
         title=_question(study),
         headline=headline(study),
         basis=f"{basis}. {words.ON_INTERVALS}",
+        strength=strength_of(study.runs),
         findings=found,
         glances=[]
         if study.doubt
@@ -167,10 +168,10 @@ def _command(study: Balance, games: int | None = None) -> str:
 
 def _steps(study: Balance) -> Iterator[Step]:
     game, folder, found = study.run.game, study.run.folder, study.findings
-    if (doubt := next(_doubts(study), None)) and _needs_training(game, doubt):
-        text = "Train for longer, and repeat this command with --bots master:weights=weights.json:"
-        yield Step(text, game_command("train", game, folder, "--minutes", 10))
-    if doubt:
+    doubt = next(_doubts(study), None)
+    if training := doubt and training_step(game, folder, doubt):
+        yield training
+    if doubt and (doubt.better_bot or not training):
         counts = ",".join(str(level.run.players) for level in study.levels)
         flags = ["--players", counts, "--bots", doubt.better_bot]
         command = game_command("balance", game, folder, *flags) if doubt.better_bot else ""
@@ -205,10 +206,6 @@ def _steps(study: Balance) -> Iterator[Step]:
         )
     elif uneven and not is_priceable and not game.spec.rules.model_fields:
         yield Step("Change what is uneven in the game's code or cards, and repeat this command.")
-
-
-def _needs_training(game: Game, doubt: Doubt) -> bool:
-    return bool(game.kernels.rulebook) and trust.MORE_TRAINING in doubt.reason
 
 
 def _doubts(study: Balance) -> Iterator[Doubt]:

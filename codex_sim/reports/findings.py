@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from codex_sim.analysis.contests import BEATEN, SEATS, is_together
+from codex_sim.analysis.contests import BEATEN, SEATS
 from codex_sim.analysis.verdicts import (
     BORDERLINE,
     DEPENDS,
@@ -57,7 +57,7 @@ def findings(study: Balance) -> list[Finding]:
         found += map(_on_mixed_seats, study.levels)
     for tell in (_on_unjudged, _on_borderline, _on_too_few_games, _on_skill):
         found += [finding for each in own for finding in tell(study, each)]
-    together = [level for level in study.levels if is_together(study.game, level.run.players)]
+    together = [level for level in study.levels if study.game.is_one_team(level.run.players)]
     if together:
         found.append(_on_playing_together(study, together))
     return found + [_on_length(study, level) for level in study.levels]

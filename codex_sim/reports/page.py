@@ -14,11 +14,14 @@ from codex_sim.batch.older_files import has_earlier_weights
 from codex_sim.batch.run import Run
 from codex_sim.batch.store import RULEBOOK
 from codex_sim.commands import command_line, plugin_flags
+from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game
 from codex_sim.files import AlreadyThere, write_files, writing
 from codex_sim.reports import words
 from codex_sim.studies.fields import as_text
+from codex_sim.studies.openings import opening_of
 from codex_sim.studies.own_cards import own_cards
+from codex_sim.studies.trust import MORE_TRAINING, Doubt, proofs_of
 
 REPORT = "report.html"
 
@@ -62,6 +65,7 @@ class Page:
     title: str
     headline: str
     basis: str  # what was played, in one line
+    strength: str = ""  # how far its bot can be beaten
     notices: Sequence[str] = ()
     steps: Sequence[Step] = ()
     findings: Sequence[Finding] = ()  # the gravest first
@@ -121,6 +125,16 @@ def notices_of(runs: Sequence[Run]) -> list[str]:
     return [notice for notice in dict.fromkeys(notices) if notice]
 
 
+def strength_of(runs: Sequence[Run]) -> str:
+    """The worst that was found in any of these runs. Empty for bots that are not tested."""
+    proofs = [proof for run in runs for proof in proofs_of(run)]
+    worst = max(proofs, key=lambda proof: proof.worst.at_least, default=None)
+    opening = max(opening_of(run.plan) for run in runs)
+    varied = f"To vary the games, each player first made {words.counted(opening, 'random move')}."
+    said = "" if worst is None or worst.worst.is_far else str(worst)  # else the headline has it
+    return " ".join(filter(None, [said, varied * bool(opening)]))
+
+
 def _on_master(run: Run) -> str:
     if not any(has_earlier_weights(run.game.spec, bot.settings) for bot in run.plan.bots):
         return ""
@@ -161,6 +175,16 @@ def game_command(command: str, game: Game, folder: Path | None, *flags: object) 
     for name in own_cards(game):
         words += [f"--{name}", folder / name if folder else "YOUR-CARDS"]
     return command_line(*words)
+
+
+def training_step(game: Game, folder: Path | None, doubt: Doubt) -> Step | None:
+    """If a longer training is what the game's own `master` lacks."""
+    is_own = f"The bot {MASTER.name} " in doubt.reason and not game.spec.learning.weights
+    if not is_own or MORE_TRAINING not in doubt.reason:
+        return None
+    flags = "--minutes", 10, "--out", (folder or Path()) / "trained-longer.json"
+    text = "Train master for longer, and then ask again:"
+    return Step(text, game_command("train", game, folder, *flags))
 
 
 def legend_of(threshold: float) -> list[tuple[str, str]]:

@@ -17,6 +17,8 @@ from codex_sim.reports.page import (
     legend_of,
     notices_of,
     render,
+    strength_of,
+    training_step,
 )
 from codex_sim.studies.played import Study
 
@@ -28,8 +30,8 @@ def study_page(
     runs = list(study.runs.values())
     _, *settings = facts_of(runs[:1], study.game)
     if study.doubt:
-        step = Step(study.doubt.remedy)
-        if bot := study.doubt.better_bot:
+        step = training_step(study.game, study.folder, study.doubt) or Step(study.doubt.remedy)
+        if (bot := study.doubt.better_bot) and not step.command:
             step = again.with_bot(study, f"Let {bot} play", bot, runs[0].games, len(runs))
         headline = f"Not judged. {study.doubt.reason}"
         parts |= {"headline": headline, "findings": [], "glances": [], "steps": [step]}
@@ -38,6 +40,7 @@ def study_page(
         basis=f"{basis} {words.ON_INTERVALS}",
         facts=[("Games", total), *facts, *settings],
         command=command_line(*study.typed) if study.typed else "",
+        strength=strength_of(runs),
         notices=notices_of(runs),
         **parts,
     )

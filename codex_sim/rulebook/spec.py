@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field, create_model
 
+from codex_sim.engine import named_facts
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game, State
 from codex_sim.engine.kernels import Kernels
@@ -25,10 +26,8 @@ from codex_sim.engine.parts import (
     Search,
     uniform_bot,
 )
-from codex_sim.engine.policy import POLICY
 from codex_sim.engine.records import Record, blank
 from codex_sim.engine.rules import Rules
-from codex_sim.engine.search import TO_THE_END
 from codex_sim.engine.spec import GameSpec
 from codex_sim.files import as_path
 from codex_sim.jit import Compiled
@@ -46,7 +45,7 @@ _MICROSECONDS_A_DECISION, _MASTERS_MICROSECONDS = 1.0, 4.0
 _ROLLOUT_DECISIONS = 40_000  # that `search` spends on a decision, within its bounds on rollouts
 _FULL_TRAINING = 50_000_000  # decisions, which take a few minutes
 _FEATURES = Features()
-_FEATURES.add(facts.ROWS - 1)
+_FEATURES.add(named_facts.ROWS - 1)
 
 
 def from_file(path: str | Path) -> "RulebookKernels":
@@ -179,15 +178,13 @@ def _spec(program: Program) -> GameSpec:
                 serving.legal, layout.MOST_OPTIONS, 2 + each * _MICROSECONDS_A_DECISION
             )
         },
-        bot_fields={"policy": POLICY},
         cards=cards,
         output=tables.output_of(program),
         search=Search(rollouts=int(np.clip(_ROLLOUT_DECISIONS / decisions, 200, 1000))),
         learning=Learning(
             features=_FEATURES,
-            consider=facts.consider,
+            describe=facts.describe,
             microseconds=2 + each * _MASTERS_MICROSECONDS,
-            horizon=TO_THE_END,
             rollouts=100,
             games=int(_FULL_TRAINING / decisions),
             has_secrets=bool(book.columns) or "choose_together" in program.names,

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from codex_sim.analysis import verdicts
-from codex_sim.analysis.contests import SEATS, is_together
+from codex_sim.analysis.contests import SEATS
 from codex_sim.analysis.estimates import measure_topics
 from codex_sim.analysis.frames import labelled, stacked
 from codex_sim.analysis.topics import (
@@ -37,7 +37,7 @@ from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.files import PathLike, write_files
-from codex_sim.learning.train import weights_in_cache
+from codex_sim.learning.keeping import weights_in_cache
 from codex_sim.studies import manifest, trust
 from codex_sim.studies.character import Character
 from codex_sim.studies.options import Count
@@ -65,7 +65,7 @@ class Level:
     def judged(self, topic: Topic, threshold: float) -> pd.DataFrame:
         frame = self.estimates[topic.name]
         frame = frame[frame["metric"] == (topic.judged or topic.compared)].reset_index(drop=True)
-        if topic.name == SEATS.name and is_together(self.run.game, self.run.players):
+        if topic.name == SEATS.name and self.run.game.is_one_team(self.run.players):
             frame = frame[:0]
         fair = fair_value(topic, self.run.players, frame)
         frame = verdicts.judge(frame, fair, what_matters(topic, fair, threshold))
@@ -180,7 +180,7 @@ class Balance:
     @property
     def is_together(self) -> bool:
         """Whether the players were one team against the game, at every player count."""
-        return all(is_together(self.game, level.run.players) for level in self.levels)
+        return all(self.game.is_one_team(level.run.players) for level in self.levels)
 
     def can_judge(self, topic: Topic) -> bool:
         """With different bots in the seats, a seat's wins are its bot's."""
@@ -245,7 +245,7 @@ def balance_study(
     With no `bots`, the strongest fast bot plays, and weaker ones check its findings. `players` is
     a count or several. `threshold` is the difference in win rate that matters. `precision`, in
     place of `games`, is how far a judged win rate's interval may reach. `retrain` first lets
-    `master` practise these rules and cards for a minute. The rest is as for `simulate`.
+    `master` practise these rules and cards. The rest is as for `simulate`.
     """
     runner = StudyRunner("balance", game, games, **options)
     runner.record += runner.game.spec.output.balance_records

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pandas as pd
 
 from codex_sim.analysis import drama
-from codex_sim.analysis.contests import is_plain, is_together
+from codex_sim.analysis.contests import is_plain
 from codex_sim.analysis.intervals import of_deals
 from codex_sim.batch import samples
 from codex_sim.batch.bots import Bot, as_bot
@@ -33,7 +33,7 @@ class Character:
     @classmethod
     def of(cls, run: Run) -> "Character | None":
         """None if the run cannot be replayed, or has no rivals who play for the win."""
-        if is_together(run.game, run.players) or run.game.aim == "score":
+        if run.game.is_one_team(run.players) or run.game.aim == "score":
             return None
         note = run.is_finished and noted(run, "character", lambda: _measured(run))
         return cls(**{name: pd.DataFrame(note[name]) for name in note}) if note else None

@@ -62,7 +62,7 @@ def comparison(
     `rules`, `cards` and `add_cards` make the base. On top of it, `change` (rules and card
     fields, or a loaded game), `change_cards` and `change_add_cards` make the changed side.
     `metrics` maps names to columns or functions, as `analysis.estimate` takes them. `retrain`
-    first fits `master` to each side. The other keywords are those of `balance`.
+    fits a `master` that ships to each side, as any other always is. The other keywords are those of `balance`.
     """
     retrain = options.pop("retrain", False)
     runner = StudyRunner("compare", game, games, **options)
@@ -78,8 +78,6 @@ def comparison(
         isinstance(values, str) or callable(values) for values in metrics.values()
     ):
         raise InputError("metrics must map names to columns, or to functions of a run.")
-    # A bot that has learnt one side alone would pass its own blunders off as the change's effect.
-    retrain = retrain or (bots is None and bool(changed.kernels.rulebook))
     bots = MASTER.name if retrain and bots is None else bots
     bases = runner.plans(bots)
     sides = {BASE: bases, CHANGED: runner.plans(bots, changed)}

@@ -8,7 +8,7 @@ from codex_sim.batch.plan import Plan
 from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game
 from codex_sim.errors import unknown
-from codex_sim.learning.train import is_plain_master, master_of, weights_in_cache
+from codex_sim.learning.keeping import is_plain_master, master_of, weights_in_cache
 from codex_sim.studies.trust import poor_play
 from codex_sim.vetting.gate import vetted
 

@@ -63,9 +63,14 @@ class Study(Played):
 
 
 def first_doubt(runs: Runs) -> Doubt | None:
-    """For a study whose answer rests on all its runs."""
+    """For a study whose answer rests on all its runs.
+
+    Of many versions of a game, only the first has its bot tested thoroughly.
+    """
+    versions = list(dict.fromkeys(run.game.version for run in runs.values()))
     for number, (name, run) in enumerate(runs.items()):
-        if doubt := doubt_of(run):
+        is_first = run.game.version == versions[0]
+        if doubt := doubt_of(run, is_thorough=is_first or len(versions) == 2):
             return replace(doubt, reason=f"{doubt.reason} (Run {name}.)") if number else doubt
     return None
 

@@ -21,6 +21,7 @@ from codex_sim.batch.playing import (
     executor_for,
     play,
     stored_games,
+    stored_plan,
     with_stored_masters,
 )
 from codex_sim.batch.run import Run
@@ -30,9 +31,11 @@ from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.engine.kernels import LUCK
 from codex_sim.errors import InputError
 from codex_sim.files import as_path, write_json
-from codex_sim.learning.train import briefly_trained, weights_in_cache, with_master
+from codex_sim.learning.keeping import best_so_far, can_go_on, with_master
+from codex_sim.learning.settling import settled
 from codex_sim.progress import SECONDS_BETWEEN_LINES, Ticker
 from codex_sim.studies import manifest
+from codex_sim.studies.openings import varied
 from codex_sim.studies.options import Count, Options
 from codex_sim.studies.played import Played, Runs
 from codex_sim.studies.sizing import Size, default_games, games_in, pilot_seed, player_counts
@@ -60,6 +63,8 @@ class StudyRunner:
         self.record = record.split(",") if isinstance(record, str) else list(record)
         self._typed, self._ticker = list(typed), Ticker()
         self._retrained: Bot | None = None
+        self._adapted: dict[str, Bot] = {}
+        self._adapts = not self.game.spec.learning.weights
 
     @property
     def is_timed(self) -> bool:
@@ -89,21 +94,37 @@ class StudyRunner:
     def _plan(self, game: Game, bots: tuple[Bot, ...]) -> Plan:
         knows_luck = game.spec.learning.luck and any(bot.kind.has_network for bot in bots)
         record = [*self.record, LUCK] if knows_luck else self.record
+        if self._adapts and game is not self.game:  # `master` will be trained on these very rows
+            bots = tuple(
+                replace(b, trained_rows=None) if b.label == MASTER.name else b for b in bots
+            )
         return Plan.of(game, bots, self.options.seed, record)
 
     def retrained(self, plan: Plan, name: str) -> Bot:
         """A `master` that has practised the plan's game, once, into the study's folder."""
         if MASTER.name not in plan.labels:
             raise InputError(f"Only {MASTER.name} is retrained, and it does not play here.")
+        return replace(self._trained_on(plan, name), label=MASTER.name + RETRAINED)
+
+    def _trained_on(self, plan: Plan, name: str) -> Bot:
+        start = next(bot.file for bot in plan.bots if bot.label == MASTER.name)
+        start = start or best_so_far(self.game) or {}  # a stored run has only the network
         with tempfile.TemporaryDirectory() as spare:
             path = (self.folder or Path(spare)) / "weights" / f"{name}.json"
-            start = weights_in_cache(self.game)
             given = plan.seed, self.options.progress, self.workers
-            bot = briefly_trained(plan.game, path, *given, start)
-        return replace(bot, label=MASTER.name + RETRAINED)
+            return settled(plan.game, path, start if can_go_on(plan.game, start) else None, *given)
 
     def _fitted(self, plan: Plan) -> Plan:
-        return plan if self._retrained is None else in_place_of_master(plan, self._retrained)
+        """A bot that knew only the base would pass its blunders off as the effect of a change."""
+        if MASTER.name not in plan.labels:
+            return plan
+        if self._retrained:
+            plan = in_place_of_master(plan, self._retrained)
+        elif self._adapts and (name := plan.game.version) != self.game.version:
+            if name not in self._adapted:
+                self._adapted = {name: self._trained_on(plan, name)}  # a folder has the others
+            plan = in_place_of_master(plan, self._adapted[name])
+        return varied(plan)
 
     @contextmanager
     def opened(
@@ -127,6 +148,10 @@ class StudyRunner:
                 names = [manifest.NAME, store.MANIFEST] if is_a_run else [manifest.NAME]
                 stack.enter_context(store.claimed(self.folder, *names))
                 self._manifest = manifest.checked(self.folder, base, self._settings)
+                if self._adapts:  # a study that began with one bot for all goes on with it
+                    self._adapts = self._manifest.setdefault(
+                        "adapts", not manifest.holds_results(self.folder)
+                    )
                 asked = {"threshold": self.threshold, "typed": self._typed}
                 self._manifest |= {**asked, "game": self.game.to_json(), "finished": False}
                 if not manifest.holds_results(self.folder):  # else its runs are yet to be checked
@@ -187,7 +212,10 @@ class StudyRunner:
         counts = dict.fromkeys(plans, games)
         if self.folder:
             for name, plan in plans.items():
-                kept = stored_games(self.folder / name, self._fitted(plan), "study")
+                is_begun = stored_plan(
+                    self.folder / name, plan.game
+                )  # else it need not be trained yet
+                kept = is_begun and stored_games(self.folder / name, self._fitted(plan), "study")
                 if kept and or_more:
                     counts[name] = max(games, store.read_manifest(kept.folder, plan.game).games)
                 elif kept:
@@ -209,7 +237,7 @@ class StudyRunner:
             if folder and folder != self.folder:
                 stack.enter_context(store.claimed(folder, store.MANIFEST))
             run = play(executor, games, folder, self.options.progress and is_long)
-        run.workers, run.keeps_notes = self.workers, True
+        run.workers, run.keeps_notes, run.shows_progress = self.workers, True, self.options.progress
         return run
 
     def tell(self, text: str, always: bool = False) -> None:

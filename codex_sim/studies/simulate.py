@@ -18,7 +18,7 @@ from codex_sim.batch.run import Run
 from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.errors import whole_number
 from codex_sim.files import PathLike, as_path
-from codex_sim.learning.train import with_master
+from codex_sim.learning.keeping import with_master
 from codex_sim.tables.loading import load
 
 

@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 
-from codex_sim.engine.game import State
+from codex_sim.engine.game import Game, State
 from codex_sim.engine.play import contest_of
 from codex_sim.engine.records import Array
 
@@ -16,7 +16,9 @@ TOO_LARGE = (
 )
 
 _PROBES = 16  # random games in which to look for chance
+_MOVES_FROM_THE_START = 20_000
 _MOST_MOVES, _DEEPEST = 100_000, 200  # a few seconds' worth, and within Python's stack
+_results: dict[tuple[str, int], Array | None] = {}
 
 
 class TooLarge(Exception):
@@ -37,11 +39,9 @@ class Solver:
 
     def shares(self, state: State) -> dict[int, float] | None:
         """The deciding player's share of the win after each action; None if chance has a say."""
-        if state.game.plays_for_points(state.players):
+        if state.game.plays_for_points(state.players) or self.meets_chance(state):
             return None
         try:
-            for _ in range(_PROBES):
-                self._probe(state)
             return {
                 action: float(self._solved(_after(state, action), 1)[state.player])
                 for action in state.legal_codes()
@@ -55,6 +55,14 @@ class Solver:
             return self._solved(state, 0)
         except _HasChance:  # a hidden choice
             raise TooLarge from None
+
+    def meets_chance(self, state: State) -> bool:
+        try:
+            for _ in range(_PROBES):
+                self._probe(state)
+        except _HasChance:
+            return True
+        return False
 
     def _probe(self, state: State) -> None:
         for _ in range(int(state.game.spec.most_decisions(state.setup))):
@@ -89,6 +97,24 @@ class Solver:
             own = shares[:, state.player]
             self._shares[key] = shares[own > own.max() - 1e-9].mean(axis=0)
         return self._shares[key]
+
+
+def is_without_chance(game: Game, players: int) -> bool:
+    """A rulebook says so. In a game of kernels, random games must show no deal, die or secret."""
+    if game.spec.contest:
+        return game.spec.contest.is_without_chance
+    starts = [game.new(players, 0, number) for number in range(_PROBES)]
+    return len(set(map(_key, starts))) == 1 and not Solver().meets_chance(starts[0])
+
+
+def perfect_result(game: Game, players: int) -> Array | None:
+    """Each seat's share of the win in a game with no chance; None if it is too large to solve."""
+    if (key := (game.version, players)) not in _results:
+        try:
+            _results[key] = Solver(_MOVES_FROM_THE_START).result(game.new(players))
+        except TooLarge:
+            _results[key] = None
+    return _results[key]
 
 
 def _after(state: State, action: int) -> State:

@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from codex_sim.analysis.contests import is_together
 from codex_sim.analysis.frames import labelled, rows_where, stacked
 from codex_sim.analysis.ratings import measure_tournament
 from codex_sim.analysis.verdicts import judge
@@ -47,7 +46,7 @@ def tournament_study(
             f"greedy,master, not {len(entrants)}."
         )
     counts = [len(line_up(spec, entrants[0], players)) for players in runner.player_counts]
-    if any(is_together(runner.game, players) for players in counts):
+    if any(runner.game.is_one_team(players) for players in counts):
         raise InputError(
             f"In {runner.game.name} the players are not rivals, so bots cannot meet. Run balance "
             "with each one, and see how they fare against the game."

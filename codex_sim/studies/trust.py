@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from codex_sim.analysis import verdicts
-from codex_sim.analysis.contests import is_plain
 from codex_sim.analysis.drama import can_replay
-from codex_sim.analysis.intervals import of_deals, t_quantile
+from codex_sim.analysis.intervals import t_quantile
 from codex_sim.analysis.rows import Part
 from codex_sim.batch import samples
 from codex_sim.batch.bots import Bot, as_bot
@@ -20,9 +18,13 @@ from codex_sim.batch.plan import Plan
 from codex_sim.batch.run import Run
 from codex_sim.engine.bots import GREEDY, MASTER, RANDOM, SEARCH, SEARCH_ON_MASTER, ladder
 from codex_sim.engine.game import Game
+from codex_sim.engine.records import Array
 from codex_sim.engine.topics import Key
-from codex_sim.studies.notes import noted
-from codex_sim.studies.solving import Solver, TooLarge
+from codex_sim.learning.settling import TEST_SEED
+from codex_sim.studies.notes import note_of, noted
+from codex_sim.studies.openings import has_own_policy, opening_of, with_opening
+from codex_sim.studies.proof import Proof, prove
+from codex_sim.studies.solving import is_without_chance, perfect_result
 from codex_sim.vetting.samples import random_states
 
 MORE_TRAINING = "It may need more training, on these very cards."
@@ -34,8 +36,8 @@ _SHORT = 8  # decisions in a game of a rulebook
 _NARROWER = 3  # times fewer distinct games than random play has, which is still most of a game
 _DUEL_DEALS = (100, 4000)  # the second, only if the first leaves it open
 _DUEL_LEVEL = 0.999  # so that chance rarely passes a bad bot or fails a good one
-_DUEL_SEED = 0x7E57  # no study or training deals these games by default
-_MOVES_SOLVED = 20_000
+_GAMES_OPENED = 20_000  # whose results are held against those of other openings
+_PROOFS = "proofs"
 _VARY_THE_START = "Let dice or a shuffle vary the start."
 _FEW_LINES = (
     "Good play seems to have only a few lines in this game, so statistics cannot judge it. "
@@ -61,44 +63,101 @@ class Doubt:
         return f"{self.reason} {self.remedy}"
 
 
-def doubt_of(run: Run) -> Doubt | None:
-    """Why nothing in this run may be judged; None if it may."""
+def doubt_of(run: Run, is_thorough: bool = True) -> Doubt | None:
+    """Why nothing in this run may be judged; None if it may. `is_thorough` is as for `prove`."""
     if not run.shards:
         return None
-    note = noted(run, "doubt", lambda: (doubt := _examined(run)) and asdict(doubt))
+    note = noted(run, "doubt", lambda: (doubt := _examined(run, is_thorough)) and asdict(doubt))
     return Doubt(**note) if note else None
 
 
-def _examined(run: Run) -> Doubt | None:
-    is_repeated = False
-    if run.game.kernels.code and not can_replay(run):
+def proofs_of(run: Run) -> list[Proof]:
+    """Those that `doubt_of` has made: one for each `master` of a user's game that got so far."""
+    return [Proof.from_note(each) for each in note_of(run, _PROOFS) or ()]
+
+
+def _examined(run: Run, is_thorough: bool) -> Doubt | None:
+    plan, game = run.plan, run.game
+    if game.kernels.code and not can_replay(run):
         reason = "The game's code has changed since these games, so their bot cannot be tested."
-    elif run.game.spec.contest and run.game.spec.contest.is_without_chance:
-        return _without_chance(run)
-    elif not (reason := poor_play(run.plan, run.workers)):
-        is_repeated = bool(reason := repetition(run))
-    if not reason or not has_choices(run.game, run.players):
-        return None
-    if is_repeated:
-        return Doubt(reason, better_bot(run.plan), _FEW_LINES)
-    return Doubt(reason, better_bot(run.plan))
+        doubt: Doubt | None = Doubt(reason, better_bot(plan))
+    elif (game.spec.contest or has_own_policy(plan)) and is_without_chance(game, run.players):
+        doubt = _without_chance(run, is_thorough)
+    else:
+        doubt = _weakness(run, is_thorough) or _repeating(run)
+    return doubt if doubt and has_choices(game, run.players) else None
 
 
-def _without_chance(run: Run) -> Doubt | None:
+def _weakness(run: Run, is_thorough: bool) -> Doubt | None:
+    plan = run.plan
+    if reason := poor_play(plan, run.workers):
+        return (
+            _for_training(reason, plan)
+            if MORE_TRAINING in reason
+            else Doubt(reason, better_bot(plan))
+        )
+    masters = {bot.label: bot for bot in plan.bots if bot.kind == MASTER and plan.game.kernels.code}
+    proofs = [
+        prove(plan, bot, is_thorough, run.shows_progress, run.workers) for bot in masters.values()
+    ]
+    if proofs:
+        noted(run, _PROOFS, lambda: list(map(asdict, proofs)), is_new=True)
+    for proof in proofs:
+        if (worst := proof.worst).is_far:
+            result = f"{worst.rival} {worst.in_words(proof.bot)}"
+            return _for_training(
+                f"The bot {proof.bot} is too easy to beat: {result}. {MORE_TRAINING}", plan
+            )
+    return None
+
+
+def _for_training(reason: str, plan: Plan) -> Doubt:
+    """`search` is no way out in a rulebook, where it is mostly weaker still, and far slower."""
+    if plan.game.kernels.rulebook:
+        return Doubt(reason, None, "Train it for longer with the command train, and ask again.")
+    return Doubt(reason, better_bot(plan))
+
+
+def _repeating(run: Run) -> Doubt | None:
+    reason = repetition(run)
+    return Doubt(reason, better_bot(run.plan), _FEW_LINES) if reason else None
+
+
+def _without_chance(run: Run, is_thorough: bool) -> Doubt | None:
     """More games then only repeat the lines that one bot has found, unless those are perfect."""
-    if len(run.plan.labels) > 1 or not has_choices(run.game, run.players):
+    if len(run.plan.labels) > 1:
         return None
-    reason = "Nothing in this game is left to chance, so its results show only how this bot opens."
-    try:
-        perfect = Solver(_MOVES_SOLVED).result(run.game.new(run.players))
-    except TooLarge:
-        return Doubt(reason, None, _VARY_THE_START)
-    found = Part(run, range(run.shards[0].start, run.shards[0].start + _GAMES_COMPARED))
+    found = Part(run, range(run.shards[0].start, run.shards[0].start + _GAMES_OPENED))
     wins = found.table("players", ["seat", "win"]).groupby("seat")["win"].mean().to_numpy()
+    if opening_of(run.plan):
+        return _weakness(run, is_thorough) or _repeating(run) or _hangs_on_the_opening(run, wins)
+    reason = "Nothing in this game is left to chance, so its results show only how this bot opens."
+    perfect = perfect_result(run.game, run.players)
+    if perfect is None:
+        return Doubt(reason, None, _VARY_THE_START)
     if np.abs(wins - perfect).max() < verdicts.THRESHOLD and run.game.aim != "score":
         return None
-    shares = ", ".join(f"{share:.0%}" for share in perfect)
-    return Doubt(f"{reason} With perfect play the seats win {shares}.", None, _VARY_THE_START)
+    return Doubt(
+        f"{reason} With perfect play the seats win {_shares(perfect)}.", None, _VARY_THE_START
+    )
+
+
+def _hangs_on_the_opening(run: Run, wins: Array) -> Doubt | None:
+    """Random first moves can throw away a won game, or a drawn one. So both ways must agree."""
+    plain = samples.results(with_opening(run.plan, 0), _GAMES_COMPARED, run.workers)
+    own = plain["win"].mean(axis=0)
+    sides = [np.sign(w - w.mean()) * (abs(w - w.mean()) > verdicts.THRESHOLD) for w in (own, wins)]
+    if np.array_equal(*sides) and run.game.aim != "score":
+        return None
+    reason = (
+        f"Nothing in this game is left to chance. The seats win {_shares(wins)} after random first "
+        f"moves, but {_shares(own)} when the bot opens as it likes."
+    )
+    return Doubt(reason, None, _VARY_THE_START)
+
+
+def _shares(wins: Array) -> str:
+    return ", ".join(f"{share:.0%}" for share in wins)
 
 
 def better_bot(plan: Plan) -> str | None:
@@ -136,36 +195,24 @@ def _examiners(plan: Plan, bot: Bot) -> list[str]:
 
 def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
     """The bot must surely beat `random`, and not surely lose to any other."""
-    if bot.kind.searches:  # its network is on trial, and plays far faster alone
-        bot = Bot(bot.label, MASTER, {"network": bot.settings["network"], "barred": 0})
-    rivals = (as_bot(plan.game.spec, opponent),) * plan.players
-    table, even = replace(plan, bots=rivals, seed=_DUEL_SEED), 1 / plan.players
+    if bot.kind.has_network:  # a search's network is on trial, and plays far faster alone
+        barred = bot.settings.get("barred", 0)
+        bot = Bot(bot.label, MASTER, {"network": bot.settings["network"], "barred": barred})
+    table = replace(plan, bots=(as_bot(plan.game.spec, opponent),) * plan.players, seed=TEST_SEED)
     for deals in _DUEL_DEALS:
-        if is_plain(plan.game, plan.players):
-            won = of_deals(samples.duel(table, bot, deals, workers), level=_DUEL_LEVEL)
-            result = f"it wins {won['estimate']:.0%} of their games, where {even:.0%} is even."
-        else:
-            even, (won, result) = 0, _in_its_place(table, bot, deals, workers)
-        if won["low"] > even:
+        found = samples.challenge(table, bot, deals, workers)
+        reach = t_quantile(deals, _DUEL_LEVEL) * found.gains.std(ddof=1) / np.sqrt(deals)
+        if found.gains.mean() > reach:
             return ""
+    verb, form = ("scores", ".2f") if found.is_for_points else ("wins", ".0%")
+    own, other = (f"{each.mean():{form}}" for each in (found.results, found.usual))
+    result = f"it {verb} {own}, and that bot {other} in its place."
     cause = f" {MORE_TRAINING}" if bot.kind.has_network else ""
     if opponent == RANDOM.name:
         return f"The bot {bot.label} does no better than random: {result}{cause}"
-    if won["high"] < even:
+    if found.gains.mean() < -reach:
         return f"The bot {bot.label} loses to the simple bot {opponent}: {result}{cause}"
     return ""
-
-
-def _in_its_place(table: Plan, bot: Bot, deals: int, workers: int | None) -> tuple[Any, str]:
-    """How much better the bot does than the table's own, in the same seats and deals."""
-    own, other = (samples.results_against(table, b, deals, workers) for b in (bot, table.bots[0]))
-    is_for_points = table.game.aim == "score" or np.ptp([own["win"], other["win"]]) == 0
-    mine, theirs = (each["score" if is_for_points else "win"].mean(axis=0) for each in (own, other))
-    gains = (mine - theirs) * (-1 if is_for_points and table.game.aim == "lowest" else 1)
-    reach = t_quantile(deals, _DUEL_LEVEL) * gains.std(ddof=1) / np.sqrt(deals)
-    verb, form = ("scores", ".2f") if is_for_points else ("wins", ".0%")
-    result = f"it {verb} {mine.mean():{form}}, and that bot {theirs.mean():{form}} in its place."
-    return {"low": gains.mean() - reach, "high": gains.mean() + reach}, result
 
 
 def repetition(run: Run) -> str:

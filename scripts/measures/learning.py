@@ -11,7 +11,6 @@ from codex_sim.batch.bots import as_bot
 from codex_sim.engine.game import Game, State
 from codex_sim.engine.network import RATING_BITS
 from codex_sim.engine.play import contest_of
-from codex_sim.engine.policy import REACH
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import blank
 from scripts.measures.rulebooks import ABSENT, SHARED
@@ -62,9 +61,9 @@ def _policy(game: Game, master: str) -> Policy:
 
     def chances(state: State) -> dict[int, float]:
         bot.chooser(game).call(state.setup, state.record, record, stream)
-        own, count = record["policy"], record["policy"]["count"]
+        own, count = record["mind"]["policy"], record["mind"]["policy"]["count"]
         below = own["ratings"][:count].max() - own["ratings"][:count]
-        odds = np.exp(-below / 2**RATING_BITS) * (below <= REACH)
+        odds = np.exp(-below / 2**RATING_BITS) * (below <= own["reach"])
         return dict(zip(own["actions"][:count].tolist(), odds / odds.sum(), strict=True))
 
     return chances

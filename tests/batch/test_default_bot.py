@@ -4,11 +4,11 @@ import dataclasses
 import shutil
 
 import pytest
+from codex_sim.learning.training import Course
 
 import codex_sim as cs
 from codex_sim import kit
 from codex_sim.batch.shards import ShardJob
-from codex_sim.learning.training import Course
 from tests.known import race
 from tests.support import assert_same_tables
 

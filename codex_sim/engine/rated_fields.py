@@ -1,7 +1,6 @@
-"""How `master` sees a game that names no features: through the numbers in its state.
+"""How weights that rate their chances see a game of kernels that names no facts.
 
-`learning.inputs` finds out which of them the player is shown. They are read only after
-`resample`, so nothing hidden can leak.
+Nothing trains such weights any more, and stored ones must go on playing the very same games.
 """
 
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from codex_sim.engine.network import note_row, offer, share, weigh_row
 from codex_sim.engine.play import lead_of, make_legal, make_resample, win_parts
 from codex_sim.engine.records import MOST_PLAYERS, NOBODY, Int, Record, record, wide
 from codex_sim.engine.spec import GameSpec
+from codex_sim.engine.state_facts import LEAD, TURN, cut_out
 from codex_sim.jit import kernel, lanes
 
 ROWS = 8192
@@ -19,9 +19,7 @@ MOST_WORDS, MOST_VALUES = 384, 64  # and of one word; more share their rows
 ACTION_KEYS, ACTION_KINDS = 4096, 256  # an action's lowest bits, and the commonest of those
 FIRST_SEAT_ROW = 1  # there is a row for each seat of each number of players, then for each kind
 FIRST_ACTION_ROW = FIRST_SEAT_ROW + MOST_PLAYERS * (MOST_PLAYERS + 1)
-FIRST_WORD_ROW = FIRST_ACTION_ROW + ACTION_KINDS
 NO_ROW = 0
-LEAD, TURN = -1, -2  # in place of an offset
 _OWN_TURN, _RIVALS_TURN, _LOST, _WON = range(4)
 _AMOUNT_BITS = 2  # a word's amount is its value's index without these
 
@@ -54,7 +52,7 @@ def value_of(state: Record, players: int, seat: int, word: Record) -> int:
         if state.player == NOBODY:
             return _WON if win_parts(state, players, seat) else _LOST
         return _OWN_TURN if state.player == seat else _RIVALS_TURN
-    return lanes.word_at(state, word.offset) << 32 + word.left >> 32 + word.right
+    return cut_out(state, word)
 
 
 @kernel
