@@ -77,7 +77,7 @@ def pytest_xdist_make_scheduler(config, log):
 def short_training():
     """For the whole session, since a module's fixtures may train too."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("codex_sim.learning.train.TRAINING_MINUTES", 0.01)
+        patch.setattr("codex_sim.learning.settling.FIRST_SECONDS", 0.5)
         yield
 
 

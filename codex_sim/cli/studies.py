@@ -75,14 +75,20 @@ def objectives(
     show(study, studying.json)
 
 
-def price(setting: Setting, playing: Playing, studying: Studying) -> None:
-    """Measure what each card is worth in points, and find and confirm its fair points."""
+def price(
+    setting: Setting,
+    playing: Playing,
+    studying: Studying,
+    column: Annotated[
+        str | None,
+        Option(metavar="NAME", help="For cards that players choose. Default: cost, or points."),
+    ] = None,
+) -> None:
+    """Measure what each card is worth, and find and confirm its fair cost or points."""
     from codex_sim.studies.price import pricing
 
-    game = setting.load()
-    study = pricing(
-        game, **studying.arguments(playing, "price", game, playing.games, studying.precision)
-    )
+    game, asked = setting.load(), (playing.games, studying.precision, *filter(None, [column]))
+    study = pricing(game, column=column, **studying.arguments(playing, "price", game, *asked))
     show(study, studying.json)
 
 

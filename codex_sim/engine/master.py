@@ -1,6 +1,6 @@
 """The bots that every game gets: `greedy`, and `master`, which rates actions with a network."""
 
-from codex_sim.engine import network, rated_fields, state_facts
+from codex_sim.engine import network, rated_fields, state_facts, taking
 from codex_sim.engine.parts import Chooser
 from codex_sim.engine.play import contest_of, make_copy, make_legal, make_resample
 from codex_sim.engine.random import below
@@ -27,6 +27,7 @@ def make_policy(spec: GameSpec) -> Chooser:
         if stream.drawn < bot.mind.policy.opening:  # each such move takes one number
             return bot.candidates[below(stream, legal(setup, state, bot.candidates))]
         network.begin(bot)
+        taking.tell_bars(bot)
         describe(setup, state, bot, stream)
         return bot.mind.chosen_action
 

@@ -138,6 +138,7 @@ class Learning:
     has_secrets: bool | None = None  # a rulebook knows; of a game of kernels, training finds out
     # For our own games only. As `consider`, with `propose` and `decide`: see `engine/policy.py`.
     describe: Callable[[Record, Record, Record, Record], None] | None = None
+    choosable: Callable[[Any], Any] | None = None  # (game) -> `taking.Choosable`, for `describe`
     scouts: int = 0  # that `consider` uses; for the built-in games only. See `engine/scout.py`.
 
     @property

@@ -8,6 +8,7 @@ import numpy as np
 from codex_sim.engine.network import RATING_BITS, TIE_BITS, forget, rate
 from codex_sim.engine.random import next_key
 from codex_sim.engine.records import Int, Record, record
+from codex_sim.engine.taking import TAKING
 from codex_sim.jit import kernel, lanes
 
 KEPT, OPTION_FACTS = 32, 128  # the options with the highest draws, and the facts of each
@@ -20,6 +21,8 @@ POLICY = record(
     actions=(Int, KEPT),
     ratings=(Int, KEPT),
     draws=(Int, KEPT),
+    families=(Int, KEPT),  # of the card that each takes; negative for a step toward it
+    taking=TAKING,
     fact_counts=(Int, KEPT),  # these two only in training
     facts=(Int, KEPT * OPTION_FACTS),
 )
@@ -34,7 +37,7 @@ _SEARCHED = 12  # times as far below the best as `search` looks with a bot that 
 
 
 @kernel
-def propose(bot: Record, stream: Record, action: int) -> None:
+def propose(bot: Record, stream: Record, action: int, family: int = 0) -> None:
     """As `offer`. After the last one comes `decide`."""
     mind, own = bot.mind, bot.mind.policy
     rating = rate(mind)
@@ -45,6 +48,7 @@ def propose(bot: Record, stream: Record, action: int) -> None:
             place = other if own.draws[other] < own.draws[place] else place
     if mind.offer_count < KEPT or draw > own.draws[place]:
         own.actions[place], own.ratings[place], own.draws[place] = action, rating, draw
+        own.families[place] = family
         mind.offer_count = min(mind.offer_count + 1, KEPT)
         if mind.noise:
             own.fact_counts[place] = count = min(mind.count - mind.shared_count, OPTION_FACTS)

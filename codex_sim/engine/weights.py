@@ -22,7 +22,11 @@ from codex_sim.files import read_json
 MASTER = "master"  # as a file says whose it is
 _LARGEST_FILE = 20_000_000
 _STORED_AS = {"first": "<i2", "second": "<i2", "biases": "<i2", "outputs": "<i2", "inputs": "u1"}
-_OPTIONAL = {"scouts": "<i2", "fields": "u1", "reach": "<i2"}  # only a policy has fields, which may be empty
+_OPTIONAL = {
+    "scouts": "<i2",
+    "fields": "u1",
+    "reach": "<i2",
+}  # only a policy has fields, which may be empty
 _STORED_AS |= _OPTIONAL
 _EARLIER = "earlier-masters"  # beside the weights that ship: those that did, named by their hash
 

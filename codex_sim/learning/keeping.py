@@ -99,9 +99,14 @@ def weights_in_cache(game: Game) -> Path:
 
 def _note_of_the_latest(game: Game) -> Path:
     """It names the weights that the game's file was last played with, in any version."""
+    return note_on_the_file(game, ".txt")
+
+
+def note_on_the_file(game: Game, suffix: str, *about: object) -> Path:
+    """A place in the cache that all versions of a user's game share."""
     start = getattr(game.spec.start, "py_func", game.spec.start)
     file = game.kernels.file or inspect.getfile(start)
-    return _in_cache((game.name, str(as_path(file).resolve())), ".txt")
+    return _in_cache((game.name, str(as_path(file).resolve()), *about), suffix)
 
 
 def _note_as_the_latest(game: Game, path: Path) -> None:

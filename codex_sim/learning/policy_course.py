@@ -17,17 +17,20 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.policy import REACH, UNMIXED_REACH
 from codex_sim.engine.random import STREAM, derive
 from codex_sim.engine.records import Array, Int, Record, blank
+from codex_sim.engine.taking import TAKING
 from codex_sim.jit import array_of, function_of
 from codex_sim.learning.course import PRACTICE, Brief, Course, Show
+from codex_sim.learning.families import families_of
 from codex_sim.learning.fields import find_fields
 from codex_sim.learning.gradients import PolicyLearner
 from codex_sim.learning.self_play import DECISION, SPELL, make_self_play
+from codex_sim.learning.terms import TERMS, Practice
 from codex_sim.learning.variants import variants_of
 from codex_sim.vetting.samples import random_states
 
 _SPELL, _MOST_DECISIONS, _MOST_FACTS = 4096, 1 << 14, 1 << 22
-_RATE = 6e-3  # over the root of the number of facts in a position, whose steps add up
-_FIRST_PULL, _LAST_PULL = 0.25, 0.03  # towards trying every option, against a usual surprise
+_RATE = 12e-3  # over the root of the number of facts in a position, whose steps add up
+_FIRST_PULL, _LAST_PULL = 0.25, 0.06  # towards trying every option, against a usual surprise
 _LEAST_SPREAD = 0.1  # of a surprise: where all games end alike, there is nothing to magnify
 _FIRST_POINTS, _LAST_POINTS = 0.5, 0.03  # their part of a result beside the win, being less noisy
 _RIPEST = 0.6  # that earlier weights count as, so that they can still change
@@ -68,6 +71,8 @@ class PolicyCourse(Course):
             learner.take_over(weights.unpacked(start["network"]), start["critic"])
         self._resume(learner)
         self._variants = [] if self._rival else variants_of(self.game, generator)
+        families, self._taking = ([], blank(TAKING)) if self._rival else families_of(self.game)
+        self._practice = Practice(families, self.brief.on_terms)
         own = kernels.master(is_policy=True)
         self._choosers = (
             own.pointer,
@@ -81,6 +86,8 @@ class PolicyCourse(Course):
             STREAM,
             array_of(DECISION),
             array_of(Int),
+            array_of(TERMS),
+            array_of(Int, 2),
         )
         self._play = kernels.step("self_play", make_self_play(self.game.spec), *arguments)
         self._leads: dict[int, _Running] = {}
@@ -106,7 +113,6 @@ class PolicyCourse(Course):
         is_level = not np.ptp(found["score"], axis=1).any() and not np.ptp(found["win"])
         self._shares_a_score = is_level and bool(np.ptp(found["score"]))
         if spec.learning.describe:
-            self._has_secrets = True
             return b""
         fields = find_fields(game, self.players)
         self._has_secrets = bool(fields["has_secrets"])
@@ -136,7 +142,7 @@ class PolicyCourse(Course):
         state = blank(game.spec.state)
         decisions, facts = np.empty(_MOST_DECISIONS, DECISION), np.empty(_MOST_FACTS, Int)
         slopes, spells = learner.new_slopes(), 0
-        bots["mind"]["noise"][0] = True
+        bots["mind"]["noise"][0], bots["mind"]["policy"]["taking"] = True, self._taking
         while not spells or self._goes_on:
             number = progress.rounds = progress.rounds + 1
             for bot in bots[: 1 if self._rival or spells % _SPELLS_A_SELF else 2]:
@@ -145,13 +151,15 @@ class PolicyCourse(Course):
             bots["players"] = players = int(spell["players"])
             is_varied = self._variants and players == self.usual and number % _VARIED == 0
             played = self._variants[number // _VARIED % len(self._variants)] if is_varied else game
+            terms = self._practice.draw(int(spell["key"]), players, self._length)
             try:
-                setup, stream = played.setup(players), blank(STREAM)
-                self._play(setup, state, spell, self._choosers, bots, stream, decisions, facts)
+                given = played.setup(players), state, spell, self._choosers, bots, blank(STREAM)
+                self._play(*given, decisions, facts, *terms)
             except Exception:
                 if not is_varied:  # the author never promised that other numbers would work
                     raise
                 continue
+            self._practice.learn(*terms)
             progress.games += int(spell["games"])
             if count := int(spell["decisions"]):
                 self._learn(players, decisions[:count], facts, slopes, number)

@@ -11,7 +11,9 @@ from codex_sim.engine.policy import KEPT, OPTION_FACTS
 from codex_sim.engine.random import below, derive, restart
 from codex_sim.engine.records import MOST_SEATS, NOBODY, Array, Int, Record, record
 from codex_sim.engine.spec import GameSpec
+from codex_sim.engine.taking import FAMILY_SPACE
 from codex_sim.jit import kernel, lanes
+from codex_sim.learning.terms import impose, overrule
 
 # Option k's facts lie from `bounds[k]` to `bounds[k + 1]`, and the shared ones before the first.
 DECISION = record(
@@ -66,13 +68,16 @@ def _note(bot: Record, seat: int, spell: Record, decisions: Array, facts: Array)
 def make_self_play(spec: GameSpec) -> Callable[..., None]:
     start, legal, apply, most_actions = make_start(spec), spec.legal, spec.apply, spec.most_actions
     win, lead = contest_of(spec).win, contest_of(spec).lead
+    has_terms = spec.learning.choosable is not None
 
     def self_play(
         setup: Record, state: Record, spell: Record, choosers: Any, bots: Array, stream: Record,
-        decisions: Array, facts: Array,
+        decisions: Array, facts: Array, drawn: Array, counts: Array,
     ) -> None:  # fmt: skip
-        """`bots` are the learner and its rival, which may be an earlier self."""
+        """`bots` are the learner and its rival, which may be an earlier self. `drawn` and `counts`
+        are those of `terms.Practice`."""
         actions, later = lanes.scratch(most_actions), lanes.scratch(MOST_SEATS)
+        taken, families = lanes.scratch(FAMILY_SPACE), counts.shape[1]
         while spell.decisions < spell.wanted and spell.games < spell.wanted:
             if 2 * spell.facts > len(facts):
                 return
@@ -82,18 +87,28 @@ def make_self_play(spec: GameSpec) -> Callable[..., None]:
             opening = below(stream, spell.opening + 1) * (below(stream, _OPENED) == 0)
             rivals = spell.seat_sets[below(stream, spell.set_count)]
             rivals *= below(stream, spell.rivalled) == 0
+            place = below(stream, len(drawn))
+            for family in range(families):
+                taken[family] = 0
             while state.player != NOBODY and played < spell.longest:
                 seat, played = state.player, played + 1
                 if played <= opening:
                     action = actions[below(stream, legal(setup, state, actions))]
                 else:
                     which = rivals >> seat & 1
-                    action = choosers[which](setup, state, bots[which], stream)
+                    bot, has_terms_now = bots[which], has_terms and families > 1
+                    if has_terms_now:
+                        impose(bot, drawn[place], seat, played, taken)
+                    action = choosers[which](setup, state, bot, stream)
                     has_room = spell.facts + _ROOM_FOR_ONE < len(facts)
-                    if not which and has_room and spell.decisions < len(decisions):
+                    if has_terms_now and overrule(bot, drawn[place], taken):
+                        action = bot.mind.policy.actions[bot.mind.policy.chosen]
+                    elif not which and has_room and spell.decisions < len(decisions):
                         _note(bots[0], seat, spell, decisions, facts)
                 apply(setup, state, action)
             spell.played += played
+            for family in range(families):
+                counts[place, family] += taken[family] if family else 1
             for seat in range(spell.players):
                 later[seat] = -1
             for index in range(spell.decisions - 1, first - 1, -1):

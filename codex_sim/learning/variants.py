@@ -1,8 +1,10 @@
 """A game with slightly other numbers. A bot that has met those plays on when one changes."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from pydantic import ValidationError
 
 from codex_sim.engine.cards import CardSet
 from codex_sim.engine.game import Game
@@ -51,6 +53,7 @@ def _other_cards(cards: CardSet, generator: np.random.Generator) -> CardSet:
         for cell in generator.permutation(len(cells))[: _CELLS * has_several]:
             place, name = cells[cell]
             moved = vars(rows[place])[name] + int(generator.choice([-1, 1]))
-            rows[place] = rows[place].model_copy(update={name: moved})
+            with suppress(ValidationError):
+                rows[place] = rows[place].model_validate(vars(rows[place]) | {name: moved})
         tables[table] = tuple(rows)
     return CardSet(tables, cards.added)

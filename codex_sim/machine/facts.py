@@ -8,6 +8,7 @@ from codex_sim.engine.named_facts import PART, SMALL, mixed, tell, tell_number, 
 from codex_sim.engine.network import MOST_NOTED, share
 from codex_sim.engine.policy import decide, propose
 from codex_sim.engine.records import Array, Record, wide
+from codex_sim.engine.taking import may_take
 from codex_sim.jit import kernel, lanes, subroutine
 from codex_sim.machine import layout, sight
 from codex_sim.machine.interpreter import is_live
@@ -15,6 +16,7 @@ from codex_sim.machine.knowledge import is_face_up
 from codex_sim.machine.layout import MOST_COLUMNS, MOST_KINDS
 from codex_sim.machine.results import lead
 from codex_sim.machine.sight import GROUP_SPACE
+from codex_sim.machine.takes import family_taken
 from codex_sim.machine.values import (
     BITS,
     CARD,
@@ -332,7 +334,10 @@ def describe(setup: Record, state: Record, bot: Record, stream: Record) -> None:
         _gather(setup, state, related)
     share(bot)
     options = items(state, state.memory[setup.roots + layout.OPTIONS])
-    for action in range(state.head.options):
-        _option(setup, state, bot, asked, state.memory[options + action], owned, related)
-        propose(bot, stream, action)
+    for must_take in range(2):  # where all that is on offer is barred
+        for action in range(0 if bot.mind.offer_count else state.head.options):
+            family = family_taken(setup, state, bot, state.memory[options + action])
+            if may_take(bot, family) or must_take:
+                _option(setup, state, bot, asked, state.memory[options + action], owned, related)
+                propose(bot, stream, action, family)
     decide(bot)

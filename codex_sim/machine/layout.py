@@ -57,6 +57,7 @@ CARD = record(
     unseen=Short,  # mask: those who do not know what it is
     loose=Short,  # mask: those who cannot tell its place from those of its pile's other loose cards
     shown=Short,  # mask
+    dealt_to=Short,  # the owner of its pile at the first decision
     shown_at=Int,  # `choices` at the time
     picked_at=Int,
     # For each who has not seen it. They know what cards a group holds, and not which is which.

@@ -116,7 +116,9 @@ def record_player(setup: Record, state: Record, seat: int, row: Record) -> None:
     _write_fields(setup, state, seat, row)
     row.side = state.head.teams[seat]
     for name in range(setup.names):
-        row.owns[name] = 0
+        row.owns[name] = row.dealt[name] = 0
+    for card in range(setup.cards):
+        row.dealt[setup.name_of_kind[state.cards[card].kind]] += state.cards[card].dealt_to == seat
     for pile in range(setup.piles):
         for name in range(setup.names if state.piles[pile].owner == seat else 0):
             row.owns[name] += state.tallies[pile * setup.names + name].count

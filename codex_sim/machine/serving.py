@@ -115,6 +115,8 @@ def serve(setup: Record, state: Record, job: int, number: int, stream: Record) -
             state.head.fault = codes.NO_FAULT
             finish(setup, state, wide(0), wide(NONE))
         note_standing(setup, state)
+        for card in range(setup.cards if job == codes.START else 0):
+            state.cards[card].dealt_to = state.piles[state.cards[card].pile].owner
     return wide(state.head.fault)
 
 

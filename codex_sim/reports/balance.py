@@ -12,13 +12,15 @@ from codex_sim.analysis.verdicts import THRESHOLD, Outcome, games_needed
 from codex_sim.engine.bots import MASTER
 from codex_sim.engine.kernels import LUCK
 from codex_sim.engine.topics import Measure, Topic
-from codex_sim.reports import charts, findings, words
+from codex_sim.errors import InputError
+from codex_sim.reports import charts, choices, findings, words
 from codex_sim.reports.all_cards import Kind, all_cards_section
 from codex_sim.reports.character import character_findings, character_section
 from codex_sim.reports.glances import Glance, strips
 from codex_sim.reports.headline import headline
 from codex_sim.reports.intervals import Series, ends_first, interval_table, only
 from codex_sim.reports.page import (
+    Finding,
     Page,
     Section,
     Step,
@@ -33,6 +35,8 @@ from codex_sim.reports.page import (
 )
 from codex_sim.reports.study import cell
 from codex_sim.studies.balance import Balance, Level
+from codex_sim.studies.choices.prices import column_named
+from codex_sim.studies.history import Since
 from codex_sim.studies.price import is_priced
 from codex_sim.studies.runner import RETRAINED
 from codex_sim.studies.trust import Doubt, doubts_of_rows
@@ -61,6 +65,14 @@ def balance_page(study: Balance) -> Page:
         notices.append(f"This study is unfinished: it lacks the games of {missing}.")
     sections = [*_new_cards(study), *_all_cards(study), *(_section(study, t) for t in study.topics)]
     found = [] if study.doubt else findings.findings(study)
+    legend = legend_of(study.threshold)
+    if chosen := study.choices:
+        found = [*choices.findings(study.game, chosen), *found]
+        sections[:0] = [choices.section(study.game, chosen), *choices.strategy_sections(chosen)]
+        legend += choices.legend_of(chosen)
+        basis += f"; and {chosen.note['games']:,} more with cards barred or forced"
+    if study.since:
+        found.insert(0, _since_the_last(study.since))
     if not study.levels[0].doubt and study.character:
         found += character_findings(study.character, run.players)
         sections.append(character_section({f"{run.players} players": study.character}))
@@ -75,11 +87,19 @@ def balance_page(study: Balance) -> Page:
         else strips(run.game, list(_glances(study)), seats_topic(run.game).judged_unit),
         sections=sections,
         steps=list(_steps(study)),
-        legend=legend_of(study.threshold),
+        legend=legend,
         facts=[*facts_of(study.runs), ("A difference that matters", words.points(study.threshold))],
         command=_command(study),
         notices=notices,
     )
+
+
+def _since_the_last(since: Since) -> Finding:
+    parts = {"Gone": since.gone, "New": since.new, "Still there": since.left}
+    said = [f"{title}: {'; '.join(those)}." for title, those in parts.items() if those]
+    edits = words.sentence(words.listed(since.edits, 4)) if since.edits else ""
+    text = " ".join([edits, *(said or ["There was no problem then, and there is none now."])])
+    return Finding("Since the last balance", text.strip(), "uneven" if since.new else "")
 
 
 def _question(study: Balance) -> str:
@@ -179,7 +199,9 @@ def _steps(study: Balance) -> Iterator[Step]:
     if study.doubt:
         return
     uneven = [each.topic for each in found if each.outcome == Outcome.UNEVEN]
-    is_priceable = any(is_priced(game, topic) for topic in game.spec.output.topics)
+    is_priceable = not study.choices and any(is_priced(game, t) for t in game.spec.output.topics)
+    unfair_choices = list(_on_unfair_choices(study))
+    yield from unfair_choices
     if game.spec.rules.model_fields and any(topic.name == SEATS.name for topic in uneven):
         text = "To level the seats, list the rules, and try the values of one with sweep:"
         yield Step(text, game_command("rules", unchanged(game), folder))
@@ -199,13 +221,26 @@ def _steps(study: Balance) -> Iterator[Step]:
             "Nothing was judged. Let one bot take every seat:",
             game_command("balance", game, folder),
         )
-    elif not uneven and not doubt:
+    elif not uneven and not doubt and not unfair_choices:
         yield Step(
             "Nothing that was examined calls for a change. Try the game yourself:",
             game_command("play", game, folder),
         )
     elif uneven and not is_priceable and not game.spec.rules.model_fields:
         yield Step("Change what is uneven in the game's code or cards, and repeat this command.")
+
+
+def _on_unfair_choices(study: Balance) -> Iterator[Step]:
+    if not study.choices or study.choices.unfair.empty:
+        return
+    try:
+        column = column_named(study.game, None)
+    except InputError:
+        yield Step("Change these cards, or let price --column NAME find a fair number for them.")
+        return
+    flags = ["--players", study.run.players] * (study.run.players != study.game.usual_players)
+    command = game_command("price", study.game, study.folder, "--column", column, *flags)
+    yield Step(f"Find the {words.plain(column)} that makes each card fair:", command)
 
 
 def _doubts(study: Balance) -> Iterator[Doubt]:

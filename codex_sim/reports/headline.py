@@ -7,7 +7,7 @@ import pandas as pd
 from codex_sim.analysis.contests import SEATS
 from codex_sim.analysis.verdicts import NOT_JUDGED, STRONG, WEAK, Outcome
 from codex_sim.engine.topics import Topic
-from codex_sim.reports import words
+from codex_sim.reports import choices, words
 from codex_sim.reports.findings import how_they_fare
 from codex_sim.studies.balance import Balance
 
@@ -22,10 +22,11 @@ _RESERVATIONS = {
 def headline(study: Balance) -> str:
     if study.doubt:
         return f"Not judged. {study.doubt.reason}"
+    chosen = list(choices.faults(study.choices)) if study.choices else []
     if study.is_together:
-        return words.sentence(words.clauses([how_they_fare(level) for level in study.levels]))
+        return words.sentence(words.clauses([*map(how_they_fare, study.levels), *chosen]))
     topics = [t for t in study.topics if study.can_judge(t) and not study.is_of_families(t)]
-    if faults := [fault for topic in topics for fault in _fault(study, topic)]:
+    if faults := [*chosen, *(fault for topic in topics for fault in _fault(study, topic))]:
         unjudged = [
             t.title.lower() for t in topics if NOT_JUDGED in set(study.verdicts(t.name)["verdict"])
         ]
@@ -46,7 +47,9 @@ def headline(study: Balance) -> str:
     open_ends += _left_out(study, topics)
     level, rest = those(Outcome.LEVEL), words.clauses(open_ends)
     if level and not rest:
-        return f"Yes: {level} are level."
+        return (
+            f"Yes: {level} are level{', and no card is a must or a waste' * bool(study.choices)}."
+        )
     if level:
         return words.sentence(f"{level} are level, but {rest}")
     is_measured = {Outcome.BORDERLINE, Outcome.MOSTLY_LEVEL} & set(gravest.values())
@@ -82,7 +85,8 @@ def _left_out(study: Balance, topics: list[Topic]) -> Iterator[str]:
     if not study.can_judge(SEATS):
         yield "seats are not judged, since different bots sit in them"
     judged = {key.table for topic in topics for key in topic.keys}
+    judged |= set(study.choices.cards["table"] if study.choices else ())
     if unjudged := [table for table in study.game.cards.tables if table not in judged]:
         yield f"the {words.listed(unjudged, 9)} get no verdict"
-    elif [topic.name for topic in topics] == [SEATS.name]:
+    elif [topic.name for topic in topics] == [SEATS.name] and not study.choices:
         yield "nothing else was examined"

@@ -14,10 +14,12 @@ from codex_sim.reports.leave_out import leave_out_page
 from codex_sim.reports.objectives import objectives_page
 from codex_sim.reports.page import REPORT, Page
 from codex_sim.reports.price import price_page
+from codex_sim.reports.prices import prices_page
 from codex_sim.reports.sweep import sweep_page
 from codex_sim.reports.tournament import tournament_page
 from codex_sim.reports.tune import tune_page
 from codex_sim.studies.balance import Balance
+from codex_sim.studies.choices.prices import Prices
 from codex_sim.studies.opening import open_study
 from codex_sim.studies.played import Study
 
@@ -47,4 +49,6 @@ def report(folder: PathLike | Run, threshold: float | str | None = None) -> Path
 def page_of(study: Balance | Study) -> Page:
     if isinstance(study, Balance):
         return balance_page(study)
+    if isinstance(study, Prices):
+        return prices_page(study)
     return _PAGES[study.settings["the study"]](study)

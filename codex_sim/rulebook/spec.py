@@ -33,7 +33,17 @@ from codex_sim.files import as_path
 from codex_sim.jit import Compiled
 from codex_sim.jit.cache import sources_of
 from codex_sim.machine import codes, facts, layout, observations, results, serving
-from codex_sim.rulebook import faults, linking, reading, scene, secrets, sheet, tables, words
+from codex_sim.rulebook import (
+    chosen,
+    faults,
+    linking,
+    reading,
+    scene,
+    secrets,
+    sheet,
+    tables,
+    words,
+)
 from codex_sim.rulebook.book import Book, RulebookError
 from codex_sim.rulebook.position import Position
 from codex_sim.rulebook.translation.program import RAN_OUT, Program
@@ -179,11 +189,12 @@ def _spec(program: Program) -> GameSpec:
             )
         },
         cards=cards,
-        output=tables.output_of(program),
+        output=tables.output_of(program, ends),
         search=Search(rollouts=int(np.clip(_ROLLOUT_DECISIONS / decisions, 200, 1000))),
         learning=Learning(
             features=_FEATURES,
             describe=facts.describe,
+            choosable=chosen.choosable,
             microseconds=2 + each * _MASTERS_MICROSECONDS,
             rollouts=100,
             games=int(_FULL_TRAINING / decisions),

@@ -1,7 +1,7 @@
 """The main job: is this game balanced? At each player count, and at several levels of skill."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from html import escape
@@ -38,14 +38,16 @@ from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
 from codex_sim.files import PathLike, write_files
 from codex_sim.learning.keeping import weights_in_cache
-from codex_sim.studies import manifest, trust
+from codex_sim.studies import history, manifest, trust
 from codex_sim.studies.character import Character
+from codex_sim.studies.choices.findings import Choices, examine, stored_choices, weights_of
 from codex_sim.studies.options import Count
 from codex_sim.studies.own_cards import keep_cards
 from codex_sim.studies.played import Runs
 from codex_sim.studies.runner import StudyRunner
 
 _SECONDS = 50  # of play by default, which leaves time for the rest within about a minute
+_BESIDE_EXPERIMENTS = 10  # in their place, where chosen cards take the rest of the time
 _FIRST_GAMES, _FIRST_MICROSECONDS = 100_000, 2_000_000
 _AIMLESS = 2  # the ladder begins with `random` and `greedy`, whose games would confirm nothing
 
@@ -132,6 +134,8 @@ class Balance:
             "verdicts": {t.name: self.verdicts(t.name) for t in self.topics if self.can_judge(t)},
             "estimates": {topic.name: self.estimates(topic.name) for topic in self.topics},
             "character": self.character and vars(self.character),
+            "choices": self.choices and self.choices.results(),
+            "since": self.since and vars(self.since),
         }
 
     @functools.cached_property
@@ -171,6 +175,26 @@ class Balance:
         """How much skill pays and how tense it is, from a few seconds of further games."""
         return Character.of(self.run)
 
+    @property
+    def choices(self) -> Choices | None:
+        """The experiments on the cards that players choose, for the first player count."""
+        return stored_choices(self.run)
+
+    @property
+    def since(self) -> history.Since | None:
+        """Which problems went and came with the latest edit of a user's game."""
+        return history.stored_since(self.run)
+
+    def problems(self) -> Iterator[str]:
+        for found in self.findings:
+            who = f", with {found.players} players" * (len(self.levels) > 1)
+            rows = found.rows[found.rows["verdict"].isin([verdicts.STRONG, verdicts.WEAK])]
+            if "name" in rows and not self.is_of_families(found.topic):
+                yield from (f"{r.name} is too {r.verdict}{who}" for r in rows.itertuples())
+            elif len(rows):
+                yield f"the {found.topic.title.lower()} are uneven{who}"
+        yield from self.choices.problems() if self.choices else ()
+
     def estimates(self, topic: str) -> pd.DataFrame:
         """A topic's tidy frame for every run, with `players` and `bots` in front."""
         levels = (*self.levels, *self.weaker)
@@ -194,8 +218,11 @@ class Balance:
         Where the verdict is "not judged", the column `why` gives the reason and what to run.
         """
         found = next((t for t in self.topics if t.name == topic and self.can_judge(t)), None)
+        if found is None and self.choices and topic in ("cards", "choices"):
+            return _labelled(self.run, self.choices.cards)
         if found is None:
             judged = ", ".join(t.name for t in self.topics if self.can_judge(t))
+            judged += ", choices" * bool(self.choices)
             raise InputError(f"There are no verdicts on {topic!r}. Choose from: {judged}.")
         frames = []
         for level in self.levels:
@@ -261,17 +288,23 @@ def balance_study(
     main = {"": first} | {f"{manifest.FURTHER_RUNS}/{p.players}-players": p for p in others}
     weaker = _weaker_plans(runner, first) if bots is None else {}
     with runner.opened(first, {}, is_a_run=True):
+        start = weights_of(first)
         has_master = any(bot.kind == MASTER for bot in first.bots)
         if runner.is_timed and has_master and not first.has_python:
             is_new = not (runner.out and manifest.holds_results(runner.out))
             if first_look and weaker and is_new:
                 _look_first(runner, first, list(weaker.values()), first_look)
-            count = runner.timed_games(_SECONDS, main | weaker)
+            count = runner.timed_games(_BESIDE_EXPERIMENTS if start else _SECONDS, main | weaker)
         else:
             count = runner.games(main, win_rates)
         runs = runner.play_all(main | weaker, count)
         levels = [[Level.of(runs[name]) for name in names] for names in (main, weaker)]
         study = Balance(levels[0], levels[1], runner.threshold)
+        if start and not study.levels[0].doubt:
+            examine(study.run, start)
+        if runner.game.kernels.code and not any(level.doubt for level in study.levels):
+            asked = [level.run.players for level in study.levels], first.labels, study.threshold
+            history.remember(study.run, asked, list(study.problems()))
         if runner.out:
             _keep_for_the_report(study, runner.out, is_default=bots is None)
     return study

@@ -62,7 +62,8 @@ def comparison(
     `rules`, `cards` and `add_cards` make the base. On top of it, `change` (rules and card
     fields, or a loaded game), `change_cards` and `change_add_cards` make the changed side.
     `metrics` maps names to columns or functions, as `analysis.estimate` takes them. `retrain`
-    fits a `master` that ships to each side, as any other always is. The other keywords are those of `balance`.
+    fits a `master` that ships to each side, as any other always is. The other keywords are
+    those of `balance`.
     """
     retrain = options.pop("retrain", False)
     runner = StudyRunner("compare", game, games, **options)

@@ -13,6 +13,7 @@ from codex_sim.errors import InputError
 from codex_sim.files import read_json
 from codex_sim.studies import manifest
 from codex_sim.studies.balance import Balance, balance_of
+from codex_sim.studies.choices.prices import COLUMN, prices_of
 from codex_sim.studies.compare import comparison_of
 from codex_sim.studies.leave_out import leave_out_of
 from codex_sim.studies.objectives import objectives_of
@@ -27,7 +28,7 @@ _FINDINGS: dict[str, Callable[[Played], Study]] = {
     "compare": comparison_of,
     "leave-out": leave_out_of,
     "objectives": objectives_of,
-    "price": pricing_of,
+    "price": lambda played: (prices_of if COLUMN in played.settings else pricing_of)(played),
     "sweep": sweep_of,
     "tournament": tournament_of,
     "tune": tuning_of,

@@ -30,7 +30,9 @@ from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.engine.kernels import MOVES
 from codex_sim.engine.topics import Topic
 from codex_sim.errors import InputError
+from codex_sim.learning.families import families_of
 from codex_sim.studies import trust
+from codex_sim.studies.choices.prices import Prices, column_named, price_column
 from codex_sim.studies.options import Count
 from codex_sim.studies.own_cards import own_cards, write_cards
 from codex_sim.studies.played import Played, Runs, Study, named, run_name
@@ -126,24 +128,31 @@ class Pricing(Study):
         return {"cards": self.written, **super().results()}
 
 
-def pricing(game: str | Game, games: Count = None, bots: Any = None, **options: Any) -> Pricing:
-    """Each card's `worth` in points above its deck's average, and the `fair_points` to print.
+def pricing(
+    game: str | Game,
+    games: Count = None,
+    bots: Any = None,
+    *,
+    column: str | None = None,
+    **options: Any,
+) -> Pricing | Prices:
+    """Each card's `worth` and `verdict`, and the number to print on it.
 
-    With `add_cards`, only those are priced. Copies share one row. Each card has one `verdict` and
-    one `instruction`. `change` holds what to print, and `reason` why points alone do not do. The
-    metric `property_worth` prices corners, symbols and the like. The keywords are those of
-    `balance`.
+    Where players choose cards, `fair` is that number for any `column`, by default `cost`. Where
+    chance deals them, worth is in points above the deck's average, and `fair_points` has it.
+    `add_cards`, only those are then priced. Copies share one row. Each card has one
+    `instruction`. `change` holds what to print, and `reason` why points alone do not do. The metric
+    `property_worth` prices corners, symbols and the like. The keywords are those of `balance`.
     """
     runner = StudyRunner("price", game, games, **options)
     given, output = runner.game, runner.game.spec.output
     if len(runner.player_counts) > 1:
         raise InputError("Prices are for one number of players. Name one.")
-    if given.kernels.rulebook:
-        raise InputError(
-            "A rulebook's cards cannot be priced. To see what another number on a card does, use "
-            "compare or sweep, as in --change cards.NAME.cost=5."
-        )
-    if not any(is_priced(given, topic) for topic in output.topics):
+    has_dealt_cards = any(is_priced(given, topic) for topic in output.topics)
+    is_dealt = has_dealt_cards and not families_of(given)[0] and column in (None, "points")
+    if not is_dealt and (column or given.spec.learning.choosable):
+        return price_column(runner, column_named(given, column), bots)
+    if not has_dealt_cards:
         raise InputError(
             f"{given.name} has no topic that judges cards with points, so none can be priced."
         )

@@ -31,6 +31,7 @@ from codex_sim.engine.game import MOST_GAMES, Game
 from codex_sim.engine.kernels import LUCK
 from codex_sim.errors import InputError
 from codex_sim.files import as_path, write_json
+from codex_sim.learning.course import Stored
 from codex_sim.learning.keeping import best_so_far, can_go_on, with_master
 from codex_sim.learning.settling import settled
 from codex_sim.progress import SECONDS_BETWEEN_LINES, Ticker
@@ -113,6 +114,13 @@ class StudyRunner:
             path = (self.folder or Path(spare)) / "weights" / f"{name}.json"
             given = plan.seed, self.options.progress, self.workers
             return settled(plan.game, path, start if can_go_on(plan.game, start) else None, *given)
+
+    def adapted(self, game: Game, start: Stored) -> Stored:
+        """Go on from these weights, for the runs of this version. Those that ship stay."""
+        if not self._adapts:
+            return start
+        path = self.folder / "weights" / f"{game.version}.json"
+        return settled(game, path, start, 0, self.options.progress, self.workers).file
 
     def _fitted(self, plan: Plan) -> Plan:
         """A bot that knew only the base would pass its blunders off as the effect of a change."""

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from codex_sim.errors import unknown
 from scripts.measures import answers, headline, learning, resources, rulebooks, speed, strength
@@ -26,8 +27,11 @@ PARTS: dict[str, Callable[[], Iterator[Result]]] = {
 ON_REQUEST = {
     "scale": resources.scale,
     "cluster": resources.cluster,
-    "own-games": strength.own_games,
-    "learning": learning.solved_games,
+    "learning": learning.table,
+    "learning-solved": partial(learning.over_seeds, learning.solved_games),
+    "learning-ladders": partial(learning.over_seeds, learning.ladders),
+    "learning-wharf": partial(learning.over_seeds, learning.wharf, learning.edited_wharf),
+    "learning-kernels": partial(learning.over_seeds, learning.kernel_examples),
 }
 
 missed = 0

@@ -1,138 +1,133 @@
-"""A rulebook's `master`, trained from nothing on two cores, against games whose answer is known."""
+"""`master`, trained from nothing on two cores, with one set of settings for every game."""
 
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
+from types import SimpleNamespace
 
 import codex_sim as cs
-from codex_sim.batch.bots import as_bot
-from codex_sim.engine.game import Game, State
-from codex_sim.engine.network import RATING_BITS
-from codex_sim.engine.play import contest_of
-from codex_sim.engine.random import STREAM
-from codex_sim.engine.records import blank
+from codex_sim.analysis.intervals import of_deals
+from codex_sim.batch import samples
+from codex_sim.batch.bots import Bot, as_bot
+from codex_sim.batch.own_files import run_file
+from codex_sim.batch.plan import Plan
+from codex_sim.engine.game import Game
+from codex_sim.learning.course import Brief, Stored
+from codex_sim.learning.sitting import sit
+from codex_sim.rulebook.linking import kinds_of
+from codex_sim.studies.proof import exploiter
+from scripts.measures import solved, strength, yardsticks
 from scripts.measures.rulebooks import ABSENT, SHARED
-from scripts.measures.tools import Result, pinned
+from scripts.measures.tools import ROOT, Result, pinned
 
-Policy = Callable[[State], dict[int, float]]  # the chance of each action
+SEEDS = (0, 1, 2)  # of training
 
-_NIM = """from codex_sim.rulebook import Game
-
-
-class Nim(Game):
-    seats = 2
-    heap = 100
-
-    def play(self):
-        while True:
-            for player in self.players:
-                self.heap -= player.choose("Take", range(1, min(3, self.heap) + 1))
-                if not self.heap:
-                    self.end("last taken", winners=[player])
-"""
+_DEALS, _SEARCH_DEALS, _TEST_SEED = 10_000, 500, 2026
+_EDITS = {
+    "Smuggler costs 7": ("Smuggler,action,10,0,3", "Smuggler,action,10,0,7"),
+    "a card is added": ("Statue,", "Harbour,action,10,0,5,3,1,1,1,\nStatue,"),
+}
 
 
-def solved_games() -> Iterator[Result]:
+@dataclass(frozen=True)
+class Trainer:
+    folder: Path  # with a copy of the rulebooks
+    seed: int
+    share: float = 1  # of each budget
+
+    def train(
+        self, game: Game, minutes: float, players: int = 2, start: Stored | None = None
+    ) -> str:
+        path = self.folder / f"{game.version}-{players}-{minutes}-{self.seed}.json"
+        brief = Brief(seed=self.seed, minutes=minutes * self.share, players=players, start=start)
+        sit(game, path, brief, "", workers=2)
+        return f"master:weights={path}"
+
+
+def _wins(game: Game, bot: Bot, rival: Bot, deals: int = _DEALS) -> SimpleNamespace:
+    found = SimpleNamespace(
+        **of_deals(samples.duel(Plan.of(game, (rival,) * 2, _TEST_SEED), bot, deals))
+    )
+    found.text = f"{found.estimate:.1%} ({found.low:.1%} to {found.high:.1%})"
+    return found
+
+
+def solved_games(trainer: Trainer) -> Iterator[Result]:
+    tests = dict.fromkeys(("noughts", "nim"), solved.against_perfect_play)
+    for name, test in (tests | {"pig": solved.pig, "kuhn": solved.kuhn}).items():
+        game = cs.load(trainer.folder / f"{name}.py")
+        yield from test(game, trainer.train(game, 1))
+
+
+def ladders(trainer: Trainer) -> Iterator[Result]:
+    game = cs.load(trainer.folder / "ladders.py")
+    values = [card["value"] for card in kinds_of(game.cards) for _ in range(card["count"])]
+    for players in (1, 4):
+        run = cs.simulate(game, _DEALS, trainer.train(game, 2, players), players=players)
+        wins = (run.table("players")["win"] > 0).mean()
+        thumb = yardsticks.ladders_by_thumb(values, players, 2000)
+        target = f"{thumb:.1%}, by rule of thumb"
+        yield Result(f"ladders for {players}: wins", f"{wins:.1%}", target, wins >= thumb)
+
+
+def against_buy_lists(game: Game, master: Bot) -> Result:
+    lists = list(yardsticks.buy_lists(game))
+    for deals, kept in ((30, 40), (400, 4), (4000, 1)):
+        table = Plan.of(game, (master,) * 2, deals)
+        lists = sorted(lists, key=lambda each: -samples.duel(table, each, deals).mean())[:kept]
+    found = _wins(game, master, lists[0])
+    return Result("wharf: against the best buy list", found.text, "55%", found.estimate >= 0.55)
+
+
+def wharf(trainer: Trainer) -> Iterator[Result]:
+    game = cs.load(trainer.folder / "wharf.py")
+    master = as_bot(game.spec, trainer.train(game, 5))
+    yield against_buy_lists(game, master)
+    rival = exploiter(Plan.of(game, (master,) * 2, trainer.seed), 300 * trainer.share, False, 2)
+    found = _wins(game, rival, master)
+    yield Result("wharf: a fresh learner wins", found.text, "under 58%", found.estimate < 0.58)
+
+
+def edited_wharf(trainer: Trainer) -> Iterator[Result]:
+    game, sheet = cs.load(trainer.folder / "wharf.py"), trainer.folder / "edited.csv"
+    start = as_bot(game.spec, trainer.train(game, 5)).file
+    for edit, (old, new) in _EDITS.items():
+        sheet.write_text(
+            (trainer.folder / "wharf.csv").read_text("utf-8").replace(old, new), "utf-8"
+        )
+        edited = cs.load(game, cards=sheet)
+        bots = trainer.train(edited, 0.5, start=start), trainer.train(edited, 5)
+        found = _wins(edited, *(as_bot(game.spec, bot) for bot in bots))
+        yield Result(f"wharf, 30 s after {edit}", found.text, "47%", found.estimate >= 0.47)
+
+
+def kernel_example(name: str, trainer: Trainer) -> Iterator[Result]:
+    run_file(ROOT / f"examples/game_{name}.py")
+    yield strength.match(name, trainer.train(cs.load(name), 5), "search", 0.45, _SEARCH_DEALS)
+
+
+def kernel_examples(trainer: Trainer) -> Iterator[Result]:
+    for name in ("tricks", "draft", "dice"):
+        yield from kernel_example(name, trainer)
+
+
+def over_seeds(*rows: Callable[[Trainer], Iterator[Result]]) -> Iterator[Result]:
     if not SHARED.is_dir():
         yield ABSENT
         return
     with tempfile.TemporaryDirectory() as folder, pinned(2):
-        Path(folder, "nim.py").write_text(_NIM, "utf-8")
-
-        def trained(path: Path) -> tuple[Game, str]:
-            game = cs.load(path)
-            return game, cs.train(game, Path(folder, game.name), minutes=1, players=2, workers=2)
-
-        for path in (SHARED / "noughts.py", Path(folder, "nim.py")):
-            yield _against_perfect_play(*trained(path))
-        yield from _kuhn(*trained(SHARED / "kuhn.py"))
-        game, master = trained(SHARED / "pig.py")
-        first = cs.simulate(game, 200_000, master).table("players").query("seat == 0")["win"].mean()
-        yield Result(
-            "pig: the first seat", f"{first:.2%}", "53.06% ± 1", abs(first - 0.5306) < 0.01
-        )
+        for file in (*SHARED.glob("*.py"), *SHARED.glob("*.csv")):
+            shutil.copyfile(file, Path(folder, file.name))
+        Path(folder, "nim.py").write_text(solved.NIM, "utf-8")
+        for row in rows:
+            for seed in SEEDS:
+                for found in row(Trainer(Path(folder), seed)):
+                    yield replace(found, measure=f"{found.measure}, seed {seed}")
 
 
-def _policy(game: Game, master: str) -> Policy:
-    bot, stream = as_bot(game.spec, master), blank(STREAM)
-    record = game.kernels.new_bots([bot.settings], 2)[0]
-
-    def chances(state: State) -> dict[int, float]:
-        bot.chooser(game).call(state.setup, state.record, record, stream)
-        own, count = record["mind"]["policy"], record["mind"]["policy"]["count"]
-        below = own["ratings"][:count].max() - own["ratings"][:count]
-        odds = np.exp(-below / 2**RATING_BITS) * (below <= own["reach"])
-        return dict(zip(own["actions"][:count].tolist(), odds / odds.sum(), strict=True))
-
-    return chances
-
-
-def _after(state: State, action: int) -> State:
-    state = state.clone()
-    state.apply(action)
-    return state
-
-
-def _against_perfect_play(game: Game, master: str) -> Result:
-    """Every move that it may make, against every move of a rival, from either seat."""
-    policy, known = _policy(game, master), dict[bytes, tuple[float, ...]]()
-    identity = contest_of(game.spec).identity
-    assert identity
-
-    def shares(state: State) -> tuple[float, ...]:
-        """The first seat's: with perfect play, at worst for the bot there, and against the bot."""
-        if state.wins:
-            return (state.wins[0],) * 3
-        if (key := identity(state)) not in known:
-            every = {action: shares(_after(state, action)) for action in state.legal_codes()}
-            own = [every[action] for action, chance in policy(state).items() if chance]
-            first, second = (own, every.values()) if state.player == 0 else (every.values(), own)
-            perfect = (min if state.player else max)(each[0] for each in every.values())
-            known[key] = perfect, min(e[1] for e in first), max(e[2] for e in second)
-        return known[key]
-
-    perfect, as_first, as_second = shares(game.new())
-    seats = {"first": as_first < perfect, "second": as_second > perfect}
-    weak = " and ".join(seat for seat, can_slip in seats.items() if can_slip)
-    said = f"it can, as the {weak} seat" if weak else "never"
-    return Result(f"{game.name}: loses a drawn or won game", said, "never", not weak)
-
-
-def _kuhn(game: Game, master: str) -> Iterator[Result]:
-    policy, starts = _policy(game, master), (game.new(2, 0, number) for number in range(100))
-    deals = {tuple(s.view(n)["players"][n]["hand"]["cards"][0] for n in (0, 1)): s for s in starts}
-
-    def earned(state: State) -> float:
-        if state.is_over:
-            return state.scores[0]
-        return sum(p * earned(_after(state, action)) for action, p in policy(state).items())
-
-    def best_reply(worlds: list[tuple[float, State]], seat: int) -> float:
-        """The worlds are those that the seat cannot tell apart, each with its chance."""
-        state = worlds[0][1]
-        if state.is_over:
-            return sum(chance * world.scores[seat] for chance, world in worlds)
-        is_own = state.player == seat
-        branches = (
-            [(p * (1 if is_own else policy(w)[action]), _after(w, action)) for p, w in worlds]
-            for action in state.legal_codes()
-        )
-        results = [best_reply(branch, seat) for branch in branches]
-        return max(results) if is_own else sum(results)
-
-    value = float(np.mean([earned(state) for state in deals.values()]))
-    yield Result(
-        "kuhn: the first seat", f"{value:.3f}", "−0.056 ± 0.02", abs(value + 1 / 18) < 0.02
-    )
-    gains = [
-        sum(
-            best_reply([(1 / 6, s) for hands, s in deals.items() if hands[seat] == card], seat)
-            for card in ("Jack", "Queen", "King")
-        )
-        + (1 - 2 * seat) / 18
-        for seat in (0, 1)
-    ]
-    said = " and ".join(f"{gain:.3f}" for gain in gains)
-    yield Result("kuhn: a best reply gains, in each seat", said, "under 0.05", max(gains) < 0.05)
+def table() -> Iterator[Result]:
+    """It takes over two hours."""
+    yield from over_seeds(solved_games, ladders, wharf, edited_wharf, kernel_examples)
+    yield from strength.against_steady("gnomes", 0.8)

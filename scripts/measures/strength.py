@@ -1,6 +1,5 @@
 """How often the stronger bots win. Each deal is played with the bot in every seat."""
 
-import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -121,21 +120,15 @@ def master() -> Iterator[Result]:
     run_file(ROOT / "examples/scoring.py")
     expansion = {"add_cards": ROOT / "examples/expansion", "setting": ", example expansion"}
     yield match("codex", "master", "expert", 0.7, _MASTER_DEALS, **expansion)
-    for game, least in (("gnomes", 0.8), ("edges", 0.62)):
-        yield match(game, "master", "steady", least, _FAST_DEALS)
-        yield _speed(game, "master", "steady", 0.1, (10_000, 50_000))
+    yield from against_steady("gnomes", 0.8)
+    yield from against_steady("edges", 0.62)
+
+
+def against_steady(game: str, least: float) -> Iterator[Result]:
+    yield match(game, "master", "steady", least, _FAST_DEALS)
+    yield _speed(game, "master", "steady", 0.1, (10_000, 50_000))
 
 
 def master_search() -> Iterator[Result]:
     yield match("codex", "search:bot=master", "search", 0.65, _SEARCH_DEALS)
     yield _speed("codex", "search:bot=master", "search", 1, (3, 3))
-
-
-def own_games() -> Iterator[Result]:
-    """It trains for five minutes on each of the three examples."""
-    for game in ("tricks", "draft", "dice"):
-        run_file(ROOT / f"examples/game_{game}.py")
-        with tempfile.TemporaryDirectory() as folder:
-            bot = cs.train(game, f"{folder}/weights.json", minutes=5, workers=2)
-            yield match(game, bot, "search", 0.4, 8 * _SEARCH_DEALS)
-            yield _speed(game, bot, "search", 50, (10_000, 50))

@@ -69,7 +69,7 @@ def _ladders(
         for hand in filter(None, itertools.cycle(hands)):
             if not (open_moves := list(moves(hand, tops))):
                 break
-            card, row = min(open_moves, key=lambda move: cost(hand, tops, *move))  # noqa: B023
+            card, row = min(open_moves, key=lambda move: cost(hand, tops, *move))
             hand.remove(card)
             tops[row] = card
             hand += [deck.pop()] if deck else []
@@ -139,7 +139,10 @@ def buy_lists(game: Game) -> Iterator[Bot]:
         wishes = np.zeros((layout.MOST_OPTIONS // _PARTS + 1, _PARTS), int)
         for wish, name, card in zip(wishes, names, cards, strict=False):
             wish[_BUY] = len(wanted) - wanted.index(name) if name in wanted else -1
-            wish[_MOST], wish[_LEFT] = most.get(name, 99), {"Depot": depots, "Shed": sheds}.get(name, 99)
+            wish[_MOST], wish[_LEFT] = (
+                most.get(name, 99),
+                {"Depot": depots, "Shed": sheds}.get(name, 99),
+            )
             wish[_PLAY] = (1 + card["cost"] + 20 * card["actions"]) * (card["effect"] != "burn")
             wish[_PLAY] -= card["effect"] == "burn"
             wish[_KEEP] = card["coins"] + card["draw"]

@@ -3,7 +3,7 @@
 from codex_sim.game_parts.files import data_folder
 from codex_sim.kit import BotSpec, Cards, Display, GameSpec, Learning, Search
 
-from .bots import goals, master, simple, steady, styles
+from .bots import facts, goals, policy, rating, simple, steady, styles
 from .output import columns, encoding, explaining, story, view, words
 from .pictures import faces, scene
 from .rules import cards, deal, layout, options, parameters, setup, turn
@@ -41,13 +41,16 @@ SPEC = GameSpec(
     bot_fields=styles.BOT_FIELDS | {"goals": goals.GOALS},
     search=Search(rollouts=600, largest_lead=12, shortlist=steady.shortlist),
     learning=Learning(
-        features=master.FEATURES,
-        consider=master.consider,
+        features=facts.FEATURES,
+        consider=rating.consider,
+        describe=policy.describe,
+        choosable=policy.choosable,
+        has_secrets=False,  # none that a rival could read from its play
         settings=styles.weights(styles.SteadyOptions()),
         weights=data_folder("gnomes") / "master.json",
         microseconds=60,
         games=3_000_000,
-        restrictions=master.RESTRICTIONS,
+        restrictions=facts.RESTRICTIONS,
     ),
     output=columns.OUTPUT,
     display=Display(

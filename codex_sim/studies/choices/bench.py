@@ -1,0 +1,153 @@
+"""The measurements that the experiments are made of, and the bots that play them."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from codex_sim.analysis.losses import Loss, loss_of
+from codex_sim.batch.plan import Plan
+from codex_sim.engine import weights
+from codex_sim.engine.bots import MASTER
+from codex_sim.engine.game import Game
+from codex_sim.engine.network import RATING_BITS
+from codex_sim.engine.records import Array
+from codex_sim.learning import settling
+from codex_sim.learning.course import Brief, Stored
+from codex_sim.learning.families import Family, families_of
+from codex_sim.learning.lab import Games, Lab, Terms
+from codex_sim.learning.policy_course import PolicyCourse
+from codex_sim.learning.terms import ANY_COST
+from codex_sim.progress import progress_of
+
+STUDENTS = 4
+OFTEN = 0.25  # of the games in which it is on offer: a card that is taken so often is a real choice
+
+# In first stages of training: a student's time, and that of all single cards' first looks.
+_STUDENT_TIME, _CARDS_TIME = 0.3, 0.25
+_ON_TERMS = 0.75  # of a student's games
+_DEALS, _SECOND_LOOK = range(10, 401), 4
+_TOLERANCES = [int(each * 2**RATING_BITS) for each in (0.5, 1, 2, 3, 4, 6, 8, 12)] + [ANY_COST]
+_LEAST_WINS, _LEAST_SPREAD = 0.05, 1.0
+
+Bars = Collection[int]
+
+
+def can_experiment(plan: Plan) -> bool:
+    """Whether players choose cards, and one `master` that can do without some takes every seat."""
+    bot = plan.bots[0]
+    is_master = len(plan.labels) == 1 and bot.kind == MASTER and not bot.settings.get("barred")
+    has_policy = is_master and weights.is_policy(plan.game.spec, bot.settings["network"])
+    return has_policy and bool(families_of(plan.game)[0])
+
+
+def students_of(
+    game: Game, players: int, start: Stored, seed: int, count: int, progress: bool,
+    workers: int | None, length: float = 1,
+) -> list[Stored]:  # fmt: skip
+    """Copies of a bot that have each, by themselves, practised doing without cards."""
+    minutes, students = length * _STUDENT_TIME * settling.FIRST_SECONDS / 60, list[Stored]()
+    brief = Brief(minutes=minutes, players=players, start=start, points=1, on_terms=_ON_TERMS)
+    with progress_of("Practising without cards", progress) as show:
+        for number in range(count):
+            course = PolicyCourse(game, replace(brief, seed=seed ^ number + 1 << 40))
+            students.append(
+                course.run(workers, lambda own: show((len(students) + own.done) / count, "a bot"))
+            )
+    return students
+
+
+class Bench:
+    """Results are wins; or points, where those are the aim. `scale` is a side's usual share of
+    the wins, or the spread of its points."""
+
+    def __init__(
+        self, game: Game, players: int, bots: Sequence[Stored], seed: int, workers: int | None
+    ) -> None:
+        self.lab = lab = Lab(game, players, [bot["network"] for bot in bots], seed, workers)
+        seconds = _CARDS_TIME * settling.FIRST_SECONDS / len(lab.families)
+        self._deals, self._played = lab.deals_in(seconds, _DEALS), dict[object, Games]()
+        free = self.games(Terms(), look=1)
+        self.is_for_points = game.plays_for_points(players) or not np.ptp(free.outcomes["win"])
+        self._column = "lead" if self.is_for_points else "win"
+        results = free.outcomes[self._column]
+        self.usual = float(results.mean())
+        self.scale = float(np.clip(self.usual, _LEAST_WINS, 0.5))
+        if self.is_for_points:
+            self.scale = max(float(results.std()), _LEAST_SPREAD)
+        is_offered = (free.tallies["offered_at"] > 0).any(axis=(0, 1, 2))
+        self.cards = [family for family in lab.families if is_offered[family.number]]
+
+    @property
+    def game_count(self) -> int:
+        return sum(games.outcomes.size for games in self._played.values())
+
+    def games(self, terms: Terms, look: int = 0) -> Games:
+        """The second look has more deals, and other ones."""
+        if (terms, look) not in self._played:
+            self._played[terms, look] = self.lab.play(terms, self._deals * _SECOND_LOOK**look, look)
+        return self._played[terms, look]
+
+    def results(self, terms: Terms, look: int = 0) -> Array:
+        return self.games(terms, look).outcomes[self._column]
+
+    def settled(self, measure: Callable[[int], Loss], line: float) -> Loss:
+        return measure(1) if (first := measure(0)).is_open(line) or not first.n else first
+
+    def lost_without(self, card: Family, gone: Bars, look: int) -> tuple[Array, Array]:
+        """By a side that does without the card, where nobody may take those that are `gone`.
+
+        And whether it would have been on offer.
+        """
+        base = for_all(gone)
+        barred = replace(base, own_bars=base.own_bars | {card.number})
+        is_offered = self.games(base, look).tallies["offered_at"][..., card.number] > 0
+        return self.results(base, look) - self.results(barred, look), is_offered
+
+    def worth(self, card: Family, line: float, gone: Bars = ()) -> Loss:
+        return self.settled(lambda look: loss_of(*self.lost_without(card, gone, look)), line)
+
+    def use_of(self, card: Family, terms: Terms, look: int = 1) -> dict[str, float]:
+        """In the games in which it is on offer."""
+        tallies = self.games(terms, look).tallies[..., card.number]
+        offered, taken = tallies[tallies["offered_at"] > 0], tallies[tallies["taken"] > 0]
+        has_rounds = len(taken) and self.games(terms, look).outcomes["rounds"].any()
+        return {
+            "taken": len(taken) / max(len(offered), 1),
+            "copies": float(taken["taken"].mean()) if len(taken) else 0.0,
+            "first_round": float(np.median(taken["first_round"])) if has_rounds else np.nan,
+        }
+
+    def harm(self, card: Family, line: float, gone: Bars) -> Loss:
+        """Of taking one copy while it still matters, at the moments that suit it best.
+
+        There is no figure if the bot often does so of its own accord.
+        """
+        base = for_all(gone)
+        games = self.games(base, look=1)
+        offered_at = games.tallies["offered_at"][..., card.number]
+        if not offered_at.any():
+            return Loss()
+        until = int(np.median((offered_at + games.outcomes["played"])[offered_at > 0]) / 2)
+
+        def is_taken(games: Games) -> Array:
+            first_at = games.tallies["first_at"][..., card.number]
+            return ((first_at > 0) & (first_at <= until)).astype(float)
+
+        often = OFTEN * ((offered_at > 0) & (offered_at <= until)).mean()
+        if (unasked := is_taken(games).mean()) >= often:
+            return Loss()
+        for tolerance in _TOLERANCES:
+            terms = replace(base, wish=card.number, until=until, tolerance=tolerance)
+            if is_taken(self.lab.play(terms, -(-self._deals // 8), 2)).mean() >= unasked + often:
+                break
+
+        def measure(look: int) -> Loss:
+            extra = is_taken(self.games(terms, look)) - is_taken(self.games(base, look))
+            return loss_of(self.results(base, look) - self.results(terms, look), extra)
+
+        return self.settled(measure, line)
+
+
+def for_all(bars: Bars) -> Terms:
+    return Terms(frozenset(bars), frozenset(bars))
