@@ -4,10 +4,10 @@ import os
 import sys
 
 import pytest
-from codex_sim.learning.training import Course
 
 import codex_sim as cs
 from codex_sim import files
+from codex_sim.learning.rating_course import RatingCourse
 from tests.support import ROOT
 
 
@@ -49,13 +49,13 @@ def test_a_second_training_with_the_same_out_is_refused(tmp_path, monkeypatch, s
     out = tmp_path / "weights.json"
 
     def train_while_another_starts(course, workers, show):
-        course.checkpoint.write_bytes(b"the first one's")
+        course.brief.checkpoint.write_bytes(b"the first one's")
         with pytest.raises(cs.InputError, match="Another process is writing"):
             cs.train("codex", out, **second)
-        assert course.checkpoint.read_bytes() == b"the first one's"
+        assert course.brief.checkpoint.read_bytes() == b"the first one's"
         return {"trained_on": course.origin}
 
-    monkeypatch.setattr(Course, "run", train_while_another_starts)
+    monkeypatch.setattr(RatingCourse, "run", train_while_another_starts)
     cs.train("codex", out, minutes=1)
     assert list(tmp_path.iterdir()) == [out]
 
@@ -64,11 +64,11 @@ def test_a_file_that_appears_during_a_training_is_kept_with_the_checkpoint(tmp_p
     out = tmp_path / "weights.json"
 
     def train_while_a_file_appears(course, workers, show):
-        course.checkpoint.write_bytes(b"hours of work")
+        course.brief.checkpoint.write_bytes(b"hours of work")
         out.write_bytes(b"mine")
         return {"trained_on": course.origin}
 
-    monkeypatch.setattr(Course, "run", train_while_a_file_appears)
+    monkeypatch.setattr(RatingCourse, "run", train_while_a_file_appears)
     with pytest.raises(cs.InputError, match="holds other data"):
         cs.train("codex", out, minutes=1)
     assert {path.read_bytes() for path in tmp_path.glob("w*")} == {b"mine", b"hours of work"}

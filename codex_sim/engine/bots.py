@@ -122,7 +122,9 @@ class _Search(_ForEveryGame):
 
     def configured(self, spec: GameSpec, options: Any) -> tuple[BotKind, Settings]:
         if options.bot == MASTER.name or options.weights:
-            _, settings = MASTER.configured(spec, _MasterOptions(weights=options.weights))
+            _, settings = MASTER.configured(
+                spec, _MasterOptions(weights=options.weights, opening=0)
+            )
             rollouts, horizon = options.rollouts or spec.learning.rollouts, spec.learning.horizon
             if weights.is_policy(spec, settings["network"]):  # it has no view of its chances
                 horizon = search.TO_THE_END

@@ -125,11 +125,7 @@ class Lab:
         """So many deals for each bot. Another `batch` has other deals."""
         shape = self.bot_count, len(self.sides), deals
         games = Games(np.zeros(shape, OUTCOME), np.zeros((*shape, len(self.families) + 1), TALLY))
-        generator = np.random.default_rng([_LAB, self._seed, batch])
-        keys, setup = (
-            generator.integers(2**62, size=(shape[0], deals)),
-            self.game.setup(self.players),
-        )
+        keys, setup = self.keys(deals, batch), self.game.setup(self.players)
 
         def play_a_part(slot: int) -> None:
             part, bot = divmod(slot, self.bot_count)
@@ -144,6 +140,11 @@ class Lab:
         with ThreadPoolExecutor(self._workers) as pool:
             list(pool.map(play_a_part, range(len(self._bots))))
         return games
+
+    def keys(self, deals: int, batch: int) -> Array:
+        """By bot and deal."""
+        generator = np.random.default_rng([_LAB, self._seed, batch])
+        return generator.integers(2**62, size=(self.bot_count, deals))
 
     def deals_in(self, seconds: float, allowed: range) -> int:
         """That each bot plays in about this time."""

@@ -59,7 +59,7 @@ class PolicyCourse(Course):
     def __init__(self, game: Game, brief: Brief, rival: Bot | None = None) -> None:
         """With a `rival` it learns only to beat that bot, which takes all the other sides."""
         super().__init__(game, brief)
-        self._rival = rival
+        self._rival, self._shares_a_score, self._has_secrets = rival, False, False
 
     def run(self, workers: int | None, show: Show) -> dict[str, Any]:
         kernels, count, start = self.game.kernels, worker_count(workers), self.brief.start
@@ -103,8 +103,7 @@ class PolicyCourse(Course):
     def _survey(self) -> bytes:
         """Find by random games what a rulebook would say. Gives the fields that it reads."""
         game, spec, fewest = self.game, self.game.spec, self.players[0]
-        self._length, self._has_secrets = spec.usual_decisions or 0, spec.learning.has_secrets
-        self._shares_a_score = False
+        self._length, self._has_secrets = spec.usual_decisions or 0, bool(spec.learning.has_secrets)
         if spec.contest:
             return b""
         self._length = sum(1 for _ in random_states(game, fewest, _SAMPLED_GAMES)) // _SAMPLED_GAMES

@@ -172,9 +172,9 @@ def strategy_sections(found: Choices) -> Iterator[Section]:
     strategies = list(found.strategies.itertuples())
     blocks = []
     for each in strategies:
-        takes = [f"{use['name']}: {_when(SimpleNamespace(**use))}" for use in each.takes]  # type: ignore[union-attr]
+        takes = [f"{use['name']}: {_when(SimpleNamespace(**use))}" for use in each.takes]
         items = Markup().join(Markup("<li>{}</li>").format(text) for text in takes)
-        name = f"{each.strategy + 1}. {_name_of(each.without)}"  # type: ignore[operator,arg-type]
+        name = f"{each.strategy + 1}. {_name_of(each.without)}"
         blocks.append(Markup("<h3>{}</h3><ul>{}</ul>").format(name, items))
     if len(found.meetings):
         met = {
@@ -190,7 +190,7 @@ def strategy_sections(found: Choices) -> Iterator[Section]:
             table(heads, rows),
         ]
     note = (
-        "Each strategy is what the bot finds once the card that the one before leaned on is barred. "
+        "Each strategy is what the bot finds without the card that the one before leaned on. "
         "It lists the cards that it takes in most games. People may find others."
     )
     yield Section(_STRATEGIES, "Ways to win", blocks, note)

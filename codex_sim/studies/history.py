@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from codex_sim.batch.run import Run
@@ -36,7 +37,11 @@ def remember(run: Run, asked: object, problems: Sequence[str]) -> None:
     path = note_on_the_file(game, ".json", "balance", asked)
     with suppress(InputError), read_json(path, "a note") as stored:
         seen = [each for each in stored["versions"] if each["version"] != game.version][-1:]
-    now = {"version": game.version, "code": game.kernels.code, "problems": list(problems)}
+    now: dict[str, Any] = {
+        "version": game.version,
+        "code": game.kernels.code,
+        "problems": list(problems),
+    }
     now |= {"rules": game.rules.model_dump(mode="json"), "cards": _cards(game)}
     for then in seen:
         old = then["problems"]
@@ -46,7 +51,7 @@ def remember(run: Run, asked: object, problems: Sequence[str]) -> None:
             new=[each for each in problems if each not in old],
             left=[each for each in problems if each in old],
         )
-        noted(run, _NOTE, lambda since=since: asdict(since), is_new=True)  # type: ignore[misc]
+        noted(run, _NOTE, partial(asdict, since), is_new=True)
     with suppress(InputError):  # the cache may not be writable
         write_json(path, {"versions": [*seen, now]})
 

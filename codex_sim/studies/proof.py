@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -55,9 +56,9 @@ class Match:
         deals = len(found.gains)
         # A few deals that all end alike do not show that the next one would.
         error = max(found.gains.std(ddof=1) / np.sqrt(deals), found.spread / deals)
-        means = (float(each.mean()) for each in (found.results, found.usual, found.gains))
+        result, usual, gain = (float(e.mean()) for e in (found.results, found.usual, found.gains))
         reach = float(t_quantile(deals, 0.95) * error)
-        return cls(rival, *means, reach, found.spread, found.is_for_points, deals)  # type: ignore[call-arg]
+        return cls(rival, result, usual, gain, reach, found.spread, found.is_for_points, deals)
 
     @property
     def at_least(self) -> float:
@@ -85,7 +86,7 @@ class Proof:
     matches: list[Match]
 
     @classmethod
-    def from_note(cls, note: dict) -> "Proof":  # type: ignore[type-arg]
+    def from_note(cls, note: dict[str, Any]) -> "Proof":
         return cls(note["bot"], [Match(**match) for match in note["matches"]])
 
     @property

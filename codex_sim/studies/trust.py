@@ -84,7 +84,7 @@ def _examined(run: Run, is_thorough: bool) -> Doubt | None:
     elif (game.spec.contest or has_own_policy(plan)) and is_without_chance(game, run.players):
         doubt = _without_chance(run, is_thorough)
     else:
-        doubt = _weakness(run, is_thorough) or _repeating(run)
+        doubt = _weakness(run, is_thorough) or _repeating(run) or _one_score(run)
     return doubt if doubt and has_choices(game, run.players) else None
 
 
@@ -121,6 +121,19 @@ def _for_training(reason: str, plan: Plan) -> Doubt:
 def _repeating(run: Run) -> Doubt | None:
     reason = repetition(run)
     return Doubt(reason, better_bot(run.plan), _FEW_LINES) if reason else None
+
+
+def _one_score(run: Run) -> Doubt | None:
+    """A game of kernels cannot say that its players are one team."""
+    if run.game.spec.contest or run.players == 1 or run.games < verdicts.FEWEST_GAMES:
+        return None
+    first = run.shards[0].start
+    rows = Part(run, range(first, first + _GAMES_COMPARED)).table("players", ["score", "win"])
+    scores = rows["score"].to_numpy().reshape(-1, run.players)
+    if np.ptp(scores, axis=1).any() or np.ptp(rows["win"]) or not np.ptp(scores):
+        return None
+    reason = "All players always share one score and the win, so win rates say nothing."
+    return Doubt(reason, None, "Write it as a rulebook, in which they can be one team.")
 
 
 def _without_chance(run: Run, is_thorough: bool) -> Doubt | None:

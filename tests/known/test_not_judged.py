@@ -52,11 +52,17 @@ def assert_not_judged(frame, reason):
         ("greedy", NO_CHANCE, "one and the same game"),
         ("greedy", NO_CHANCE | {"opening_die": 3}, r"the same \d distinct games"),
         ("greedy", {"bonus": 0}, "greedy does no better than random"),
-        ("greedy", {"scoring": race.TOGETHER}, "greedy does no better than random"),
     ],
 )
 def test_poor_play_gives_no_verdict(study, bots, rules, reason):
     assert_not_judged(STUDIES[study](bots, rules=rules), reason)
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_one_score_for_all_gives_no_verdict_by_wins(study):
+    frame = STUDIES[study]("greedy", rules={"scoring": race.TOGETHER})
+    assert frame["why"].str.contains("always share one score").all()
+    assert set(frame["verdict"].dropna()) == {"not judged"}
 
 
 @pytest.mark.parametrize("study", STUDIES)

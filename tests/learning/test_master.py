@@ -12,7 +12,7 @@ import codex_sim as cs
 from codex_sim import checks, kit
 from codex_sim.batch.own_files import run_file
 from codex_sim.engine import network, weights
-from codex_sim.learning import training
+from codex_sim.learning.course import Course
 from tests.support import ROOT, SAMPLES
 
 run_file(ROOT / "examples" / "game_tricks.py")
@@ -67,35 +67,54 @@ def test_search_plays_on_top_of_it():
     assert run.replay(1)[-1].scores == run.table("players")["score"].tolist()[2:]
 
 
-@pytest.fixture
-def short(monkeypatch):
-    """A course of so many games, which unlike one of minutes repeats exactly."""
-    monkeypatch.setattr(
-        training.Course, "done", property(lambda c: min(c.progress.games / 60_000, 1))
-    )
+def stop_after(monkeypatch, games):
+    monkeypatch.setattr(Course, "done", property(lambda c: min(c.progress.games / games, 1)))
 
 
-def test_a_game_with_no_features_learns_resumes_and_does_not_peek(short, tmp_path, monkeypatch):
-    bot = cs.train("tricks", tmp_path / "whole.json", players=2)
-    assert win_share("tricks", bot, "random", 1000) > 0.6
-    states = checks.positions(cs.load("tricks"), 60)
-    assert not checks.peeks(lambda state: checks.decision(state, bot), states)
-
-    save = training.Course._save
+def die_once(monkeypatch):
+    """At the fourth point of the curve. A course that began anew would die there again."""
+    save = Course._save
 
     def save_and_die(course, learner):
         save(course, learner)
-        if len(course.progress.curve) == 4:
+        if len(course.progress.curve) == 4 and not deaths[1:]:
+            deaths.append(course.progress.games)
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(training.Course, "_save", save_and_die)
+    deaths = []
+    monkeypatch.setattr(Course, "_save", save_and_die)
+    return deaths
+
+
+def test_a_game_with_no_features_learns_resumes_and_does_not_peek(tmp_path, monkeypatch):
+    stop_after(monkeypatch, 40_000)
+    deaths = die_once(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         cs.train("tricks", tmp_path / "cut.json", players=2, workers=1)
     with pytest.raises(cs.InputError, match="other settings"):
         cs.train("tricks", tmp_path / "cut.json", players=3)
-    cs.train("tricks", tmp_path / "cut.json", players=2)  # from the start, it would die again
-    assert (tmp_path / "cut.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["cut.json", "whole.json"]
+    bot = cs.train("tricks", tmp_path / "cut.json", players=2)
+    assert json.loads((tmp_path / "cut.json").read_text())["curve"][3]["games"] == deaths[0]
+    assert [path.name for path in tmp_path.iterdir()] == ["cut.json"]
+    assert win_share("tricks", bot, "random", 1000) > 0.6
+    states = checks.positions(cs.load("tricks"), 60)
+    assert not checks.peeks(lambda state: checks.decision(state, bot), states)
+
+
+def test_a_resumed_training_with_features_repeats_exactly(tmp_path, monkeypatch):
+    stop_after(monkeypatch, 1500)
+    cs.train("edges", tmp_path / "whole.json", players=2)
+    die_once(monkeypatch)
+    with pytest.raises(KeyboardInterrupt):
+        cs.train("edges", tmp_path / "cut.json", players=2, workers=1)
+    cs.train("edges", tmp_path / "cut.json", players=2)
+    whole, cut = (json.loads((tmp_path / f"{name}.json").read_text()) for name in ("whole", "cut"))
+    assert cut["network"] == whole["network"]
+
+
+def test_stored_weights_of_a_policy_still_play():
+    path = SAMPLES / "format-1" / "policy-tricks.json"
+    assert win_share("tricks", f"master:weights={path}", "random", 500) > 0.6
 
 
 def test_the_weights_of_a_release_still_play_and_a_run_keeps_them(tmp_path):

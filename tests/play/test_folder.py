@@ -70,7 +70,7 @@ def any_master_may_judge(monkeypatch):
 @pytest.mark.usefixtures("any_master_may_judge")
 def test_a_users_game_trains_one_master_for_play_hints_and_reviews(serve, monkeypatch):
     table, _ = serve("tricks")
-    monkeypatch.setattr("codex_sim.learning.training.Course.run", None)
+    monkeypatch.setattr("codex_sim.learning.policy_course.PolicyCourse.run", None)
     monkeypatch.setattr("codex_sim.play.table._HINT_SECONDS", 0.01)
     assert table.saved.seats == ("you", "master")
     assert table.hint()["text"]

@@ -73,7 +73,7 @@ def test_a_card_that_one_side_lacks_has_no_difference():
 def test_retraining_fits_each_side_once(tmp_path, monkeypatch):
     options = {"bots": "master,steady", "retrain": True, "out": tmp_path, "workers": 1}
     cs.compare("edges", {"end_score": 25}, 10, **options)
-    monkeypatch.setattr("codex_sim.learning.training.Course.run", None)
+    monkeypatch.setattr("codex_sim.learning.rating_course.RatingCourse.run", None)
     cs.compare("edges", {"end_score": 25}, 20, **options)
     for side in ("base", "changed"):
         run = cs.open_run(tmp_path / "2-players" / side)

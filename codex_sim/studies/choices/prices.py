@@ -169,7 +169,7 @@ def _rows(
             own |= {"verdict": FAIR} | old.get(key, {})
             fair, then = vars(priced.cards.by_id(card.table)[row.id])[column], new.get(key)
             is_confirmed = (then or own)["verdict"] == FAIR and bool(then or fair == value)
-            remark = _remark(own["verdict"], fair != value, is_confirmed, column, note)
+            remark = _remark(str(own["verdict"]), fair != value, is_confirmed, column, note)
             if own["verdict"] == FAIR and fair != value:
                 own["verdict"] = TOO_WEAK if (fair - value) * note["stronger"] > 0 else TOO_STRONG
             fair = fair if before else None

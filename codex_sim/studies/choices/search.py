@@ -1,7 +1,8 @@
-"""The search for the numbers that make chosen cards fair. Each trial changes all of them at once."""
+"""The search for the numbers that make chosen cards fair. A trial changes them all at once."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from codex_sim.analysis.fairness import TOO_STRONG, UNFAIR
 from codex_sim.analysis.losses import loss_of
@@ -119,12 +120,8 @@ def search(
         return values | {c: b.unfair if b.fair is None else b.fair for c, b in brackets.items()}
 
     for trial in range(_MOST_TRIALS):
-        tried = {
-            card: value
-            for card, bracket in brackets.items()
-            if (value := bracket.next_value(lambda at, by, c=card: column.moved(c, at, by)))
-            is not None  # type: ignore[misc]
-        }
+        wanted = {card: b.next_value(partial(column.moved, card)) for card, b in brackets.items()}
+        tried = {card: value for card, value in wanted.items() if value is not None}
         if not tried:
             break
         tell("trying " + ", ".join(f"{card.name} at {value}" for card, value in tried.items()))

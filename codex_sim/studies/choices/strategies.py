@@ -32,7 +32,7 @@ def strategies_of(bench: Bench, judged: Sequence[Judged]) -> list[Barred]:
 
 
 def _terms(own: Barred, others: Barred = ()) -> Terms:
-    return Terms(*(frozenset(card.number for card in bars) for bars in (own, others)))
+    return Terms(frozenset(c.number for c in own), frozenset(c.number for c in others))
 
 
 def _usual_cards(bench: Bench, barred: Barred) -> Iterator[tuple[Family, dict[str, float]]]:

@@ -1,12 +1,22 @@
 """`master` chooses among `steady`'s steps toward its best goals, purchases, and dealing in gems."""
 
-from codex_sim.game_parts.policy import Choosable, decide, family_of, is_wished, may_take, propose
+from codex_sim.game_parts.policy import (
+    Choosable,
+    decide,
+    family_of,
+    is_wished,
+    may_take,
+    mixed,
+    propose,
+    tell,
+)
 from codex_sim.kit import (
     NOTHING,
     Array,
     Features,
     Game,
     Record,
+    Row,
     kernel,
     lanes,
     note,
@@ -23,11 +33,13 @@ from ..rules.layout import (
     BUY_GEMS,
     BUY_ITEM,
     BUY_RIGHT,
+    DRAW,
     EFFECTS,
     GEMS,
     KEEP,
     PARTS,
     SELL_GEMS,
+    STACKS,
     TAKE_GOLD,
     bit,
     lot,
@@ -40,6 +52,7 @@ from . import facts, goals, steady
 from .facts import GOALS, STAGES
 from .goals import Outlook
 
+_GAPS = 4  # in tenths: how far below the best `steady` rates a goal
 _MOST_OPTIONS = 2 * MOST_ROWS + 32
 
 # The shipped weights have a row for each of these, after those of `facts.py`.
@@ -59,10 +72,17 @@ _AIM_POINTS = _MORE.add(12, STAGES, 2)
 _AIM_NUMBERS = _MORE.add(3, STAGES, 2)  # its price, what it mines, and its wilds; how much
 _RACE = _MORE.add(8, 5, 2)  # the rival's trips to the aim, and its actions left
 _WINS = _MORE.add()
+_OWNS = _MORE.add(2, EFFECTS, STAGES)  # it and the rival; how much
+_HELD = _MORE.add(EFFECTS, STAGES, 9)  # and the card's points
+_DRAW = _MORE.add(STACKS, STAGES, 2)  # the back of the top card, and whether it holds one
+_GEM = _MORE.add(GEMS, 6, 16)  # its price and target, and how many each side holds and mines
+_PURSE = _MORE.add(2, 48)  # its own gold, and the rival's
+_GNOME = _MORE.add(6, 6, 2)  # its district, the round, and whether it will move
+_DEAL = _MORE.add(2 * GEMS, 4, 12)  # buying or selling a gem, how many, and the turn of the game
 
 
 def choosable(game: Game) -> Choosable:
-    setup, rows = game.setup(game.usual_players), {}
+    setup, rows = game.setup(game.usual_players), dict[int, tuple[str, Row]]()
     for first, table, ids in ((0, "items", setup.item_ids), (MOST_ROWS, "tiles", setup.tile_ids)):
         by_id = game.cards.by_id(table)
         rows |= {first + at: (table, by_id[id]) for at, id in enumerate(ids[: len(by_id)].tolist())}
@@ -101,13 +121,18 @@ def _add_others(
                 count = _add(actions, aims, count, step, goal)
     rises = lanes.scratch(GEMS)
     lanes.store(rises, 0, ahead[0] - whole(state.market.current))
+    purchase = sale = profit = 0
+    takings = wide(setup.gold_action) * 2
     for gem in range(GEMS):
         bought = options.most_to_buy(setup, state, player, gem) if rises[gem] > 0 else 0
         sold = min(player.gems[gem], setup.trade_limit)
-        if bought > 1:
-            count = _add(actions, aims, count, pack(BUY_GEMS, lot(gem, bought)), NOTHING)
-        if sold * state.market.current[gem] > setup.gold_action:
-            count = _add(actions, aims, count, pack(SELL_GEMS, lot(gem, sold)), NOTHING)
+        if bought > 1 and bought * rises[gem] > profit:
+            purchase, profit = pack(BUY_GEMS, lot(gem, bought)), bought * rises[gem]
+        if sold * (2 * state.market.current[gem] - rises[gem]) > takings:
+            sale = pack(SELL_GEMS, lot(gem, sold))
+            takings = sold * (2 * state.market.current[gem] - rises[gem])
+    for trade in (purchase, sale):
+        count = _add(actions, aims, count, trade, NOTHING) if trade else count
     return _add(actions, aims, count, pack(TAKE_GOLD, 0), NOTHING)
 
 
@@ -122,10 +147,15 @@ def describe(setup: Record, state: Record, bot: Record, stream: Record) -> None:
     goals.rate(setup, state, bot, ahead, goal_count)
     actions, aims = lanes.scratch(_MOST_OPTIONS), lanes.scratch(_MOST_OPTIONS)
     watched, ranks, count = lanes.scratch(GOALS), lanes.scratch(GOALS), 0
+    top_rate = 1
     for rank in range(GOALS):
+        best = 1
+        for start in range(0, goal_count, lanes.WIDTH):
+            best = max(best, lanes.largest(lanes.load(listed.rates, start)))
         watched[rank] = goal = goals.take_best(listed, goal_count)
+        top_rate = max(top_rate, best)
         if state.phase == ACTING:
-            ranks[count] = rank
+            ranks[count] = rank * _GAPS + min((top_rate - best) * 10 // top_rate, _GAPS - 1)
             count = _add(actions, aims, count, steady.pursue(setup, state, bot, ahead, goal), goal)
     pursued = count
     if state.phase == ACTING:
@@ -142,10 +172,14 @@ def describe(setup: Record, state: Record, bot: Record, stream: Record) -> None:
         kind, subject = unpack(action)
         if bot.mind.barred and facts.is_barred(setup, bot, action):
             action, kind, aim = pack(TAKE_GOLD, 0), TAKE_GOLD, NOTHING
+        if kind == DRAW:
+            top = setup.items[state.decks[subject].cards[state.decks[subject].top]]
+            note(bot, _DRAW, top.stack, stage, state.seats[state.player].held != NOTHING)
         if kind == KEEP:
             aim = pack(BUY_ITEM, state.drawn[split_keeping(subject)[0]])
-        note(bot, facts.RANK, ranks[index] if index < pursued else GOALS, kind, 0)
-        goals_told = wide(watched[0]), wide(watched[1]), aim
+        rank, gap = divmod(ranks[index] if index < pursued else GOALS * _GAPS, _GAPS)
+        note(bot, facts.RANK, rank, kind, gap)
+        goals_told = wide(watched[0]), wide(NOTHING), aim
         weigh(bot, _WINS, facts.note_step(setup, state, bot, ahead, action, goals_told, stage), 0)
         if kind == BUY_GEMS or kind == SELL_GEMS:  # noqa: SIM109 (a tuple compiles to a loop)
             _note_trade(setup, state, bot, ahead, rival, action, stage)
@@ -176,6 +210,21 @@ def _note_race(setup: Record, state: Record, bot: Record, ahead: Outlook, stage:
     lanes.store(rises, 0, ahead[0] - prices)
     for gem in range(GEMS):
         note(bot, _STOCK, player.gems[gem], rises[gem] + 4, player.actions_left)
+        note(bot, _GEM, gem, 0, state.market.current[gem])
+        note(bot, _GEM, gem, 1, state.market.target[gem])
+        note(bot, _GEM, gem, 2, player.gems[gem])
+        note(bot, _GEM, gem, 3, rival.gems[gem])
+        note(bot, _GEM, gem, 4, player.symbols[gem])
+        note(bot, _GEM, gem, 5, rival.symbols[gem])
+    for effect in range(1, EFFECTS):
+        for whose, owner in enumerate((player, rival)):
+            amount = owner.effects[effect] + lanes.total(whole(owner.gem_effects[effect].amounts))
+            weigh(bot, _OWNS, amount, whose, effect, stage)
+    if player.held != NOTHING:
+        note(bot, _HELD, setup.items[player.held].effect, stage, setup.items[player.held].points)
+    note(bot, _PURSE, 0, player.gold)
+    note(bot, _PURSE, 1, rival.gold)
+    note(bot, _GNOME, state.gnome, state.rounds, state.right_bought)
 
 
 @kernel
@@ -190,6 +239,8 @@ def _note_trade(
     rise, lot_size = lanes.total(ahead[0] * picked) - price, 4 * sells + min(count, 4) - 1
     note(bot, _TRADE, lot_size, rise + 4, state.seats[state.player].actions_left - 1)
     note(bot, _PRICE, lot_size, price - 1, stage // 2)
+    turn = 3 * state.rounds + setup.actions - state.seats[state.player].actions_left
+    note(bot, _DEAL, GEMS * sells + gem, count - 1, turn)
     weigh(bot, _PROFIT, count * rise, sells, stage)
     weigh(bot, _RIVALS_GEMS, rival.gems[gem], 0, sells, stage)
     weigh(bot, _RIVALS_GEMS, lanes.total(rounds.production(setup, rival) * picked), 1, sells, stage)
@@ -208,6 +259,11 @@ def _note_aim(
         else EFFECTS + (player.sampled >> subject & 1)
     )
     note(bot, _AIM, what, stage, is_bought)
+    # It knows a card by its cost, so what it has learnt of one misleads it about no other.
+    priced = (
+        setup.items[subject].cost_bytes if kind == BUY_ITEM else setup.spaces[subject].cost_bytes
+    )
+    tell(bot, mixed(wide(priced), kind), wide(min(state.rounds, 6)))
     note(bot, _AIM_POINTS, gain.points // PARTS, stage, is_bought)
     price = lanes.total(options.cost_of(setup, player, aim) * prices)
     mined = (lanes.total(whole(gain.gems) * ahead[1]) // 2 + gain.gold) // PARTS
