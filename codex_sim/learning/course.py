@@ -40,7 +40,7 @@ class Brief:
     start: Stored | None = None  # weights to go on from, maybe of another version of the game
     checkpoint: Path | None = None
     points: int = 10  # of the learning curve
-    on_terms: float = 0.4  # the share of games in which some cards are barred or must be taken
+    on_terms: float = 0.25  # the share of games in which some cards are barred or must be taken
 
 
 @dataclass

@@ -14,19 +14,31 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.play import contest_of, make_start
 from codex_sim.engine.policy import UNMIXED_REACH
 from codex_sim.engine.random import STREAM, derive, restart
-from codex_sim.engine.records import NOBODY, Array, Int, Record, blank, blanks, record
+from codex_sim.engine.records import NOBODY, Array, Int, Record, blank, blanks, record, wide
 from codex_sim.engine.spec import GameSpec
 from codex_sim.engine.taking import FAMILY_SPACE
-from codex_sim.jit import array_of, function_of, lanes
+from codex_sim.jit import array_of, function_of, kernel, lanes
 from codex_sim.learning.families import families_of
-from codex_sim.learning.terms import TERMS, impose, overrule
+from codex_sim.learning.terms import PLACES, TERMS, impose, overrule
 
 OUTCOME = record(win=np.float32, lead=np.float32, score=np.float32, played=Int, rounds=Int)
 # Of one family in one game. Decisions count from 1, so 0 is never.
-TALLY = record(offered_at=np.int16, taken=np.int16, first_at=np.int16, first_round=np.int16)
+TALLY = record(
+    offered_at=np.int16,
+    taken=np.int16,
+    first_at=np.int16,
+    first_round=np.int16,
+    passed_up_for=np.int64,  # as bits: each `instead` with which a wish would have changed the game
+)
 
 _LAB = 0x1AB << 32  # into the seed, so that no run or training deals these games
 _MOST_DECISIONS = 30_000
+
+
+@kernel
+def _pass_up(tally: Record, chosen: int) -> None:
+    if not tally.first_at:
+        tally.passed_up_for |= 1 << wide(chosen) % PLACES
 
 
 def make_play_on_terms(spec: GameSpec) -> Callable[..., None]:
@@ -54,9 +66,12 @@ def make_play_on_terms(spec: GameSpec) -> Callable[..., None]:
                 impose(bot, terms, state.player, played, taken)
                 choosers[0](setup, state, bot, stream)
                 overrule(bot, terms, taken)
-                tally = tallies[game, max(own.families[own.chosen], 0)]
+                chosen = max(own.families[own.chosen], 0)
+                tally = tallies[game, chosen]
                 if own.taking.now and not tally.first_at:
                     tally.first_at, tally.first_round = played, state.rounds + 1
+                for place in range(own.count if 0 < own.taking.now <= terms.until else 0):
+                    _pass_up(tallies[game, max(own.families[place], 0)], chosen)
                 apply(setup, state, own.actions[own.chosen])
             for family in range(tallies.shape[1]):
                 tally = tallies[game, family]
@@ -71,20 +86,22 @@ def make_play_on_terms(spec: GameSpec) -> Callable[..., None]:
 
 @dataclass(frozen=True)
 class Terms:
-    """Cards by their families' numbers. One side takes the `wish` once, by decision `until`."""
+    """Cards by their families' numbers. One side takes the `wish` once, by decision `until`, the
+    first time that it would take `instead`.
+    """
 
     own_bars: frozenset[int] = frozenset()
     other_bars: frozenset[int] = frozenset()
     wish: int = 0
     until: int = 0
-    tolerance: int = 0
+    instead: int = 0
 
     def as_record(self, side: int) -> Record:
         terms = blank(TERMS)
         for name in ("own_bars", "other_bars"):
             terms[name][: len(vars(self)[name])] = sorted(vars(self)[name])
         terms["side"], terms["wishes"][0], terms["copies"] = side, self.wish, 1
-        terms["until"], terms["tolerance"] = self.until, self.tolerance
+        terms["until"], terms["instead"] = self.until, self.instead
         return terms
 
 
@@ -121,21 +138,21 @@ class Lab:
         )
         self._play = kernels.step("play_on_terms", make_play_on_terms(game.spec), *arguments)
 
-    def play(self, terms: Terms, deals: int, batch: int = 0) -> Games:
-        """So many deals for each bot. Another `batch` has other deals."""
+    def play(self, terms: Terms, deals: int, batch: int = 0, only: Array | None = None) -> Games:
+        """So many deals for each bot, or `only` those games. Another `batch` has other deals."""
         shape = self.bot_count, len(self.sides), deals
         games = Games(np.zeros(shape, OUTCOME), np.zeros((*shape, len(self.families) + 1), TALLY))
         keys, setup = self.keys(deals, batch), self.game.setup(self.players)
 
         def play_a_part(slot: int) -> None:
             part, bot = divmod(slot, self.bot_count)
-            own = slice(deals * part // self._parts, deals * (part + 1) // self._parts)
             for place, side in enumerate(self.sides):
-                self._play(
-                    *(setup, self._states[slot], self._choosers, self._bots[slot], blank(STREAM)),
-                    *(terms.as_record(side), keys[bot, own]),
-                    *(games.outcomes[bot, place, own], games.tallies[bot, place, own]),
-                )
+                wanted = np.arange(deals) if only is None else np.flatnonzero(only[bot, place])
+                own = bot, place, np.array_split(wanted, self._parts)[part]
+                outcomes, tallies = games.outcomes[own], games.tallies[own]
+                given = setup, self._states[slot], self._choosers, self._bots[slot], blank(STREAM)
+                self._play(*given, terms.as_record(side), keys[bot, own[2]], outcomes, tallies)
+                games.outcomes[own], games.tallies[own] = outcomes, tallies
 
         with ThreadPoolExecutor(self._workers) as pool:
             list(pool.map(play_a_part, range(len(self._bots))))

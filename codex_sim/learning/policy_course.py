@@ -33,12 +33,15 @@ _RATE = 12e-3  # over the root of the number of facts in a position, whose steps
 _FIRST_PULL, _LAST_PULL = 0.25, 0.06  # towards trying every option, against a usual surprise
 _LEAST_SPREAD = 0.1  # of a surprise: where all games end alike, there is nothing to magnify
 _FIRST_POINTS, _LAST_POINTS = 0.5, 0.03  # their part of a result beside the win, being less noisy
+# A bot that mixes would else pick nearly at random once it is far ahead, and let the lead go.
+_LAST_POINTS_IF_MIXING = 0.12
 _RIPEST = 0.6  # that earlier weights count as, so that they can still change
 _VARIED = 5  # one in so many spells for the usual number of players has other numbers
 _AVERAGED = 0.25  # the last part of a course, whose mean weights are kept
 _MEMORY = 0.97  # of the running figures
 _SPELLS_A_SELF = 50  # between two earlier selves
 _AGAINST_EARLIER = 8  # one game in so many
+_WARMING_UP = 0.3  # of a course against a rival: a beginner learns little from losing every game
 _SAMPLED_GAMES = 20
 _LONGEST = 10  # times as many decisions as random play takes
 
@@ -65,7 +68,7 @@ class PolicyCourse(Course):
         kernels, count, start = self.game.kernels, worker_count(workers), self.brief.start
         fields, generator = self._survey(), np.random.default_rng(self.seed)
         is_together = self._shares_a_score or all(map(self.game.is_one_team, self.players))
-        mixes = self._has_secrets and not is_together and not self._rival
+        self._mixes = mixes = self._has_secrets and not is_together and not self._rival
         self.learner = learner = PolicyLearner(fields, REACH if mixes else UNMIXED_REACH, generator)
         if start:
             learner.take_over(weights.unpacked(start["network"]), start["critic"])
@@ -179,7 +182,9 @@ class PolicyCourse(Course):
             sides = np.array(sides_of(self.game, players))
             seat_sets = [int((sides != side) @ (1 << np.arange(players))) for side in set(sides)]
         spell.seat_sets[: len(seat_sets)], spell.set_count = seat_sets, len(seat_sets)
-        spell.rivalled = 1 if self._rival else _AGAINST_EARLIER
+        spell.rivalled = _AGAINST_EARLIER
+        if self._rival and (self.brief.start or self.done > _WARMING_UP):
+            spell.rivalled = 1
         # With secrets, random moves would teach it to draw false conclusions from a rival's play.
         spell.opening = 0 if self._has_secrets else length
         return spell
@@ -200,8 +205,9 @@ class PolicyCourse(Course):
         if self._shares_a_score or self.game.plays_for_points(players):
             aims = ahead / 2
         else:
-            points = _LAST_POINTS + (_FIRST_POINTS - _LAST_POINTS) * (1 - done) ** 2
-            aims = (1 - points) * (decisions["win"] - 0.5) + points * np.tanh(ahead / 2)
+            last = _LAST_POINTS_IF_MIXING if self._mixes else _LAST_POINTS
+            points = last + (_FIRST_POINTS - last) * (1 - done) ** 2
+            aims = (1 - points) * (decisions["win"] - 0.5) + points * np.arcsinh(ahead) / 2
         shared = float((decisions["bounds"][:, 1] - decisions["start"]).mean())
         rate = _RATE / math.sqrt(shared) * (0.02 + 1 - done)
         # The more decisions a player makes, the less each one stands out from the luck.

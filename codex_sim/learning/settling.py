@@ -12,6 +12,7 @@ from codex_sim.engine.game import Game
 from codex_sim.errors import InputError
 from codex_sim.files import remove, write_json
 from codex_sim.learning.course import Brief, Stored
+from codex_sim.learning.families import families_of
 from codex_sim.learning.sitting import sit
 
 FIRST_SECONDS = 15.0  # of the first stage. All training that nobody timed is a multiple of it.
@@ -19,6 +20,7 @@ TEST_SEED = 0x7E57  # no study or training deals these games by default
 
 _STAGES = 4  # each twice as long as the last
 _SHIPPED_STAGE = 2  # the first for weights that ship, which change slowly
+_STAGE_FOR_CARDS = 2  # at least, from nothing: it learns other ways to play after its best one
 _WORTH_GOING_ON = 0.04  # of a result's spread: two points of a win rate
 _MATCH_SHARE, _MATCH_DEALS = 0.1, range(100, 20_001)  # of a stage's time
 
@@ -34,6 +36,7 @@ def settled(
         first = _SHIPPED_STAGE if game.spec.learning.weights else 0
         files = {n: path.with_suffix(f".stage-{n}") for n in range(first, _STAGES)}
         best, earlier = start, []
+        least = _STAGE_FOR_CARDS if not start and families_of(game)[0] else 0
         for stage, file in files.items():
             seconds = FIRST_SECONDS * 2**stage
             brief = Brief(seed=seed ^ stage << 32, minutes=seconds / 60, start=best, points=2)
@@ -41,6 +44,8 @@ def settled(
             before, best = best, weights.read(game.spec, file)
             if before and (before is not start or _suits(game, before)):
                 earlier = [before["network"]]
+                if stage < least:
+                    continue
                 if gain(game, best, before, _MATCH_SHARE * seconds, workers) < _WORTH_GOING_ON:
                     break
         assert best

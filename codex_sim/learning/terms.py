@@ -7,10 +7,13 @@ import numpy as np
 
 from codex_sim.engine.records import Array, Int, Record, blanks, record
 from codex_sim.engine.taking import MOST_BARS, MOST_WISHES, is_wished
-from codex_sim.jit import kernel
+from codex_sim.jit import kernel, lanes
 from codex_sim.learning.families import Family
 
-ANY_COST = 1 << 30  # as a tolerance
+ANYTHING, _EVER = -1, 1 << 30
+PLACES = (
+    63  # `instead` knows a family by its remainder from this, so that a set of them is a number
+)
 TERMS = record(
     side=Int,  # as bits: the seats that are watched
     own_bars=(Int, MOST_BARS),
@@ -19,7 +22,7 @@ TERMS = record(
     copies=Int,  # until it has so many of each,
     since=Int,  # from this decision of the game
     until=Int,  # to this one,
-    tolerance=Int,  # whenever it rates that no more than this below its own choice
+    instead=Int,  # of this family, or 0 for no card; for ANYTHING it also works toward them
 )
 
 _DRAWN = 8  # for a spell of games
@@ -46,10 +49,12 @@ def impose(bot: Record, terms: Record, seat: int, played: int, taken: Array) -> 
 def overrule(bot: Record, terms: Record, taken: Array) -> bool:
     """After it. Whether a wish has moved `policy.chosen`."""
     own = bot.mind.policy
-    chosen, least = own.chosen, own.ratings[own.chosen] - terms.tolerance
-    for place in range(0 if is_wished(bot, abs(own.families[chosen])) else own.count):
-        if is_wished(bot, abs(own.families[place])) and own.ratings[place] >= least:
-            own.chosen, least = place, own.ratings[place]
+    chosen, best, is_any = own.chosen, lanes.LOWEST, terms.instead == ANYTHING
+    is_due = is_any or max(own.families[chosen], 0) % PLACES == terms.instead
+    for place in range(own.count if is_due else 0):
+        family = abs(own.families[place]) if is_any else max(own.families[place], 0)
+        if is_wished(bot, family) and (place == chosen or own.ratings[place] >= best):
+            own.chosen, best = place, lanes.HIGHEST if place == chosen else own.ratings[place]
     if own.taking.now:
         taken[max(own.families[own.chosen], 0)] += 1
     return own.chosen != chosen
@@ -85,8 +90,8 @@ class Practice:
             terms["other_bars"] = terms["own_bars"]
         if is_wishing:
             terms["wishes"] = chance.choices(self._cards, k=MOST_WISHES)
-            terms["copies"], terms["tolerance"] = chance.randint(1, _MOST_COPIES), ANY_COST
-            terms["since"], terms["until"] = int(length * chance.random() ** 2 / 2), ANY_COST
+            terms["copies"], terms["instead"] = chance.randint(1, _MOST_COPIES), ANYTHING
+            terms["since"], terms["until"] = int(length * chance.random() ** 2 / 2), _EVER
 
     def learn(self, drawn: Array, counts: Array) -> None:
         for terms, taken in zip(drawn, counts, strict=True):

@@ -92,6 +92,7 @@ def findings(game: Game, found: Choices) -> Iterator[Finding]:
 def _on_pair(game: Game, found: Choices, pair: Any) -> Finding:
     how = "are worth far more together" if pair.kind == PARTNERS else "stand in for each other"
     apart = words.about(_part(pair, "apart"), found.unit).replace("%", "")
+    apart = apart if pair.apart > 0 else "nothing"
     text = (
         f"Doing without {pair.name} costs {_so_much(found, pair)}. "
         f"If nobody may take {pair.other}, it costs {apart}."

@@ -102,7 +102,7 @@ def _dealt_topics(program: Program, players: int, ends: Sequence[Record]) -> lis
     hands, kept = set[bytes](), list[bool]()
     for end in ends:
         cards = end["cards"][: end["piles"]["length"].sum()]
-        hands.add(np.sort(cards["kind"][cards["dealt_to"] == 0]).tobytes())
+        hands.add(cards["dealt_to"].tobytes())
         dealt = cards[cards["dealt_to"] < players]
         owners = end["piles"]["owner"][dealt["pile"]]
         kept += ((owners == dealt["dealt_to"]) | (owners == players)).tolist()

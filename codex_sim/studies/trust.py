@@ -36,6 +36,7 @@ _SHORT = 8  # decisions in a game of a rulebook
 _NARROWER = 3  # times fewer distinct games than random play has, which is still most of a game
 _DUEL_DEALS = (100, 4000)  # the second, only if the first leaves it open
 _DUEL_LEVEL = 0.999  # so that chance rarely passes a bad bot or fails a good one
+_CLEARLY = 0.1  # of a result's spread: in a simple game `greedy` is perfect, and no learner is
 _GAMES_OPENED = 20_000  # whose results are held against those of other openings
 _PROOFS = "proofs"
 _VARY_THE_START = "Let dice or a shuffle vary the start."
@@ -207,7 +208,7 @@ def _examiners(plan: Plan, bot: Bot) -> list[str]:
 
 
 def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
-    """The bot must surely beat `random`, and not surely lose to any other."""
+    """The bot must surely beat `random`, and not clearly lose to any other."""
     if bot.kind.has_network:  # a search's network is on trial, and plays far faster alone
         barred = bot.settings.get("barred", 0)
         bot = Bot(bot.label, MASTER, {"network": bot.settings["network"], "barred": barred})
@@ -223,7 +224,7 @@ def _failure(plan: Plan, bot: Bot, opponent: str, workers: int | None) -> str:
     cause = f" {MORE_TRAINING}" if bot.kind.has_network else ""
     if opponent == RANDOM.name:
         return f"The bot {bot.label} does no better than random: {result}{cause}"
-    if found.gains.mean() < -reach:
+    if found.gains.mean() < -max(reach, _CLEARLY * found.spread):
         return f"The bot {bot.label} loses to the simple bot {opponent}: {result}{cause}"
     return ""
 

@@ -15,7 +15,7 @@ from codex_sim.engine.random import STREAM, derive, restart
 from codex_sim.engine.records import blank
 from codex_sim.learning.keeping import master_of
 from codex_sim.learning.lab import Lab, Terms
-from codex_sim.learning.terms import ANY_COST
+from codex_sim.learning.terms import ANYTHING
 from codex_sim.reports.balance import balance_page
 from tests.known import stalls
 from tests.support import command_here
@@ -78,6 +78,7 @@ def plain_games(lab, terms, keys, seat):
                 for text in texts
             ]
             is_due = is_own and terms.wish and played <= terms.until and not taken[terms.wish]
+            is_due = is_due and terms.instead in (ANYTHING, of[action])
             if is_due and terms.wish in of and terms.wish not in bars and of[action] != terms.wish:
                 action = max(
                     (a for a in range(len(of)) if of[a] == terms.wish),
@@ -89,13 +90,13 @@ def plain_games(lab, terms, keys, seat):
         yield state.wins[seat], taken[1:].tolist()
 
 
-FAMILIES = st.integers(1, 7)
+BARS = st.frozensets(st.integers(1, 7), max_size=3)
 
 
 @settings(max_examples=15)
-@given(st.frozensets(FAMILIES, max_size=3), st.frozensets(FAMILIES, max_size=3), st.integers(0, 7))
-def test_games_on_terms_are_those_of_a_plain_loop(broken, own_bars, other_bars, wish):
-    game, terms = broken.study.game, Terms(own_bars, other_bars, wish, 8, ANY_COST)
+@given(BARS, BARS, st.integers(0, 7), st.integers(ANYTHING, 7))
+def test_games_on_terms_are_those_of_a_plain_loop(broken, own_bars, other_bars, wish, instead):
+    game, terms = broken.study.game, Terms(own_bars, other_bars, wish, 8, instead)
     lab = Lab(game, 2, [broken.study.run.plan.bots[0].settings["network"]], 0, workers=1)
     found = lab.play(terms, 3)
     for seat in (0, 1):
@@ -140,7 +141,7 @@ def test_a_planted_pair_is_found(tmp_path):
     cards = stalls.FAIR | {"Key": (2, 0), "Lock": (3, 0)}
     study = cs.balance(stalls.write(tmp_path, cards, f"for p in self.players: {bonus}"), 400)
     (pair,) = study.choices.pairs.itertuples()
-    assert {pair.name, pair.other} == {"Key", "Lock"} and abs(pair.apart) < 0.05 < 0.2 < pair.low
+    assert {pair.name, pair.other} == {"Key", "Lock"} and pair.apart < 0.05 < 0.2 < pair.low
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,24 +11,25 @@ from codex_sim.batch.plan import Plan
 from codex_sim.engine import weights
 from codex_sim.engine.bots import MASTER
 from codex_sim.engine.game import Game
-from codex_sim.engine.network import RATING_BITS
 from codex_sim.engine.records import Array
 from codex_sim.learning import settling
 from codex_sim.learning.course import Brief, Stored
 from codex_sim.learning.families import Family, families_of
 from codex_sim.learning.lab import Games, Lab, Terms
 from codex_sim.learning.policy_course import PolicyCourse
-from codex_sim.learning.terms import ANY_COST
+from codex_sim.learning.terms import PLACES
 from codex_sim.progress import progress_of
 
 STUDENTS = 4
-OFTEN = 0.25  # of the games in which it is on offer: a card that is taken so often is a real choice
+# Of the games in which a card is on offer:
+_OFTEN = 0.15  # if it is taken in so many, it is a real choice
+_SELDOM = 0.04  # a kind of moment that comes in fewer does not redeem it
+_WHILE_IT_MATTERS = 0.55  # of a game
 
 # In first stages of training: a student's time, and that of all single cards' first looks.
 _STUDENT_TIME, _CARDS_TIME = 0.3, 0.25
 _ON_TERMS = 0.75  # of a student's games
-_DEALS, _SECOND_LOOK = range(10, 401), 4
-_TOLERANCES = [int(each * 2**RATING_BITS) for each in (0.5, 1, 2, 3, 4, 6, 8, 12)] + [ANY_COST]
+_DEALS, _SECOND_LOOK, _LAST_LOOK = range(10, 401), 4, 2
 _LEAST_WINS, _LEAST_SPREAD = 0.05, 1.0
 
 Bars = Collection[int]
@@ -67,6 +69,7 @@ class Bench:
         self.lab = lab = Lab(game, players, [bot["network"] for bot in bots], seed, workers)
         seconds = _CARDS_TIME * settling.FIRST_SECONDS / len(lab.families)
         self._deals, self._played = lab.deals_in(seconds, _DEALS), dict[object, Games]()
+        self._replayed = 0
         free = self.games(Terms(), look=1)
         self.is_for_points = game.plays_for_points(players) or not np.ptp(free.outcomes["win"])
         self._column = "lead" if self.is_for_points else "win"
@@ -80,10 +83,10 @@ class Bench:
 
     @property
     def game_count(self) -> int:
-        return sum(games.outcomes.size for games in self._played.values())
+        return self._replayed + sum(games.outcomes.size for games in self._played.values())
 
     def games(self, terms: Terms, look: int = 0) -> Games:
-        """The second look has more deals, and other ones."""
+        """Each further look has more deals, and other ones."""
         if (terms, look) not in self._played:
             self._played[terms, look] = self.lab.play(terms, self._deals * _SECOND_LOOK**look, look)
         return self._played[terms, look]
@@ -119,34 +122,31 @@ class Bench:
         }
 
     def harm(self, card: Family, line: float, gone: Bars) -> Loss:
-        """Of taking one copy while it still matters, at the moments that suit it best.
+        """Of taking one copy while it still matters, in place of whatever makes that least.
 
-        There is no figure if the bot often does so of its own accord.
+        There is no figure if the bot often takes it of its own accord, or seldom could.
         """
-        base = for_all(gone)
-        games = self.games(base, look=1)
-        offered_at = games.tallies["offered_at"][..., card.number]
-        if not offered_at.any():
+        until = int(_WHILE_IT_MATTERS * np.median(self.games(Terms()).outcomes["played"]))
+        base = replace(for_all(gone), until=until)
+        if max(self.use_of(card, terms, 0)["taken"] for terms in (base, Terms())) >= _OFTEN:
             return Loss()
-        until = int(np.median((offered_at + games.outcomes["played"])[offered_at > 0]) / 2)
+        tallies, harms = self.games(base, _LAST_LOOK).tallies[..., card.number], []
+        for instead in range(PLACES):
+            chances = tallies["passed_up_for"] >> instead & 1 == 1
+            if chances.sum() > _SELDOM * np.count_nonzero(tallies["offered_at"]):
+                terms = replace(base, wish=card.number, instead=instead)
+                harms.append(self.settled(partial(self._harm, base, terms, chances), line))
+                if harms[-1].high < line:
+                    break
+        return min((harm for harm in harms if harm.n), default=Loss())
 
-        def is_taken(games: Games) -> Array:
-            first_at = games.tallies["first_at"][..., card.number]
-            return ((first_at > 0) & (first_at <= until)).astype(float)
-
-        often = OFTEN * ((offered_at > 0) & (offered_at <= until)).mean()
-        if (unasked := is_taken(games).mean()) >= often:
-            return Loss()
-        for tolerance in _TOLERANCES:
-            terms = replace(base, wish=card.number, until=until, tolerance=tolerance)
-            if is_taken(self.lab.play(terms, -(-self._deals // 8), 2)).mean() >= unasked + often:
-                break
-
-        def measure(look: int) -> Loss:
-            extra = is_taken(self.games(terms, look)) - is_taken(self.games(base, look))
-            return loss_of(self.results(base, look) - self.results(terms, look), extra)
-
-        return self.settled(measure, line)
+    def _harm(self, base: Terms, terms: Terms, chances: Array, look: int) -> Loss:
+        """Only the games that the wish changes are played again, at first only a few of them."""
+        most = self._deals * (_SECOND_LOOK if look else 0.5)
+        only = chances & (chances.cumsum(axis=-1) <= most)
+        outcomes = self.lab.play(terms, chances.shape[-1], _LAST_LOOK, only).outcomes
+        self._replayed += int(only.sum())
+        return loss_of(only * (self.results(base, _LAST_LOOK) - outcomes[self._column]), only)
 
 
 def for_all(bars: Bars) -> Terms:

@@ -13,9 +13,9 @@ from codex_sim.learning.families import Family
 from codex_sim.learning.lab import Terms
 from codex_sim.studies.choices.bench import Bench
 
-# As parts of the bench's scale. With two players, a part of 0.3 is 15 points of a win rate.
-MUST, WASTE, TOGETHER = 0.3, 0.14, 0.2
-_EITHER = 0.6  # that each of two cards must be worth once the other is gone
+# As parts of the bench's scale. With two players, a part of 0.4 is 20 points of a win rate.
+MUST, WASTE, TOGETHER = 0.4, 0.18, 0.2
+_EITHER = 0.65  # that each of two cards must be worth once the other is gone
 _WORTH_HAVING = 0.06
 _MOST_PAIRED, _MOST_REPLACED = 4, 2
 _FEWEST_TO_SPARE = 4  # cards to judge; with fewer, doing without two is bound to hurt

@@ -8,9 +8,10 @@ from codex_sim.analysis.losses import Loss, loss_of
 from codex_sim.learning.families import Family
 from codex_sim.learning.lab import Terms
 from codex_sim.studies.choices.bench import Bench
-from codex_sim.studies.choices.cards import MUST, Judged
+from codex_sim.studies.choices.cards import Judged
 
 _MOST_STRATEGIES = 4
+_CAN_WIN = 0.3  # of the bench's scale: what a way to win may lose against the best
 _USUALLY = 0.5  # of its games, that a strategy takes a card which is part of it
 
 Barred = tuple[Family, ...]
@@ -46,7 +47,7 @@ def _usual_cards(bench: Bench, barred: Barred) -> Iterator[tuple[Family, dict[st
 
 def strategy_rows(bench: Bench, strategies: Sequence[Barred]) -> Iterator[dict[str, Any]]:
     """Each one's result against a table that may take anything."""
-    line = MUST * bench.scale
+    line = _CAN_WIN * bench.scale
 
     def lost(barred: Barred, look: int) -> Loss:
         return loss_of(bench.results(Terms(), look) - bench.results(_terms(barred), look))
