@@ -25,6 +25,7 @@ _ZERO, _ONE, _TINY = np.float32(0), np.float32(1), np.float32(1e-12)
 _MOMENTUM, _MEMORY, _FLOOR = np.float32(0.8), np.float32(0.995), np.float32(0.05)
 _BATCH = 256
 _CLIP = 0.3  # how far the chance of an option may move within one spell
+_GIVEN_UP = 3e-4  # a chance that is pushed no lower
 _FORESIGHT = 0.85  # how much of a decision's aim comes from beyond the seat's next one
 _CRITIC = np.float32(2)  # the weight of its error, beside the policy's
 _RESTRAINT = np.float32(0.002)  # on a unit's sum far from where it counts, which might overflow
@@ -83,7 +84,8 @@ def fit(
         if not learns:
             guesses[index], aims[index], then = outputs[0], results[index], noted.following
             if then >= 0:
-                aims[index] = guesses[then] + _FORESIGHT * (aims[then] - guesses[then])
+                foresight = _FORESIGHT if decisions[then].chance else 0
+                aims[index] = guesses[then] + foresight * (aims[then] - guesses[then])
             surprise += (aims[index] - guesses[index]) ** 2
             continue
 
@@ -97,18 +99,17 @@ def fit(
         for side in range(1, options + 1):
             errors[side] /= odds
             entropy -= errors[side] * (outputs[side] - best)
-        gain, ratio = (
-            (aims[index] - guesses[index]) / spread,
-            errors[noted.chosen + 1] / noted.chance,
-        )
-        if ratio > 1 + _CLIP if gain > 0 else ratio < 1 - _CLIP:
+        gain, now = (aims[index] - guesses[index]) / spread, errors[noted.chosen + 1]
+        # A forced option counts in full, or one that it has given up would take ages to come back.
+        ratio = now / noted.chance if noted.chance else _ONE
+        if ratio > 1 + _CLIP if gain > 0 else ratio < 1 - _CLIP or now < _GIVEN_UP:
             gain = 0.0
         for side in range(1, options + 1):
             chance, is_chosen = errors[side], side == noted.chosen + 1
             errors[side] = gain * min(ratio, 2) * (chance - is_chosen)
             errors[side] += pull * chance * (outputs[side] - best + entropy)
             errors[side] += pull * (chance - 1 / options) / 50  # so that none is ruled out for good
-        errors[0] = _CRITIC * (outputs[0] - aims[index])
+        errors[0] = _CRITIC * (outputs[0] - aims[index]) * (noted.chance > 0)
 
         for unit in range(HIDDEN):
             back[0, unit] = 0

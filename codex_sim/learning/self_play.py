@@ -22,7 +22,7 @@ DECISION = record(
     chosen=Int,
     seat=Int,
     following=Int,  # the same seat's next decision in that game, or -1
-    chance=np.float32,  # that the chosen option had
+    chance=np.float32,  # that the chosen option had; 0 if the game's terms forced it
     win=np.float32,  # the seat's, at the end
     lead=np.float32,
     score=np.float32,
@@ -101,10 +101,12 @@ def make_self_play(spec: GameSpec) -> Callable[..., None]:
                         impose(bot, drawn[place], seat, played, taken)
                     action = choosers[which](setup, state, bot, stream)
                     has_room = spell.facts + _ROOM_FOR_ONE < len(facts)
-                    if has_terms_now and overrule(bot, drawn[place], taken):
+                    is_forced = has_terms_now and overrule(bot, drawn[place], taken)
+                    if is_forced:
                         action = bot.mind.policy.actions[bot.mind.policy.chosen]
-                    elif not which and has_room and spell.decisions < len(decisions):
+                    if not which and has_room and spell.decisions < len(decisions):
                         _note(bots[0], seat, spell, decisions, facts)
+                        decisions[spell.decisions - 1].chance *= not is_forced
                 apply(setup, state, action)
             spell.played += played
             for family in range(families):

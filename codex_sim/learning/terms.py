@@ -11,9 +11,8 @@ from codex_sim.jit import kernel, lanes
 from codex_sim.learning.families import Family
 
 ANYTHING, _EVER = -1, 1 << 30
-PLACES = (
-    63  # `instead` knows a family by its remainder from this, so that a set of them is a number
-)
+# `instead` knows a family by its remainder from this, so that a set of them is one number.
+PLACES = 63
 TERMS = record(
     side=Int,  # as bits: the seats that are watched
     own_bars=(Int, MOST_BARS),
@@ -26,7 +25,7 @@ TERMS = record(
 )
 
 _DRAWN = 8  # for a spell of games
-_BARS_FOR_ALL, _WISHED, _ANOTHER_BAR = 0.35, 0.35, 0.5  # chances
+_BARS_FOR_ALL, _WISHED, _ANOTHER_BAR, _ONE_COPY = 0.35, 0.45, 0.55, 0.5  # chances
 _MOST_DRAWN_BARS, _MOST_COPIES = 4, 4
 _ANY_CARD = 0.15  # the weight of a card that is never taken, where one a game has 1
 _MEMORY = 0.8
@@ -90,7 +89,8 @@ class Practice:
             terms["other_bars"] = terms["own_bars"]
         if is_wishing:
             terms["wishes"] = chance.choices(self._cards, k=MOST_WISHES)
-            terms["copies"], terms["instead"] = chance.randint(1, _MOST_COPIES), ANYTHING
+            copies = 1 if chance.random() < _ONE_COPY else chance.randint(2, _MOST_COPIES)
+            terms["copies"], terms["instead"] = copies, ANYTHING
             terms["since"], terms["until"] = int(length * chance.random() ** 2 / 2), _EVER
 
     def learn(self, drawn: Array, counts: Array) -> None:

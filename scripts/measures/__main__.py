@@ -5,7 +5,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from codex_sim.errors import unknown
-from scripts.measures import answers, headline, learning, resources, rulebooks, speed, strength
+from scripts.measures import (
+    answers,
+    choices,
+    headline,
+    learning,
+    resources,
+    rulebooks,
+    speed,
+    strength,
+)
 from scripts.measures.tools import Result
 
 PARTS: dict[str, Callable[[], Iterator[Result]]] = {
@@ -27,6 +36,8 @@ PARTS: dict[str, Callable[[], Iterator[Result]]] = {
 ON_REQUEST = {
     "scale": resources.scale,
     "cluster": resources.cluster,
+    "choices": choices.times,
+    "choices-known": choices.known_answers,
     "learning": learning.table,
     "learning-solved": partial(learning.over_seeds, learning.solved_games),
     "learning-ladders": partial(learning.over_seeds, learning.ladders),

@@ -129,6 +129,24 @@ def test_a_game_without_chance_is_judged_only_where_the_bot_plays_it_perfectly(t
     assert headline(cs.load(path, {"heap": 300})).startswith("Not judged. Nothing in this game")
 
 
+def test_a_large_game_without_chance_gets_varied_openings(tmp_path):
+    """Whoever moves first has one more turn, and wins unless the first moves go badly."""
+    body = """
+        for player in (self.players * 13)[:-1]:
+            taken = player.choose("Take", [1, 2, 3, 4, 5, 6])
+            self.seen.append(taken)
+            player.score += taken
+        """
+    path = rulebook(tmp_path, body)
+    path.write_text(path.read_text().replace('"owner"', '"everyone"'))
+    study = cs.balance(path, 2000, cs.train(path, tmp_path / "weights.json", minutes=0.05))
+    assert study.run.plan.bots[0].settings["opening"] == 2  # 6 ** 4 is the first over 1,000
+    seats = study.verdicts("seats")
+    # The first seat is 6 ahead, less the difference of two dice and two others.
+    assert seats["verdict"].tolist() == ["strong", "weak"]
+    assert seats["estimate"][0] == pytest.approx(1 - (35 + 35 / 2) / 6**4, abs=0.02)
+
+
 def test_no_move_is_judged_by_wins_where_points_are_at_stake(tmp_path):
     """A sure point wins more often than a good gamble does."""
     body = """

@@ -17,19 +17,21 @@ from codex_sim.learning.course import Brief, Stored
 from codex_sim.learning.families import Family, families_of
 from codex_sim.learning.lab import Games, Lab, Terms
 from codex_sim.learning.policy_course import PolicyCourse
-from codex_sim.learning.terms import PLACES
+from codex_sim.learning.terms import ANYTHING, PLACES
 from codex_sim.progress import progress_of
 
 STUDENTS = 4
 # Of the games in which a card is on offer:
 _OFTEN = 0.15  # if it is taken in so many, it is a real choice
-_SELDOM = 0.04  # a kind of moment that comes in fewer does not redeem it
+_MOSTLY = 0.5  # in so many, the bot has not overlooked it
+_SELDOM = 0.1  # a kind of moment that comes in fewer does not redeem it
 _WHILE_IT_MATTERS = 0.55  # of a game
 
 # In first stages of training: a student's time, and that of all single cards' first looks.
 _STUDENT_TIME, _CARDS_TIME = 0.3, 0.25
 _ON_TERMS = 0.75  # of a student's games
 _DEALS, _SECOND_LOOK, _LAST_LOOK = range(10, 401), 4, 2
+_HELPS_TRIED = 2
 _LEAST_WINS, _LEAST_SPREAD = 0.05, 1.0
 
 Bars = Collection[int]
@@ -69,7 +71,7 @@ class Bench:
         self.lab = lab = Lab(game, players, [bot["network"] for bot in bots], seed, workers)
         seconds = _CARDS_TIME * settling.FIRST_SECONDS / len(lab.families)
         self._deals, self._played = lab.deals_in(seconds, _DEALS), dict[object, Games]()
-        self._replayed = 0
+        self._replayed, self._helped = 0, dict[Terms, Terms]()
         free = self.games(Terms(), look=1)
         self.is_for_points = game.plays_for_points(players) or not np.ptp(free.outcomes["win"])
         self._column = "lead" if self.is_for_points else "win"
@@ -87,6 +89,7 @@ class Bench:
 
     def games(self, terms: Terms, look: int = 0) -> Games:
         """Each further look has more deals, and other ones."""
+        terms = self._helped.get(terms, terms)
         if (terms, look) not in self._played:
             self._played[terms, look] = self.lab.play(terms, self._deals * _SECOND_LOOK**look, look)
         return self._played[terms, look]
@@ -110,6 +113,26 @@ class Bench:
     def worth(self, card: Family, line: float, gone: Bars = ()) -> Loss:
         return self.settled(lambda look: loss_of(*self.lost_without(card, gone, look)), line)
 
+    @property
+    def _while_it_matters(self) -> int:
+        return int(_WHILE_IT_MATTERS * np.median(self.games(Terms()).outcomes["played"]))
+
+    def help_to_do_without(self, card: Family) -> None:
+        """The bot may have overlooked the card that would take this one's place.
+
+        If a side that does without this one gains by having to take another, it always will.
+        """
+        plain = Terms(frozenset([card.number]))
+        unused = [
+            c for c in self.cards if c != card and self.use_of(c, plain, 0)["taken"] < _MOSTLY
+        ]
+        until = self._while_it_matters
+        tried = [replace(plain, wish=c.number, until=until, instead=ANYTHING) for c in unused]
+        for look, kept in ((0, _HELPS_TRIED), (1, 1)):
+            tried = sorted(tried, key=lambda terms: -self.results(terms, look).mean())[:kept]
+        if tried and loss_of(self.results(tried[0], 1) - self.results(plain, 1)).low > 0:
+            self._helped[plain] = tried[0]
+
     def use_of(self, card: Family, terms: Terms, look: int = 1) -> dict[str, float]:
         """In the games in which it is on offer."""
         tallies = self.games(terms, look).tallies[..., card.number]
@@ -126,8 +149,7 @@ class Bench:
 
         There is no figure if the bot often takes it of its own accord, or seldom could.
         """
-        until = int(_WHILE_IT_MATTERS * np.median(self.games(Terms()).outcomes["played"]))
-        base = replace(for_all(gone), until=until)
+        base = replace(for_all(gone), until=self._while_it_matters)
         if max(self.use_of(card, terms, 0)["taken"] for terms in (base, Terms())) >= _OFTEN:
             return Loss()
         tallies, harms = self.games(base, _LAST_LOOK).tallies[..., card.number], []

@@ -16,6 +16,7 @@ from codex_sim.studies.choices.bench import Bench
 # As parts of the bench's scale. With two players, a part of 0.4 is 20 points of a win rate.
 MUST, WASTE, TOGETHER = 0.4, 0.18, 0.2
 _EITHER = 0.65  # that each of two cards must be worth once the other is gone
+NEARLY = 0.65  # of a line: on other games, such a figure might pass it
 _WORTH_HAVING = 0.06
 _MOST_PAIRED, _MOST_REPLACED = 4, 2
 _FEWEST_TO_SPARE = 4  # cards to judge; with fewer, doing without two is bound to hurt
@@ -48,6 +49,9 @@ def judge(bench: Bench, only: Collection[int] = ()) -> tuple[list[Judged], list[
     tested = [each for each in found if not each.card.is_needed] if len(found) > 1 else []
     for each in tested:
         each.worth = bench.worth(each.card, MUST * bench.scale)
+        if each.worth.estimate > NEARLY * MUST * bench.scale:
+            bench.help_to_do_without(each.card)
+            each.worth = bench.worth(each.card, MUST * bench.scale)
     for each in tested:
         # Where there are few kinds of card, doing without any one hurts. A must stands out.
         others = [other.worth.estimate for other in tested if other is not each and other.worth.n]

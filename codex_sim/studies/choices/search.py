@@ -13,10 +13,9 @@ from codex_sim.learning.course import Stored
 from codex_sim.learning.families import Family, families_of
 from codex_sim.learning.lab import Lab, Terms
 from codex_sim.studies.choices.bench import Bench, students_of
-from codex_sim.studies.choices.cards import WASTE, Judged, judge
+from codex_sim.studies.choices.cards import NEARLY, WASTE, Judged, judge
 from codex_sim.tables.loading import load
 
-_MARGIN = 0.65  # of a line, so that a proposal still holds on other games
 _STRIDES = 4  # that span the column's numbers
 _MOST_TRIALS, _TRIAL_PRACTICE = 6, 1.6  # the latter in a student's times
 _PROBED_CARDS, _PROBE_DEALS = 4, 1500
@@ -97,7 +96,7 @@ class Bracket:
         loss, line = (found.worth, found.line)
         if self.verdict != TOO_STRONG:
             loss, line = found.harm, WASTE * scale
-        if found.verdict == self.verdict or loss.estimate > _MARGIN * line:
+        if found.verdict == self.verdict or loss.estimate > NEARLY * line:
             self.unfair = value
         else:
             self.fair = value

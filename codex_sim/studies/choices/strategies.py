@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import permutations
 from typing import Any
 
 from codex_sim.analysis.losses import Loss, loss_of
@@ -67,8 +68,12 @@ def strategy_rows(bench: Bench, strategies: Sequence[Barred]) -> Iterator[dict[s
 
 def meeting_rows(bench: Bench, strategies: Sequence[Barred]) -> Iterator[dict[str, Any]]:
     """One side plays the `strategy`, and all others the one that it is `against`."""
-    for number, own in enumerate(strategies if len(bench.lab.sides) > 1 else ()):
-        for against, others in enumerate(strategies):
-            if own != others:
-                found = loss_of(bench.results(_terms(own, others)))
-                yield {"strategy": number, "against": against, **found._asdict()}
+    sides = len(bench.lab.sides)
+    for (number, own), (against, others) in permutations(enumerate(strategies), 2):
+        if sides == 2 and number < against:  # the same games, seen from the other side
+            results = 2 * bench.usual - bench.results(_terms(others, own))
+        elif sides > 1:
+            results = bench.results(_terms(own, others))
+        else:
+            return
+        yield {"strategy": number, "against": against, **loss_of(results)._asdict()}
