@@ -25,6 +25,7 @@ from codex_sim.learning import settling
 from codex_sim.learning.course import Brief
 from codex_sim.learning.policy_course import PolicyCourse
 from codex_sim.progress import progress_of
+from codex_sim.studies.openings import opening_of, with_opening
 
 FAR = 0.2  # of a result's spread: ten points of a win rate
 
@@ -111,9 +112,7 @@ def prove(plan: Plan, bot: Bot, is_thorough: bool, progress: bool, workers: int 
         return replace(Proof.from_note(stored), bot=bot.label)
     matches = []
     for name, rival in _rivals(table, is_thorough, progress, workers):
-        if rival.kind.has_network and "opening" in bot.settings:
-            rival = replace(rival, settings={**rival.settings, "opening": bot.settings["opening"]})
-        matches.append(_match(name, table, rival, workers))
+        matches.append(_match(name, *_opening_alike(table, rival), workers))
         if matches[-1].is_far:
             break
     proof = Proof(bot.label, matches)
@@ -121,6 +120,15 @@ def prove(plan: Plan, bot: Bot, is_thorough: bool, progress: bool, workers: int 
         if is_thorough:
             write_json(path, asdict(proof))
     return proof
+
+
+def _opening_alike(table: Plan, rival: Bot) -> tuple[Plan, Bot]:
+    """Both open at random, or neither does."""
+    if not (opening := opening_of(table)):
+        return table, rival
+    if not rival.kind.has_network:
+        return with_opening(table, 0), rival
+    return table, replace(rival, settings={**rival.settings, "opening": opening})
 
 
 def _match(name: str, table: Plan, rival: Bot, workers: int | None) -> Match:
@@ -150,8 +158,7 @@ def _rivals(
     if "critic" in bot.file and weights.is_policy(spec, bot.settings["network"]):
         seconds = _COPY_TIME * settling.FIRST_SECONDS
         yield COPY, exploiter(table, seconds, progress, workers, is_a_copy=True)
-    if "opening" not in bot.settings:  # else it alone would open with care
-        yield _affordable_search(table)
+    yield _affordable_search(table)
 
 
 def exploiter(

@@ -125,7 +125,7 @@ class StudyRunner:
     def _fitted(self, plan: Plan) -> Plan:
         """A bot that knew only the base would pass its blunders off as the effect of a change."""
         if MASTER.name not in plan.labels:
-            return plan
+            return varied(plan)
         if self._retrained:
             plan = in_place_of_master(plan, self._retrained)
         elif self._adapts and (name := plan.game.version) != self.game.version:
