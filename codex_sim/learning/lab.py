@@ -25,6 +25,7 @@ OUTCOME = record(win=np.float32, lead=np.float32, score=np.float32, played=Int, 
 # Of one family in one game. Decisions count from 1, so 0 is never.
 TALLY = record(
     offered_at=np.int16,
+    could_take=np.bool_,
     taken=np.int16,
     first_at=np.int16,
     first_round=np.int16,
@@ -36,8 +37,9 @@ _MOST_DECISIONS = 30_000
 
 
 @kernel
-def _pass_up(tally: Record, chosen: int) -> None:
-    if not tally.first_at:
+def _note_a_chance(tally: Record, chosen: int, is_due: bool) -> None:
+    tally.could_take = True
+    if is_due and not tally.first_at:
         tally.passed_up_for |= 1 << wide(chosen) % PLACES
 
 
@@ -70,8 +72,9 @@ def make_play_on_terms(spec: GameSpec) -> Callable[..., None]:
                 tally = tallies[game, chosen]
                 if own.taking.now and not tally.first_at:
                     tally.first_at, tally.first_round = played, state.rounds + 1
-                for place in range(own.count if 0 < own.taking.now <= terms.until else 0):
-                    _pass_up(tallies[game, max(own.families[place], 0)], chosen)
+                for place in range(own.count if own.taking.now else 0):
+                    other = tallies[game, max(own.families[place], 0)]
+                    _note_a_chance(other, chosen, played <= terms.until)
                 apply(setup, state, own.actions[own.chosen])
             for family in range(tallies.shape[1]):
                 tally = tallies[game, family]

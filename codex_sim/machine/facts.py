@@ -16,7 +16,7 @@ from codex_sim.machine.knowledge import is_face_up
 from codex_sim.machine.layout import MOST_COLUMNS, MOST_KINDS
 from codex_sim.machine.results import lead
 from codex_sim.machine.sight import GROUP_SPACE
-from codex_sim.machine.takes import family_taken
+from codex_sim.machine.takes import family_taken, note_the_offer
 from codex_sim.machine.values import (
     BITS,
     CARD,
@@ -334,6 +334,8 @@ def describe(setup: Record, state: Record, bot: Record, stream: Record) -> None:
         _gather(setup, state, related)
     share(bot)
     options = items(state, state.memory[setup.roots + layout.OPTIONS])
+    if bot.mind.policy.taking.now and not bot.mind.noise:
+        note_the_offer(setup, state, bot, wide(options))
     for must_take in range(2):  # where all that is on offer is barred
         for action in range(0 if bot.mind.offer_count else state.head.options):
             family = family_taken(setup, state, bot, state.memory[options + action])

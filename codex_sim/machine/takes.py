@@ -2,9 +2,10 @@
 
 from codex_sim.engine.named_facts import mixed
 from codex_sim.engine.records import Record, wide
-from codex_sim.engine.taking import MOST_SOURCES, family_of
-from codex_sim.jit import kernel
+from codex_sim.engine.taking import MOST_SOURCES, family_of, may_take
+from codex_sim.jit import kernel, subroutine
 from codex_sim.machine import sight
+from codex_sim.machine.layout import NO_CARD
 from codex_sim.machine.values import (
     BITS,
     CARD,
@@ -47,3 +48,17 @@ def family_taken(setup: Record, state: Record, bot: Record, option: int) -> int:
             if sources[place] == source:
                 return family_of(bot, wide(state.cards[card].kind))
     return 0
+
+
+@subroutine
+def note_the_offer(setup: Record, state: Record, bot: Record, options: int) -> None:
+    """A card that lies beside an option is on offer too, though the player cannot pay for it."""
+    last = -1
+    for action in range(state.head.options):
+        option = state.memory[options + action]
+        if option & MASK != PILE and family_taken(setup, state, bot, option):
+            pile = wide(state.cards[card_in(state, option)].pile)
+            card, last = wide(state.piles[pile].top if pile != last else NO_CARD), pile
+            while card != NO_CARD:
+                may_take(bot, family_of(bot, wide(state.cards[card].kind)))
+                card = wide(state.cards[card].below)

@@ -22,6 +22,7 @@ from codex_sim.studies.choices.findings import Choices
 ANCHOR, _STRATEGIES = "choices", "strategies"
 
 _MOST_DRAWN = 4
+_ALWAYS = 0.97  # of the games
 
 
 def label(game: Game, row: Any) -> Label:
@@ -51,15 +52,23 @@ def _when(use: Any) -> str:
 
 def evidence(found: Choices, row: Any) -> str:
     """For a card's verdict."""
+    if row.verdict == TOO_WEAK and pd.isna(row.harm):
+        return (
+            f"{row.name} is out of reach: a player could take it in only {row.could_take:.1%} of "
+            "the games in which it is on offer."
+        )
     if row.verdict == TOO_WEAK:
         return (
-            f"Taking one costs a player {_so_much(found, _part(row, 'harm'))}, even at the "
+            f"Taking one {row.name} costs a player {_so_much(found, _part(row, 'harm'))}, even at the "
             "moments that suit it best."
         )
     text = f"Doing without it costs a player {_so_much(found, row)}."
     if row.stand_in:
         text = f"One must take either it or {row.stand_in}, which stand in for each other."
-    return f"{text} The bot takes it in {row.taken:.0%} of games: {_when(row)}."
+    if row.offered < _ALWAYS:
+        text += f" That is in the {row.offered:.0%} of games in which it is on offer."
+    games = "those" if row.offered < _ALWAYS else "games"
+    return f"{text} The bot takes it in {row.taken:.0%} of {games}: {_when(row)}."
 
 
 def faults(found: Choices) -> Iterator[str]:
@@ -83,8 +92,7 @@ def findings(game: Game, found: Choices) -> Iterator[Finding]:
     if len(weak):
         names, worst = weak["family"].tolist(), next(weak.itertuples())
         subject = f"{words.listed(names)} {words.is_or_are(len(names))} too weak"
-        text = evidence(found, worst).replace("Taking one", f"Taking one {worst.name}")
-        yield Finding(subject, text, "below", ANCHOR, _drawn(game, found, *names))
+        yield Finding(subject, evidence(found, worst), "below", ANCHOR, _drawn(game, found, *names))
     if len(found.strategies) > 1:
         yield _on_strategies(found)
 
@@ -139,11 +147,12 @@ def section(game: Game, found: Choices, title: str = "Cards that players choose"
 
 
 def _uses(found: Choices) -> Markup:
-    heads = ["", "Verdict", "Taken, if on offer", "Those who take it get", "Harm"]
+    heads = ["", "Verdict", "On offer", "Then taken", "Those who take it get", "Harm"]
     rows = (
         [
             row.name,
             "meant to be needed" if row.is_needed else row.verdict,
+            f"{row.offered:.0%}",
             f"{row.taken:.0%}",
             _when(row) if row.taken else "–",
             "–" if pd.isna(row.harm) else cell(_part(row, "harm"), found.unit),
@@ -208,7 +217,7 @@ def legend_of(found: Choices) -> list[tuple[str, str]]:
         (
             f"{TOO_WEAK} (a chosen card)",
             f"Taking one costs {amount(found.note['waste_line'])} or more, even where nobody may "
-            "take the cards that are too strong.",
+            "take the cards that are too strong. Or a player hardly ever can take it.",
         ),
         (FAIR, "Neither of these was shown: taking it is a real choice."),
     ]

@@ -92,7 +92,7 @@ def known_answers() -> Iterator[Result]:
                 judged, pairs = judge(Bench(game, 2, bots, seed, 2))
                 findings.append(bool(pairs) or any(each.verdict != FAIR for each in judged))
                 for each in judged:
-                    truth = stalls.worth_if_offered(stalls.FAIR, each.card.name)
+                    truth = stalls.worth(stalls.FAIR, each.card.name)
                     held.append(each.worth.low <= truth <= each.worth.high)
     share, measure = (
         np.mean(held),

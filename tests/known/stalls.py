@@ -65,8 +65,3 @@ def worth(cards, *barred):
     other = scores(list(cards.values()))
     ahead = np.sign(np.subtract.outer(np.arange(len(own)), np.arange(len(other))))
     return -(own @ ahead @ other) / 2
-
-
-def worth_if_offered(cards, name):
-    """As a study reports it: in the games in which the player could once pay for the card."""
-    return worth(cards, name) / (1 - ((cards[name][0] - 1) / SIDES) ** ROUNDS)

@@ -136,10 +136,14 @@ def test_prices_go_into_a_copy_of_the_sheet_and_balance_says_what_changed(broken
     assert balance_page(study).findings[0].text.startswith("Cost of")
 
 
-def test_a_planted_pair_is_found(tmp_path):
+def test_a_planted_pair_is_found_and_a_card_that_nobody_can_pay_for(tmp_path):
     bonus = 'p.score += 14 * bool(p.bag.count("Key") and p.bag.count("Lock"))'
-    cards = stalls.FAIR | {"Key": (2, 0), "Lock": (3, 0)}
-    study = cs.balance(stalls.write(tmp_path, cards, f"for p in self.players: {bonus}"), 400)
+    cards = stalls.FAIR | {"Key": (2, 0), "Lock": (3, 0), "Moon": (7, 30)}
+    path = stalls.write(tmp_path, cards, f"for p in self.players: {bonus}")
+    path.write_text(path.read_text().replace("roll(6)", "roll(6) + 6 * (self.roll(800) == 1)"))
+    study = cs.balance(path, 400)
+    moon = study.choices.cards.set_index("name").loc["Moon"]
+    assert moon.verdict == "too weak" and moon.could_take == pytest.approx(0.01, abs=0.008)
     (pair,) = study.choices.pairs.itertuples()
     assert {pair.name, pair.other} == {"Key", "Lock"} and pair.apart < 0.05 < 0.2 < pair.low
 

@@ -25,6 +25,7 @@ STUDENTS = 4
 _OFTEN = 0.15  # if it is taken in so many, it is a real choice
 _MOSTLY = 0.5  # in so many, the bot has not overlooked it
 _SELDOM = 0.1  # a kind of moment that comes in fewer does not redeem it
+_HARDLY = 0.05  # if it can surely be taken in fewer, it is out of reach
 _WHILE_IT_MATTERS = 0.55  # of a game
 
 # In first stages of training: a student's time, and that of all single cards' first looks.
@@ -80,8 +81,8 @@ class Bench:
         self.scale = float(np.clip(self.usual, _LEAST_WINS, 0.5))
         if self.is_for_points:
             self.scale = max(float(results.std()), _LEAST_SPREAD)
-        is_offered = (free.tallies["offered_at"] > 0).any(axis=(0, 1, 2))
-        self.cards = [family for family in lab.families if is_offered[family.number]]
+        could_take = free.tallies["could_take"].any(axis=(0, 1, 2))
+        self.cards = [family for family in lab.families if could_take[family.number]]
 
     @property
     def game_count(self) -> int:
@@ -139,10 +140,21 @@ class Bench:
         offered, taken = tallies[tallies["offered_at"] > 0], tallies[tallies["taken"] > 0]
         has_rounds = len(taken) and self.games(terms, look).outcomes["rounds"].any()
         return {
+            "offered": len(offered) / tallies.size,
+            "could_take": int(tallies["could_take"].sum()) / max(len(offered), 1),
             "taken": len(taken) / max(len(offered), 1),
             "copies": float(taken["taken"].mean()) if len(taken) else 0.0,
             "first_round": float(np.median(taken["first_round"])) if has_rounds else np.nan,
         }
+
+    def is_out_of_reach(self, card: Family, gone: Bars) -> bool:
+        """Whether a player hardly ever gets the chance to take it where it is on offer."""
+        for terms in (Terms(), for_all(gone)):
+            tallies = self.games(terms, 1).tallies[..., card.number]
+            chances, offers = tallies["could_take"].sum(), np.count_nonzero(tallies["offered_at"])
+            if chances + 2 * np.sqrt(chances) + 2 >= _HARDLY * offers:
+                return False
+        return True
 
     def harm(self, card: Family, line: float, gone: Bars) -> Loss:
         """Of taking one copy while it still matters, in place of whatever makes that least.

@@ -65,7 +65,8 @@ def judge(bench: Bench, only: Collection[int] = ()) -> tuple[list[Judged], list[
         is_worth_having = each.worth.low > 0 and each.worth.estimate > _WORTH_HAVING * bench.scale
         if each not in strong and not is_worth_having and (not only or each.card.number in only):
             each.harm = bench.harm(each.card, line, gone)
-            each.verdict = TOO_WEAK if each.harm.passes(line) else FAIR
+            if each.harm.passes(line) or bench.is_out_of_reach(each.card, gone):
+                each.verdict = TOO_WEAK
     return found, pairs
 
 

@@ -93,6 +93,7 @@ class Bracket:
         return (self.fair + self.unfair) // 2 if abs(self.fair - self.unfair) > 1 else None
 
     def record(self, value: int, found: Judged, scale: float) -> None:
+        """A value that overshoots counts as `fair` here, since the answer lies before it."""
         loss, line = (found.worth, found.line)
         if self.verdict != TOO_STRONG:
             loss, line = found.harm, WASTE * scale
