@@ -240,7 +240,7 @@ def _on_unfair_choices(study: Balance) -> Iterator[Step]:
         return
     flags = ["--players", study.run.players] * (study.run.players != study.game.usual_players)
     command = game_command("price", study.game, study.folder, "--column", column, *flags)
-    yield Step(f"Find the {words.plain(column)} that makes each card fair:", command)
+    yield Step(f"Find the {words.plain(column)} that would make each card fair:", command)
 
 
 def _doubts(study: Balance) -> Iterator[Doubt]:

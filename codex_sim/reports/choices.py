@@ -54,12 +54,12 @@ def evidence(found: Choices, row: Any) -> str:
     """For a card's verdict."""
     if row.verdict == TOO_WEAK and pd.isna(row.harm):
         return (
-            f"{row.name} is out of reach: a player could take it in only {row.could_take:.1%} of "
+            f"It is out of reach: a player could take it in only {row.could_take:.1%} of "
             "the games in which it is on offer."
         )
     if row.verdict == TOO_WEAK:
         return (
-            f"Taking one {row.name} costs a player {_so_much(found, _part(row, 'harm'))}, even at the "
+            f"Taking one costs a player {_so_much(found, _part(row, 'harm'))}, even at the "
             "moments that suit it best."
         )
     text = f"Doing without it costs a player {_so_much(found, row)}."
@@ -75,7 +75,7 @@ def faults(found: Choices) -> Iterator[str]:
     """For a headline."""
     for verdict in (TOO_STRONG, TOO_WEAK):
         if names := found.cards.loc[found.cards["verdict"] == verdict, "name"].tolist():
-            yield f"{words.listed(names)} {words.is_or_are(len(names))} {verdict}"
+            yield f"{words.named(names)} {words.is_or_are(len(names))} {verdict}"
     for pair in found.pairs[found.pairs["kind"] == PARTNERS].itertuples():
         yield f"{pair.name} and {pair.other} are worth far more together than apart"
 
@@ -91,8 +91,11 @@ def findings(game: Game, found: Choices) -> Iterator[Finding]:
         yield _on_pair(game, found, pair)
     if len(weak):
         names, worst = weak["family"].tolist(), next(weak.itertuples())
-        subject = f"{words.listed(names)} {words.is_or_are(len(names))} too weak"
-        yield Finding(subject, evidence(found, worst), "below", ANCHOR, _drawn(game, found, *names))
+        subject = f"{words.named(names)} {words.is_or_are(len(names))} too weak"
+        text = f"The worst is {words.named([worst.name])}. " * (len(names) > 1)
+        yield Finding(
+            subject, text + evidence(found, worst), "below", ANCHOR, _drawn(game, found, *names)
+        )
     if len(found.strategies) > 1:
         yield _on_strategies(found)
 
@@ -110,7 +113,7 @@ def _on_pair(game: Game, found: Choices, pair: Any) -> Finding:
 
 
 def _name_of(without: Sequence[str]) -> str:
-    return f"Without {words.listed(without)}" if without else "The best play"
+    return f"Without {words.named(without)}" if without else "The best play"
 
 
 def _on_strategies(found: Choices) -> Finding:
@@ -119,7 +122,7 @@ def _on_strategies(found: Choices) -> Finding:
     subject = f"We found {count} ways to win" if count > 1 else "We found only one way to win"
 
     def takes(strategy: Any) -> str:
-        return words.listed([each["name"] for each in strategy.takes], 5) or "no card as a rule"
+        return words.named([each["name"] for each in strategy.takes], 5) or "no card as a rule"
 
     verb = "wins" if found.unit == "share" else "scores"
     text = (
@@ -164,7 +167,7 @@ def _uses(found: Choices) -> Markup:
 
 def _on_needed_cards(game: Game, found: Choices) -> Iterator[str]:
     if names := found.cards.loc[found.cards["is_needed"], "name"].tolist():
-        yield f"Not tested, since they are meant to be needed: {words.listed(names, 12)}."
+        yield f"Not tested, since they are meant to be needed: {words.named(names, 12)}."
     if game.kernels.rulebook:
         yield how_to_mark()
 

@@ -45,10 +45,12 @@ def _headline(column: str, rows: pd.DataFrame, unfair: pd.DataFrame) -> str:
     if unfair.empty:
         return f"Change nothing: of {words.counted(len(rows), 'card')}, none is a must or a waste."
     mended = unfair[unfair["is_confirmed"].astype(bool) & (unfair["fair"] != unfair["now"])]
-    changes = [f"{row.family} from {row.now} to {row.fair}" for row in mended.itertuples()]
+    changes = [
+        f"{words.named([row.family])} from {row.now} to {row.fair}" for row in mended.itertuples()
+    ]
     parts = [f"Change the {column} of {words.listed(changes, 5)}."] * bool(changes)
     if names := unfair.loc[~unfair["is_confirmed"].astype(bool), "family"].tolist():
-        parts.append(f"We found no {column} that mends {words.listed(names, 5)}.")
+        parts.append(f"We found no {column} that mends {words.named(names, 5)}.")
     return " ".join(parts) or "Change nothing."
 
 

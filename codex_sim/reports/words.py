@@ -98,6 +98,11 @@ def listed(items: Sequence[str], most: int = _MOST_NAMED) -> str:
     return text.listed(items, most=most + 1)
 
 
+def named(names: Sequence[str], most: int = _MOST_NAMED) -> str:
+    """As `listed`, for cards, whose own commas must not seem to part them."""
+    return listed([f"“{name}”" if "," in name else name for name in names], most)
+
+
 def clauses(items: Sequence[str]) -> str:
     """ "a, b, and c": the comma keeps long parts apart."""
     return ", and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -22,16 +22,18 @@ from codex_sim.progress import progress_of
 
 STUDENTS = 4
 # Of the games in which a card is on offer:
-_OFTEN = 0.15  # if it is taken in so many, it is a real choice
+_OFTEN = 0.1  # if it is taken in so many, it is a real choice
 _MOSTLY = 0.5  # in so many, the bot has not overlooked it
 _SELDOM = 0.1  # a kind of moment that comes in fewer does not redeem it
 _HARDLY = 0.05  # if it can surely be taken in fewer, it is out of reach
 _WHILE_IT_MATTERS = 0.55  # of a game
 
-# In first stages of training: a student's time, and that of all single cards' first looks.
-_STUDENT_TIME, _CARDS_TIME = 0.3, 0.25
+# In first stages of training: a student's time, and that of a first look at one card.
+_STUDENT_TIME, _LOOK_TIME = 0.3, 0.018
 _ON_TERMS = 0.75  # of a student's games
-_DEALS, _SECOND_LOOK, _LAST_LOOK = range(10, 401), 4, 2
+_FEWEST_DEALS, _MOST_DEALS = 10, 2000  # of a first look: for each bot, and for all
+_SECOND_LOOK, _LAST_LOOK = 4, 2
+_TALLIES_KEPT = 8  # they are large, and playing again gives the same
 _HELPS_TRIED = 2
 _LEAST_WINS, _LEAST_SPREAD = 0.05, 1.0
 
@@ -70,8 +72,9 @@ class Bench:
         self, game: Game, players: int, bots: Sequence[Stored], seed: int, workers: int | None
     ) -> None:
         self.lab = lab = Lab(game, players, [bot["network"] for bot in bots], seed, workers)
-        seconds = _CARDS_TIME * settling.FIRST_SECONDS / len(lab.families)
-        self._deals, self._played = lab.deals_in(seconds, _DEALS), dict[object, Games]()
+        allowed = range(_FEWEST_DEALS, _MOST_DEALS // len(bots) + 1)
+        self._deals = lab.deals_in(_LOOK_TIME * settling.FIRST_SECONDS, allowed)
+        self._play, self._outcomes = lru_cache(_TALLIES_KEPT)(lab.play), dict[object, Array]()
         self._replayed, self._helped = 0, dict[Terms, Terms]()
         free = self.games(Terms(), look=1)
         self.is_for_points = game.plays_for_points(players) or not np.ptp(free.outcomes["win"])
@@ -86,17 +89,18 @@ class Bench:
 
     @property
     def game_count(self) -> int:
-        return self._replayed + sum(games.outcomes.size for games in self._played.values())
+        return self._replayed + sum(outcomes.size for outcomes in self._outcomes.values())
 
     def games(self, terms: Terms, look: int = 0) -> Games:
         """Each further look has more deals, and other ones."""
         terms = self._helped.get(terms, terms)
-        if (terms, look) not in self._played:
-            self._played[terms, look] = self.lab.play(terms, self._deals * _SECOND_LOOK**look, look)
-        return self._played[terms, look]
+        games = self._play(terms, self._deals * _SECOND_LOOK**look, look)
+        self._outcomes[terms, look] = games.outcomes
+        return games
 
     def results(self, terms: Terms, look: int = 0) -> Array:
-        return self.games(terms, look).outcomes[self._column]
+        known = self._outcomes.get((self._helped.get(terms, terms), look))
+        return (self.games(terms, look).outcomes if known is None else known)[self._column]
 
     def settled(self, measure: Callable[[int], Loss], line: float) -> Loss:
         return measure(1) if (first := measure(0)).is_open(line) or not first.n else first
@@ -162,7 +166,7 @@ class Bench:
         There is no figure if the bot often takes it of its own accord, or seldom could.
         """
         base = replace(for_all(gone), until=self._while_it_matters)
-        if max(self.use_of(card, terms, 0)["taken"] for terms in (base, Terms())) >= _OFTEN:
+        if max(self.use_of(card, terms)["taken"] for terms in (for_all(gone), Terms())) >= _OFTEN:
             return Loss()
         tallies, harms = self.games(base, _LAST_LOOK).tallies[..., card.number], []
         for instead in range(PLACES):
