@@ -48,7 +48,7 @@ SPEC = GameSpec(
         has_secrets=False,  # none that a rival could read from its play
         settings=styles.weights(styles.SteadyOptions()),
         weights=data_folder("gnomes") / "master.json",
-        microseconds=60,
+        microseconds=80,
         games=3_000_000,
         restrictions=facts.RESTRICTIONS,
     ),

@@ -35,6 +35,7 @@ _FEWEST_DEALS, _MOST_DEALS = 10, 2000  # of a first look: for each bot, and for 
 _SECOND_LOOK, _LAST_LOOK = 4, 2
 _TALLIES_KEPT = 8  # they are large, and playing again gives the same
 _HELPS_TRIED = 2
+_BESIDE_IT, _MOST_BESIDE_IT = 0.9, 6  # other cards, if they could be had in so many of its games
 _LEAST_WINS, _LEAST_SPREAD = 0.05, 1.0
 
 Bars = Collection[int]
@@ -168,23 +169,37 @@ class Bench:
         base = replace(for_all(gone), until=self._while_it_matters)
         if max(self.use_of(card, terms)["taken"] for terms in (for_all(gone), Terms())) >= _OFTEN:
             return Loss()
-        tallies, harms = self.games(base, _LAST_LOOK).tallies[..., card.number], []
+        tallies, harms = self.games(base, _LAST_LOOK).tallies, []
+        offers = np.count_nonzero(tallies["offered_at"][..., card.number])
         for instead in range(PLACES):
-            chances = tallies["passed_up_for"] >> instead & 1 == 1
-            if chances.sum() > _SELDOM * np.count_nonzero(tallies["offered_at"]):
+            chances = tallies["passed_up_for"][..., card.number] >> instead & 1 == 1
+            if chances.sum() > _SELDOM * offers:
+                other = base if instead else self._in_place_of_a_pass(base, card, chances)
                 terms = replace(base, wish=card.number, instead=instead)
-                harms.append(self.settled(partial(self._harm, base, terms, chances), line))
+                harms.append(self.settled(partial(self._loss, other, terms, chances), line))
                 if harms[-1].high < line:
                     break
         return min((harm for harm in harms if harm.n), default=Loss())
 
-    def _harm(self, base: Terms, terms: Terms, chances: Array, look: int) -> Loss:
-        """Only the games that the wish changes are played again, at first only a few of them."""
+    def _in_place_of_a_pass(self, base: Terms, card: Family, chances: Array) -> Terms:
+        """Terms that take the best other card there, if any. No price can beat a pass."""
+        shares = (self.games(base, _LAST_LOOK).tallies["passed_up_for"][chances] & 1).mean(axis=0)
+        others = [c.number for c in self.cards if c != card and shares[c.number] > _BESIDE_IT]
+        tried = [replace(base, wish=number) for number in others[:_MOST_BESIDE_IT]]
+        return min(tried, key=lambda terms: self._loss(base, terms, chances, 0), default=base)
+
+    def _loss(self, one: Terms, other: Terms, chances: Array, look: int) -> Loss:
+        """Only the games that a wish changes are played again, at first only a few of them."""
         most = self._deals * (_SECOND_LOOK if look else 0.5)
         only = chances & (chances.cumsum(axis=-1) <= most)
-        outcomes = self.lab.play(terms, chances.shape[-1], _LAST_LOOK, only).outcomes
-        self._replayed += int(only.sum())
-        return loss_of(only * (self.results(base, _LAST_LOOK) - outcomes[self._column]), only)
+
+        def results(terms: Terms) -> Array:
+            if not terms.wish:
+                return self.results(terms, _LAST_LOOK)
+            self._replayed += int(only.sum())
+            return self.lab.play(terms, only.shape[-1], _LAST_LOOK, only).outcomes[self._column]
+
+        return loss_of(only * (results(one) - results(other)), only)
 
 
 def for_all(bars: Bars) -> Terms:
