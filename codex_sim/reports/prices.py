@@ -9,10 +9,12 @@ from codex_sim.analysis.fairness import FAIR, TOO_STRONG
 from codex_sim.reports import choices, words
 from codex_sim.reports import study as common
 from codex_sim.reports.labels import picture_of
-from codex_sim.reports.page import Finding, Page, Section, Step, game_command
+from codex_sim.reports.page import Finding, Page, Section, Step, folded, game_command
 from codex_sim.studies.choices.findings import WORTH, Choices
 from codex_sim.studies.choices.prices import AFTER, Prices
 from codex_sim.tables.loading import load, unchanged
+
+_MOST_UNFOLDED = 20
 
 
 def prices_page(study: Prices) -> Page:
@@ -84,9 +86,10 @@ def _table(study: Prices, rows: pd.DataFrame) -> Section:
             row.now,
             f"{row.fair}{'' if row.is_confirmed else ', not confirmed'}",
         ]
-        for row in rows.itertuples()
+        for row in rows.sort_values("verdict", key=lambda v: v == FAIR, kind="stable").itertuples()
     )
     block = common.table(["", "Verdict", "Now", "To print"], cells)
+    block = folded(f"All {len(rows)} cards", block) if len(rows) > _MOST_UNFOLDED else block
     return Section("prices", words.capital(words.plain(study.column)), [block])
 
 

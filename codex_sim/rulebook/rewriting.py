@@ -33,7 +33,9 @@ def write_like(source: Path, game: Game, column: str, folder: Path) -> Path:
         draft.write_bytes(
             _csv(given, separator, column, cards) if separator else _workbook(given, column, cards)
         )
-        if kinds_of(sheet.read(draft)[1]) == cards:
+        # A file given with --cards may have more columns than the game reads.
+        read = ({c: card.get(c) for c in cards[0]} for card in kinds_of(sheet.read(draft)[1]))
+        if list(read) == cards:
             data = draft.read_bytes()
     write_files({target: data})
     return target

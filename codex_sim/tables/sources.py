@@ -45,7 +45,8 @@ def find_tables(path: Path, shapes: Sequence[CardTable], findings: Findings) -> 
 
 
 def _no_header(sheet: Sheet | None, shapes: Sequence[CardTable]) -> str:
-    wanted = "; ".join(f"{shape.name}: {', '.join(required_columns(shape))}" for shape in shapes)
+    needs = {shape.name: required_columns(shape) or ["name"] for shape in shapes}
+    wanted = "; ".join(f"{name}: {', '.join(columns)}" for name, columns in needs.items())
     cause = "it is empty" if sheet and not sheet.lines else "found no table"
     return (
         f"{cause}. A table starts with a row that names its columns ({wanted}), "
