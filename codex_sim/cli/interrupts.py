@@ -54,6 +54,8 @@ def stopping_promptly() -> Iterator[None]:
 
 
 def _leave() -> NoReturn:
-    print("Stopped. Stored games are kept: repeat the command to go on.", file=sys.stderr)
+    print(
+        "Stopped. Stored games and training are kept: repeat the command to go on.", file=sys.stderr
+    )
     sys.stdout.flush()
     os._exit(INTERRUPTED)

@@ -152,4 +152,6 @@ def train(
     print(*sitting.learning_curve(game, as_path(out)), sep="\n")
     if keeping.is_kept(game, as_path(out)):
         print("It is now this game's master, which every command goes on from.")
+    elif not game.spec.learning.weights:
+        print("The game keeps its earlier master, which plays better or knows more player counts.")
     print(f"To name these very weights: --bots {quoted(trained)}")

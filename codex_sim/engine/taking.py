@@ -36,6 +36,7 @@ class Choosable:
     sources: tuple[int, ...] = ()
     named: Collection[str] = ()  # in the rules, so that like columns do not make them alike
     needed: Collection[str] = ()  # meant to be taken, such as plain money
+    unread: Collection[str] = ()  # columns that the rules never look at, such as flavour
 
 
 @kernel

@@ -30,9 +30,10 @@ def families_of(game: Game) -> tuple[list[Family], Record]:
     if not game.spec.learning.choosable:
         return [], taking
     choosable = game.spec.learning.choosable(game)
+    ignored = {"id", "name", "count", *choosable.unread}
     alike: dict[Hashable, list[int]] = {}
     for card, (table, row) in choosable.rows.items():
-        columns = [v for name, v in vars(row).items() if name not in ("id", "name", "count")]
+        columns = [v for name, v in vars(row).items() if name not in ignored]
         own = row.name if row.name in choosable.named or not columns else ""
         alike.setdefault((table, own, *columns), []).append(card)
     families = []

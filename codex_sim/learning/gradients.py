@@ -109,6 +109,8 @@ def fit(
             errors[side] = gain * min(ratio, 2) * (chance - is_chosen)
             errors[side] += pull * chance * (outputs[side] - best + entropy)
             errors[side] += pull * (chance - 1 / options) / 50  # so that none is ruled out for good
+            # Only their gaps count, so all ratings could drift until no unit can move them.
+            errors[side] += _RESTRAINT * chance * best
         errors[0] = _CRITIC * (outputs[0] - aims[index]) * (noted.chance > 0)
 
         for unit in range(HIDDEN):
@@ -122,8 +124,9 @@ def fit(
             slopes[head + SECOND, 2 * SECOND] += error * (side == 0)
             for other in range(SECOND):
                 second = seconds[side, other]
-                if _ZERO < second < _LIMIT:
+                if second > _ZERO:
                     slope = error * weights[head + SECOND, SECOND + other]
+                    slope = slope if second < _LIMIT else max(slope, _ZERO)  # it may come back
                     slopes[head + SECOND, other] += slope
                     add_row(slopes, head + other, units, side, slope)
                     add_row(back, 1, weights, head + other, slope)

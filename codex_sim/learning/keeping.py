@@ -81,6 +81,14 @@ def offer(game: Game, path: Path, workers: int | None) -> None:
         _note_as_the_latest(game, target)
 
 
+def keep_for_later(game: Game, path: Path) -> None:
+    """A study has trained these weights on a version that its user may well adopt."""
+    kept = weights_in_cache(game)
+    if _can_keep(kept):
+        with filelock.FileLock(kept.with_suffix(".lock")):
+            write_files({} if kept.exists() else {kept: path.read_bytes()})
+
+
 def is_kept(game: Game, path: Path) -> bool:
     best = None if game.spec.learning.weights else best_so_far(game)
     return bool(best and best["network"] == weights.read(game.spec, path)["network"])

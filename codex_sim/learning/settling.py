@@ -22,6 +22,7 @@ _STAGES = 4  # each twice as long as the last
 _SHIPPED_STAGE = 2  # the first for weights that ship, which change slowly
 _STAGE_FOR_CARDS = 2  # at least, from nothing: it learns other ways to play after its best one
 _WORTH_GOING_ON = 0.04  # of a result's spread: two points of a win rate
+_SETBACK = 0.1  # a stage that loses so much is undone
 _MATCH_SHARE, _MATCH_DEALS = 0.1, range(100, 20_001)  # of a stage's time
 
 
@@ -40,13 +41,15 @@ def settled(
         for stage, file in files.items():
             seconds = FIRST_SECONDS * 2**stage
             brief = Brief(seed=seed ^ stage << 32, minutes=seconds / 60, start=best, points=2)
-            sit(game, file, brief, f"Training, stage {stage - first + 1}" * progress, workers)
+            title = f"Training until it stops gaining, stage {stage - first + 1}"
+            sit(game, file, brief, title * progress, workers)
             before, best = best, weights.read(game.spec, file)
             if before and (before is not start or _suits(game, before)):
                 earlier = [before["network"]]
-                if stage < least:
-                    continue
-                if gain(game, best, before, _MATCH_SHARE * seconds, workers) < _WORTH_GOING_ON:
+                gained = gain(game, best, before, _MATCH_SHARE * seconds, workers)
+                if gained < -_SETBACK and before is not start:
+                    best, earlier = before, []
+                if gained < _WORTH_GOING_ON and stage >= least:
                     break
         assert best
         write_json(path, {**best, "earlier": earlier + best["earlier"]})

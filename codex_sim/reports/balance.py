@@ -126,7 +126,7 @@ def _all_cards(study: Balance) -> Iterator[Section]:
         for topic in filter(study.can_judge, topics)
     ]
     note = f"“Wins” is, {'; '.join(meanings)}. " if meanings else ""
-    if kinds:
+    if kinds and (meanings or not study.choices):  # else it would say "no verdict" of judged cards
         note += "Choose one kind to see all its columns. Click a heading to sort."
         yield all_cards_section(study.game, kinds, "Wins", "share", note)
 
@@ -195,7 +195,9 @@ def _steps(study: Balance) -> Iterator[Step]:
         counts = ",".join(str(level.run.players) for level in study.levels)
         flags = ["--players", counts, "--bots", doubt.better_bot]
         command = game_command("balance", game, folder, *flags) if doubt.better_bot else ""
-        yield Step(f"For what is not judged: {doubt.remedy}", command)
+        yield Step(
+            doubt.remedy if study.doubt else f"For what is not judged: {doubt.remedy}", command
+        )
     if study.doubt:
         return
     uneven = [each.topic for each in found if each.outcome == Outcome.UNEVEN]

@@ -45,6 +45,10 @@ def _so_much(found: Choices, row: Any) -> str:
     return f"{figure} {'wins in 100 games' if found.unit == 'share' else 'points a game'}"
 
 
+def _amount(found: Choices, value: float) -> str:
+    return _so_much(found, SimpleNamespace(estimate=value, low=value, high=value))
+
+
 def _when(use: Any) -> str:
     copies = f"{use.copies:.1f} copies" if use.copies >= 1.05 else "one copy"
     return copies if pd.isna(use.first_round) else f"{copies}, from round {use.first_round:.0f}"
@@ -66,7 +70,7 @@ def evidence(found: Choices, row: Any) -> str:
     if row.stand_in:
         text = f"One must take either it or {row.stand_in}, which stand in for each other."
     if row.offered < _ALWAYS:
-        text += f" That is in the {row.offered:.0%} of games in which it is on offer."
+        text += f" That is in the {row.offered:.0%} of games in which that player is offered it."
     games = "those" if row.offered < _ALWAYS else "games"
     return f"{text} The bot takes it in {row.taken:.0%} of {games}: {_when(row)}."
 
@@ -88,7 +92,7 @@ def findings(game: Game, found: Choices) -> Iterator[Finding]:
         subject, drawn = f"{row.family} is too strong", _drawn(game, found, str(row.family))
         yield Finding(subject, evidence(found, row), "above", ANCHOR, drawn)
     for pair in found.pairs.itertuples():
-        yield _on_pair(game, found, pair)
+        yield on_pair(game, found, pair)
     if len(weak):
         names, worst = weak["family"].tolist(), next(weak.itertuples())
         subject = f"{words.named(names)} {words.is_or_are(len(names))} too weak"
@@ -100,7 +104,7 @@ def findings(game: Game, found: Choices) -> Iterator[Finding]:
         yield _on_strategies(found)
 
 
-def _on_pair(game: Game, found: Choices, pair: Any) -> Finding:
+def on_pair(game: Game, found: Choices, pair: Any) -> Finding:
     how = "are worth far more together" if pair.kind == PARTNERS else "stand in for each other"
     apart = words.about(_part(pair, "apart"), found.unit).replace("%", "")
     apart = apart if pair.apart > 0 else "nothing"
@@ -138,10 +142,12 @@ def section(game: Game, found: Choices, title: str = "Cards that players choose"
         "A card's worth is what a player loses who knows that it is barred, in the games in which "
         "it is on offer. Its harm is what a player loses who must take one copy while it matters."
     )
-    blocks = []
+    if pd.notna(line := found.cards["must_line"].median()):
+        note += f" Here a card is too strong from a worth of about {_amount(found, line)}."
+    blocks, what = [], "wins lost" if found.unit == "share" else "points lost"
     for name, rows in found.cards.groupby("table", sort=False):
         if len(tested := rows[rows["estimate"].notna()]):
-            series = [Series("Worth", tested, 0)]
+            series = [Series(f"Worth: {what} without it", tested, 0)]
             keys = [Key("card", table=str(name))]
             blocks.append(interval_table(game, keys, series, found.unit, signed=True))
     blocks.append(folded("How often and when each is taken, and its harm", _uses(found)))
@@ -174,7 +180,7 @@ def _on_needed_cards(game: Game, found: Choices) -> Iterator[str]:
 
 def how_to_mark() -> str:
     return (
-        "Plain money and victory cards are meant to be needed. To say yourself which cards are, "
+        "Some cards, such as plain money, are meant to be needed. To say which of yours are, "
         f"add a column called {NEEDED} to the spreadsheet, with yes in their rows."
     )
 
@@ -204,23 +210,22 @@ def strategy_sections(found: Choices) -> Iterator[Section]:
         ]
     note = (
         "Each strategy is what the bot finds without the card that the one before leaned on. "
-        "It lists the cards that it takes in most games. People may find others."
+        "It lists the main cards that it mostly takes when they are on offer. A side does not know "
+        "what the others do without, so it may take a card only to keep it from them. People may "
+        "find other strategies."
     )
     yield Section(_STRATEGIES, "Ways to win", blocks, note)
 
 
 def legend_of(found: Choices) -> list[tuple[str, str]]:
-    def amount(value: float) -> str:
-        return _so_much(found, SimpleNamespace(estimate=value, low=value, high=value))
-
-    line = found.cards["must_line"].median()
-    must = f"Doing without it costs about {amount(line)} or more." if line == line else "A must."
+    must = f"Doing without it costs {_amount(found, found.note['must_margin'])} more than doing "
+    must += "without the middle card."
     return [
         (f"{TOO_STRONG} (a chosen card)", must),
         (
             f"{TOO_WEAK} (a chosen card)",
-            f"Taking one costs {amount(found.note['waste_line'])} or more, even where nobody may "
-            "take the cards that are too strong. Or a player hardly ever can take it.",
+            f"Taking one costs {_amount(found, found.note['waste_line'])} or more, even where "
+            "nobody may take the cards that are too strong. Or a player can hardly ever take it.",
         ),
-        (FAIR, "Neither of these was shown: taking it is a real choice."),
+        (FAIR, "Neither of these was shown, so it is neither a must nor a waste."),
     ]

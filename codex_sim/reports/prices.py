@@ -1,6 +1,7 @@
 """The report of `price` for a column of the cards that players choose."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -10,11 +11,13 @@ from codex_sim.reports import choices, words
 from codex_sim.reports import study as common
 from codex_sim.reports.labels import picture_of
 from codex_sim.reports.page import Finding, Page, Section, Step, folded, game_command
+from codex_sim.studies.choices.cards import PARTNERS
 from codex_sim.studies.choices.findings import WORTH, Choices
 from codex_sim.studies.choices.prices import AFTER, Prices
 from codex_sim.tables.loading import load, unchanged
 
 _MOST_UNFOLDED = 20
+_CLOSE = 0.85  # of the worth that makes a must
 
 
 def prices_page(study: Prices) -> Page:
@@ -35,7 +38,10 @@ def prices_page(study: Prices) -> Page:
         title=title,
         headline=_headline(column, rows, unfair),
         basis=f"{games:,} games for {players}, played by the bot master.",
-        findings=[_on_card(study, before, row) for row in unfair.itertuples()],
+        findings=[
+            *(_on_card(study, before, r) for r in unfair.itertuples()),
+            *_more(study, before),
+        ],
         leading=max(len(unfair), 3),
         sections=sections,
         steps=list(_steps(study, unfair)),
@@ -76,6 +82,19 @@ def _on_card(study: Prices, before: Choices, row: Any) -> Finding:
         cards=[] if is_changed else [choices.label(study.game, row)],
         changes=[(picture_of(study.game, old), picture_of(study.priced, new))] * is_changed,
     )
+
+
+def _more(study: Prices, before: Choices) -> Iterator[Finding]:
+    for pair in before.pairs[before.pairs["kind"] == PARTNERS].itertuples():
+        found = choices.on_pair(study.game, before, pair)
+        yield replace(found, text=f"{found.text} You could change what they do together instead.")
+    if not study.after:
+        return
+    fair = study.after.families[study.after.families["verdict"] == FAIR]
+    for row in fair[fair["estimate"] > _CLOSE * fair["must_line"]].itertuples():
+        text = f"{choices.evidence(study.after, row)} That is close to being too strong."
+        drawn = [choices.label(study.priced, row)]
+        yield Finding(f"After the changes, watch {row.family}", text, "", "after", drawn)
 
 
 def _table(study: Prices, rows: pd.DataFrame) -> Section:

@@ -104,8 +104,9 @@ def named(names: Sequence[str], most: int = _MOST_NAMED) -> str:
 
 
 def clauses(items: Sequence[str]) -> str:
-    """ "a, b, and c": the comma keeps long parts apart."""
-    return ", and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    """ "a, b, and c": the comma keeps long parts apart, or a semicolon if they have commas."""
+    mark = ";" if len(items) > 2 and any(", " in item for item in items) else ","
+    return f"{mark} and ".join(filter(None, [f"{mark} ".join(items[:-1]), *items[-1:]]))
 
 
 def plain(name: str) -> str:

@@ -34,8 +34,10 @@ def choosable(game: Game) -> Choosable:
     if not (sources := _sources_of.get(int(setup["program"]))):
         return Choosable({})
     in_play = {kind: (sheet.TABLE, row) for kind, row in enumerate(rows) if row.cards_in_the_box}
-    named = {each for each in linked(setup).program.constants if isinstance(each, str)}
-    return Choosable(in_play, sources, named, needed_cards(kinds_of(game.cards)))
+    program, kinds = linked(setup).program, kinds_of(game.cards)
+    named = {each for each in program.constants if isinstance(each, str)}
+    unread = kinds[0].keys() - program.names.keys()
+    return Choosable(in_play, sources, named, needed_cards(kinds), unread)
 
 
 @dataclass(frozen=True)

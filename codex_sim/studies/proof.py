@@ -75,10 +75,10 @@ class Match:
 
     def in_words(self, bot: str) -> str:
         if self.is_for_points:
-            own = f"scores {self.result:.2f} ± {self.reach + 0.005:.2f}"
-            return f"{own} where {bot} scores {self.usual:.2f}"
-        own = f"wins {self.result:.0%} ± {np.ceil(100 * self.reach):.0f}"
-        return f"{own} where {bot} wins {self.usual:.0%}"
+            own = f"scores {self.result:.2f} (±{self.reach + 0.005:.2f})"
+            return f"{own} over all seats, where {bot} scores {self.usual:.2f}"
+        own = f"wins {self.result:.0%} (±{np.ceil(100 * self.reach):.0f})"
+        return f"{own} over all seats, where {bot} wins {self.usual:.0%}"
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ from codex_sim.engine.kernels import LUCK
 from codex_sim.errors import InputError
 from codex_sim.files import as_path, write_json
 from codex_sim.learning.course import Stored
-from codex_sim.learning.keeping import best_so_far, can_go_on, with_master
+from codex_sim.learning.keeping import best_so_far, can_go_on, keep_for_later, with_master
 from codex_sim.learning.settling import settled
 from codex_sim.progress import SECONDS_BETWEEN_LINES, Ticker
 from codex_sim.studies import manifest
@@ -120,7 +120,9 @@ class StudyRunner:
         if not self._adapts:
             return start
         path = self.folder / "weights" / f"{game.version}.json"
-        return settled(game, path, start, 0, self.options.progress, self.workers).file
+        bot = settled(game, path, start, 0, self.options.progress, self.workers)
+        keep_for_later(game, path)
+        return bot.file
 
     def _fitted(self, plan: Plan) -> Plan:
         """A bot that knew only the base would pass its blunders off as the effect of a change."""
@@ -220,9 +222,8 @@ class StudyRunner:
         counts = dict.fromkeys(plans, games)
         if self.folder:
             for name, plan in plans.items():
-                is_begun = stored_plan(
-                    self.folder / name, plan.game
-                )  # else it need not be trained yet
+                # A run that has not begun needs no training yet.
+                is_begun = stored_plan(self.folder / name, plan.game)
                 kept = is_begun and stored_games(self.folder / name, self._fitted(plan), "study")
                 if kept and or_more:
                     counts[name] = max(games, store.read_manifest(kept.folder, plan.game).games)

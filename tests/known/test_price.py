@@ -272,3 +272,8 @@ def test_every_printed_command_works(out, size, capsys, tmp_path, monkeypatch):
     assert f"{int(games):,} deals" in flat(run(capsys, *more_games))
     assert "Report:" in run(capsys, *check, "--games", 100, "--bots", "sharp")
     assert all(path.read_bytes() == data for path, data in stored.items())
+
+
+def test_a_game_in_which_a_point_wins_next_to_nothing_is_refused():
+    with pytest.raises(cs.InputError, match="cannot be priced in points"):
+        cs.price(cs.load(lots.with_new(), {"sides": 5000}), 2000, BOT)

@@ -95,3 +95,10 @@ def test_a_workbook_keeps_its_looks_and_a_stale_sheet_gives_way(tmp_path):
     assert sheet["A1"].font.italic and [cell.value for cell in sheet["B"]] == ["Cost", 3, 2]
     plain = write_like(tmp_path / "stalls.csv", priced, "cost", tmp_path / "new")
     assert cs.load(path, cards=plain).cards.tables == priced.cards.tables
+
+
+def test_a_column_that_the_rules_never_read_makes_no_other_card(tmp_path):
+    path = stalls.write(tmp_path, stalls.FAIR)
+    rows = "name,count,cost,points,flavour\nVase,9,2,2,Old\nUrn,9,2,2,New\nHat,9,3,3,Old\n"
+    path.with_suffix(".csv").write_text(rows, "utf-8")
+    assert [card.name for card in families_of(cs.load(path))[0]] == ["Vase or Urn", "Hat"]

@@ -113,6 +113,20 @@ def test_master_learns_to_play_together_and_is_tested_for_it(tmp_path):
     assert "greedy does no better than random" in headline(pointless, bots="greedy")
 
 
+def test_master_mixes_where_both_choose_at_once(tmp_path):
+    """A guard catches the thief at the front, or one time in three at the back."""
+    body = """
+        guard, thief = self.choose_together("Which door?", lambda p: ["front", "back"])
+        is_caught = guard == thief and (guard == "front" or self.roll(3) == 1)
+        self.end("over", winners=[self.players[not is_caught]])
+        """
+    loaded = game(tmp_path, body)
+    master = cs.train(loaded, tmp_path / "weights.json", minutes=0.08)
+    moves = cs.simulate(loaded, 4000, master, record="moves").table("moves")
+    fronts = (moves["choice_name"] == "front").groupby(moves["seat"]).mean()
+    assert fronts.tolist() == pytest.approx([0.25, 0.25], abs=0.12)
+
+
 def test_a_game_without_chance_is_judged_only_where_the_bot_plays_it_perfectly(tmp_path):
     body = """
         heap = self.heap

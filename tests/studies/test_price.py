@@ -114,6 +114,6 @@ def test_a_planted_card_of_edges_is_found():
     assert planted.fair_points <= 3
 
 
-def test_gnomes_is_refused_since_a_point_wins_next_to_nothing():
-    with pytest.raises(cs.InputError, match="cannot be priced in points"):
+def test_only_master_prices_the_cards_of_gnomes():
+    with pytest.raises(cs.InputError, match="Only master"):
         cs.price("gnomes", 2000, "steady")

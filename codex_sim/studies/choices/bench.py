@@ -15,7 +15,7 @@ from codex_sim.engine.records import Array
 from codex_sim.learning import settling
 from codex_sim.learning.course import Brief, Stored
 from codex_sim.learning.families import Family, families_of
-from codex_sim.learning.lab import Games, Lab, Terms
+from codex_sim.learning.lab import MOST_DECISIONS, Games, Lab, Terms
 from codex_sim.learning.policy_course import PolicyCourse
 from codex_sim.learning.terms import ANYTHING, PLACES
 from codex_sim.progress import progress_of
@@ -164,21 +164,28 @@ class Bench:
     def harm(self, card: Family, line: float, gone: Bars) -> Loss:
         """Of taking one copy while it still matters, in place of whatever makes that least.
 
-        There is no figure if the bot often takes it of its own accord, or seldom could.
+        If it can seldom be had so early, the whole game counts. There is no figure if the bot
+        often takes it of its own accord.
         """
-        base = replace(for_all(gone), until=self._while_it_matters)
         if max(self.use_of(card, terms)["taken"] for terms in (for_all(gone), Terms())) >= _OFTEN:
             return Loss()
-        tallies, harms = self.games(base, _LAST_LOOK).tallies, []
-        offers = np.count_nonzero(tallies["offered_at"][..., card.number])
-        for instead in range(PLACES):
-            chances = tallies["passed_up_for"][..., card.number] >> instead & 1 == 1
-            if chances.sum() > _SELDOM * offers:
-                other = base if instead else self._in_place_of_a_pass(base, card, chances)
-                terms = replace(base, wish=card.number, instead=instead)
-                harms.append(self.settled(partial(self._loss, other, terms, chances), line))
-                if harms[-1].high < line:
-                    break
+        for until in (self._while_it_matters, MOST_DECISIONS):
+            base = replace(for_all(gone), until=until)
+            tallies = self.games(base, _LAST_LOOK).tallies[..., card.number]
+            moments = [tallies["passed_up_for"] >> instead & 1 == 1 for instead in range(PLACES)]
+            could = np.count_nonzero(tallies["passed_up_for"])
+            if could > _SELDOM * np.count_nonzero(tallies["offered_at"]):
+                break
+        counts, harms = np.sum(moments, axis=(1, 2, 3)), []
+        for instead in np.flatnonzero(
+            counts >= max(min(_SELDOM * could, counts.max()), 1)
+        ).tolist():
+            chances = moments[instead]
+            other = base if instead else self._in_place_of_a_pass(base, card, chances)
+            terms = replace(base, wish=card.number, instead=instead)
+            harms.append(self.settled(partial(self._loss, other, terms, chances), line))
+            if harms[-1].high < line:
+                break
         return min((harm for harm in harms if harm.n), default=Loss())
 
     def _in_place_of_a_pass(self, base: Terms, card: Family, chances: Array) -> Terms:

@@ -17,7 +17,7 @@ from codex_sim.learning.keeping import best_so_far
 from codex_sim.learning.lab import Terms
 from codex_sim.studies.choices import strategies
 from codex_sim.studies.choices.bench import STUDENTS, Bench, can_experiment, students_of
-from codex_sim.studies.choices.cards import PARTNERS, WASTE, Judged, Pair, judge
+from codex_sim.studies.choices.cards import MUST, PARTNERS, WASTE, Judged, Pair, judge
 from codex_sim.studies.notes import note_of, noted
 from codex_sim.tables.loading import unchanged
 
@@ -96,9 +96,8 @@ def weights_of(plan: Plan) -> Stored | None:
         return weights.shipped(plan.game.spec).stored
     if "critic" in bot.file:
         return bot.file
-    return (
-        best_so_far(plan.game) if bot.label == MASTER.name else None
-    )  # a run has the network only
+    # A stored run has only the network.
+    return best_so_far(plan.game) if bot.label == MASTER.name else None
 
 
 def examine(run: Run, start: Stored) -> Choices:
@@ -132,6 +131,7 @@ def as_note(bench: Bench, judged: Sequence[Judged], pairs: Sequence[Pair]) -> di
         "pairs": [dict(zip(_PAIR_COLUMNS, row, strict=True)) for row in pair_rows],
         "is_for_points": bool(bench.is_for_points),
         "usual": bench.usual,
+        "must_margin": MUST * bench.scale,
         "waste_line": WASTE * bench.scale,
         "bots": bench.lab.bot_count,
         "games": bench.game_count,

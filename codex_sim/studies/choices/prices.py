@@ -69,6 +69,11 @@ def column_named(game: Game, given: str | None) -> str:
         listed = ", ".join(columns.values()) or "these cards have none"
         raise InputError(f"Name a column of numbers to price, with --column: {listed}.")
     if squash(str(wanted)) not in columns:
+        if squash(str(wanted)) in {squash(name) for name in vars(rows[0])} - {"id", "count"}:
+            raise InputError(
+                f"The column {wanted} does not hold whole numbers, so it cannot be priced. "
+                f"These do: {', '.join(columns.values())}."
+            )
         raise unknown("column of numbers", str(wanted), list(columns.values()))
     return columns[squash(str(wanted))]
 

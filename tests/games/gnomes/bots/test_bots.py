@@ -7,9 +7,11 @@ import pytest
 from scipy import stats
 
 import codex_sim as cs
+from codex_sim.engine import weights
 from codex_sim.engine.random import STREAM
 from codex_sim.engine.records import blank
 from codex_sim.games.gnomes.rules.layout import KINDS
+from codex_sim.learning.lab import Lab, Terms
 from tests.support import python
 
 STYLES = ("miner", "jeweller", "tinkerer", "speculator")
@@ -76,3 +78,12 @@ for rules, seats in (({}, 3), ({"max_rounds": 2, "actions": 1, "gem_supply": 5},
         print(run.table(table).to_csv())
 """
     assert python("-c", script, NUMBA_DISABLE_JIT="1").stdout == python("-c", script).stdout
+
+
+def test_master_does_without_an_item_and_misses_it():
+    game = cs.load("gnomes")
+    lab = Lab(game, 2, [weights.shipped(game.spec).stored["network"]], 0, workers=1)
+    (lathe,) = (card.number for card in lab.families if card.name == "Diamond lathe")
+    free, barred = (lab.play(Terms(frozenset(bars)), 1500) for bars in ([], [lathe]))
+    assert free.tallies["taken"][..., lathe].any() and not barred.tallies["taken"][..., lathe].any()
+    assert free.outcomes["win"].mean() == 0.5 > barred.outcomes["win"].mean() + 0.02
