@@ -168,7 +168,10 @@ class Lab:
 
     def deals_in(self, seconds: float, allowed: range) -> int:
         """That each bot plays in about this time."""
-        started = time.perf_counter()
-        self.play(Terms(), allowed[0])
-        count = allowed[0] * seconds / (time.perf_counter() - started)
-        return int(np.clip(count, allowed[0], allowed[-1]))
+        count = allowed[0]
+        for _ in range(2):  # a few games take little longer than starting their threads
+            started = time.perf_counter()
+            self.play(Terms(), count)
+            wanted = count * seconds / (time.perf_counter() - started)
+            count = int(np.clip(wanted, allowed[0], allowed[-1]))
+        return count

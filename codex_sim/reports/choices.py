@@ -16,13 +16,12 @@ from codex_sim.reports.labels import Label, label_of_card
 from codex_sim.reports.page import Finding, Section, folded
 from codex_sim.reports.study import cell, table
 from codex_sim.rulebook.chosen import NEEDED
-from codex_sim.studies.choices.cards import PARTNERS
+from codex_sim.studies.choices.cards import ALWAYS, PARTNERS
 from codex_sim.studies.choices.findings import Choices
 
 ANCHOR, _STRATEGIES = "choices", "strategies"
 
 _MOST_DRAWN = 4
-_ALWAYS = 0.97  # of the games
 
 
 def label(game: Game, row: Any) -> Label:
@@ -69,9 +68,9 @@ def evidence(found: Choices, row: Any) -> str:
     text = f"Doing without it costs a player {_so_much(found, row)}."
     if row.stand_in:
         text = f"One must take either it or {row.stand_in}, which stand in for each other."
-    if row.offered < _ALWAYS:
+    if row.offered < ALWAYS:
         text += f" That is in the {row.offered:.0%} of games in which that player is offered it."
-    games = "those" if row.offered < _ALWAYS else "games"
+    games = "those" if row.offered < ALWAYS else "games"
     return f"{text} The bot takes it in {row.taken:.0%} of {games}: {_when(row)}."
 
 
@@ -224,8 +223,8 @@ def legend_of(found: Choices) -> list[tuple[str, str]]:
         (f"{TOO_STRONG} (a chosen card)", must),
         (
             f"{TOO_WEAK} (a chosen card)",
-            f"Taking one costs {_amount(found, found.note['waste_line'])} or more, even where "
-            "nobody may take the cards that are too strong. Or a player can hardly ever take it.",
+            f"Taking one costs {_amount(found, found.note['waste_line'])} or more, even at the "
+            "moments that suit it best. Or a player can hardly ever take it.",
         ),
         (FAIR, "Neither of these was shown, so it is neither a must nor a waste."),
     ]

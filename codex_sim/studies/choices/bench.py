@@ -167,7 +167,8 @@ class Bench:
         If it can seldom be had so early, the whole game counts. There is no figure if the bot
         often takes it of its own accord.
         """
-        if max(self.use_of(card, terms)["taken"] for terms in (for_all(gone), Terms())) >= _OFTEN:
+        now, then = (self.use_of(card, terms)["taken"] for terms in (Terms(), for_all(gone)))
+        if now >= _OFTEN or then >= _MOSTLY:
             return Loss()
         for until in (self._while_it_matters, MOST_DECISIONS):
             base = replace(for_all(gone), until=until)

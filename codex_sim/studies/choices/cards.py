@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
+from statistics import median_low
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from codex_sim.studies.choices.bench import Bench
 MUST, WASTE, TOGETHER = 0.4, 0.18, 0.2
 _EITHER = 0.65  # that each of two cards must be worth once the other is gone
 NEARLY = 0.65  # of a line: on other games, such a figure might pass it
+ALWAYS = 0.97  # of the games
 _WORTH_HAVING = 0.06
 _MOST_PAIRED, _MOST_REPLACED = 4, 2
 _FEWEST_TO_SPARE = 4  # cards to judge; with fewer, doing without two is bound to hurt
@@ -52,15 +54,17 @@ def judge(bench: Bench, only: Collection[int] = ()) -> tuple[list[Judged], list[
         if each.worth.estimate > NEARLY * MUST * bench.scale:
             bench.help_to_do_without(each.card)
             each.worth = bench.worth(each.card, MUST * bench.scale)
+    # Where there are few kinds of card, doing without any one hurts. A must stands out.
+    middle = median_low([each.worth.estimate for each in tested if each.worth.n] or [0])
     for each in tested:
-        # Where there are few kinds of card, doing without any one hurts. A must stands out.
-        others = [other.worth.estimate for other in tested if other is not each and other.worth.n]
-        each.line = MUST * bench.scale + max(float(np.median(others or [0])), 0)
+        each.line = MUST * bench.scale + max(middle, 0)
         each.verdict = TOO_STRONG if each.worth.passes(each.line) else FAIR
     pairs = list(_pairs(bench, tested))
     strong = sorted((e for e in tested if e.verdict == TOO_STRONG), key=lambda e: -e.worth.estimate)
-    # Beside a must, nearly every card is a waste. So it is held against the others alone.
-    gone, line = [each.card.number for each in strong[: MOST_BARS - 1]], WASTE * bench.scale
+    # Beside a must that is always on offer, nearly every card is a waste. So nobody may take it.
+    # One that comes and goes leaves moments without it, and would clog a market if it were barred.
+    always = [e.card.number for e in strong if bench.use_of(e.card, Terms())["offered"] > ALWAYS]
+    gone, line = always[: MOST_BARS - 1], WASTE * bench.scale
     for each in tested:
         is_worth_having = each.worth.low > 0 and each.worth.estimate > _WORTH_HAVING * bench.scale
         if each not in strong and not is_worth_having and (not only or each.card.number in only):
