@@ -33,7 +33,7 @@ TALLY = record(
 )
 
 _LAB = 0x1AB << 32  # into the seed, so that no run or training deals these games
-MOST_DECISIONS = 30_000
+_MOST_DECISIONS = 30_000
 
 
 @kernel
@@ -62,7 +62,7 @@ def make_play_on_terms(spec: GameSpec) -> Callable[..., None]:
             played = 0
             for family in range(tallies.shape[1]):
                 taken[family] = own.taking.offered_at[family] = 0
-            while state.player != NOBODY and played < MOST_DECISIONS:
+            while state.player != NOBODY and played < _MOST_DECISIONS:
                 played += 1
                 restart(stream, derive(keys[game], played))
                 impose(bot, terms, state.player, played, taken)

@@ -15,7 +15,7 @@ from codex_sim.engine.records import Array
 from codex_sim.learning import settling
 from codex_sim.learning.course import Brief, Stored
 from codex_sim.learning.families import Family, families_of
-from codex_sim.learning.lab import MOST_DECISIONS, Games, Lab, Terms
+from codex_sim.learning.lab import Games, Lab, Terms
 from codex_sim.learning.policy_course import PolicyCourse
 from codex_sim.learning.terms import ANYTHING, PLACES
 from codex_sim.progress import progress_of
@@ -27,6 +27,7 @@ _MOSTLY = 0.5  # in so many, the bot has not overlooked it
 _SELDOM = 0.1  # a kind of moment that comes in fewer does not redeem it
 _HARDLY = 0.05  # if it can surely be taken in fewer, it is out of reach
 _WHILE_IT_MATTERS = 0.55  # of a game
+_LATER = 0.8, 2  # in its place, for a card that can hardly be had so early
 
 # In first stages of training: a student's time, and that of a first look at one card.
 _STUDENT_TIME, _LOOK_TIME = 0.3, 0.018
@@ -119,9 +120,8 @@ class Bench:
     def worth(self, card: Family, line: float, gone: Bars = ()) -> Loss:
         return self.settled(lambda look: loss_of(*self.lost_without(card, gone, look)), line)
 
-    @property
-    def _while_it_matters(self) -> int:
-        return int(_WHILE_IT_MATTERS * np.median(self.games(Terms()).outcomes["played"]))
+    def _decision_at(self, share: float) -> int:
+        return int(share * np.median(self.games(Terms()).outcomes["played"]))
 
     def help_to_do_without(self, card: Family) -> None:
         """The bot may have overlooked the card that would take this one's place.
@@ -132,7 +132,7 @@ class Bench:
         unused = [
             c for c in self.cards if c != card and self.use_of(c, plain, 0)["taken"] < _MOSTLY
         ]
-        until = self._while_it_matters
+        until = self._decision_at(_WHILE_IT_MATTERS)
         tried = [replace(plain, wish=c.number, until=until, instead=ANYTHING) for c in unused]
         for look, kept in ((0, _HELPS_TRIED), (1, 1)):
             tried = sorted(tried, key=lambda terms: -self.results(terms, look).mean())[:kept]
@@ -164,18 +164,17 @@ class Bench:
     def harm(self, card: Family, line: float, gone: Bars) -> Loss:
         """Of taking one copy while it still matters, in place of whatever makes that least.
 
-        If it can seldom be had so early, the whole game counts. There is no figure if the bot
-        often takes it of its own accord.
+        There is no figure if the bot often takes it of its own accord.
         """
         now, then = (self.use_of(card, terms)["taken"] for terms in (Terms(), for_all(gone)))
         if now >= _OFTEN or then >= _MOSTLY:
             return Loss()
-        for until in (self._while_it_matters, MOST_DECISIONS):
-            base = replace(for_all(gone), until=until)
+        for share in (_WHILE_IT_MATTERS, *_LATER):
+            base = replace(for_all(gone), until=self._decision_at(share))
             tallies = self.games(base, _LAST_LOOK).tallies[..., card.number]
             moments = [tallies["passed_up_for"] >> instead & 1 == 1 for instead in range(PLACES)]
             could = np.count_nonzero(tallies["passed_up_for"])
-            if could > _SELDOM * np.count_nonzero(tallies["offered_at"]):
+            if could > _HARDLY * np.count_nonzero(tallies["offered_at"]):
                 break
         counts, harms = np.sum(moments, axis=(1, 2, 3)), []
         for instead in np.flatnonzero(
