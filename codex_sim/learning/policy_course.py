@@ -30,6 +30,7 @@ from codex_sim.vetting.samples import random_states
 
 _SPELL, _MOST_DECISIONS, _MOST_FACTS = 4096, 1 << 14, 1 << 22
 _RATE = 12e-3  # over the root of the number of facts in a position, whose steps add up
+_FEW_FACTS = 100  # with fewer, larger steps would only add noise
 _FIRST_PULL, _LAST_PULL = 0.25, 0.06  # towards trying every option, against a usual surprise
 _LEAST_SPREAD = 0.1  # of a surprise: where all games end alike, there is nothing to magnify
 _FIRST_POINTS, _LAST_POINTS = 0.5, 0.03  # their part of a result beside the win, being less noisy
@@ -209,7 +210,7 @@ class PolicyCourse(Course):
             points = last + (_FIRST_POINTS - last) * (1 - done) ** 2
             aims = (1 - points) * (decisions["win"] - 0.5) + points * np.arcsinh(ahead) / 2
         shared = float((decisions["bounds"][:, 1] - decisions["start"]).mean())
-        rate = _RATE / math.sqrt(shared) * (0.02 + 1 - done)
+        rate = _RATE / math.sqrt(max(shared, _FEW_FACTS)) * (0.02 + 1 - done)
         # The more decisions a player makes, the less each one stands out from the luck.
         each = len(decisions) / (decisions["following"] < 0).sum()
         pull = _FIRST_PULL * (_LAST_PULL / _FIRST_PULL) ** done / math.sqrt(each)

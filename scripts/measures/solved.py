@@ -125,7 +125,9 @@ def pig(game: Game, master: str) -> Iterator[Result]:
         state, seat = game.new(2, 2026, number), number % 2
         while not state.is_over:
             own, other = state.scores[state.player], state.scores[1 - state.player]
-            at = own, other, min(state.view()["game"]["at_stake"], PIG_GOAL - 1)
+            stake = state.view()["game"]["at_stake"]
+            # All stakes that reach the goal are alike.
+            at = (own, other, stake) if own + stake < PIG_GOAL else (1, other, PIG_GOAL - 1)
             worth = np.array([each[at] for each in chances])
             odds = np.eye(2)[int(worth[1] >= worth[0])]
             if state.player == seat:
