@@ -25,7 +25,8 @@ OUTCOME = record(win=np.float32, lead=np.float32, score=np.float32, played=Int, 
 # Of one family in one game. Decisions count from 1, so 0 is never.
 TALLY = record(
     offered_at=np.int16,
-    could_take=np.bool_,
+    last_chance=np.int16,  # to take it
+    chances=np.int16,  # up to the terms' `until`
     taken=np.int16,
     first_at=np.int16,
     first_round=np.int16,
@@ -37,8 +38,9 @@ _MOST_DECISIONS = 30_000
 
 
 @kernel
-def _note_a_chance(tally: Record, chosen: int, is_due: bool) -> None:
-    tally.could_take = True
+def _note_a_chance(tally: Record, chosen: int, now: int, until: int) -> None:
+    is_due = now <= until and now != tally.last_chance
+    tally.last_chance, tally.chances = now, tally.chances + is_due
     if is_due and not tally.first_at:
         tally.passed_up_for |= 1 << wide(chosen) % PLACES
 
@@ -74,7 +76,7 @@ def make_play_on_terms(spec: GameSpec) -> Callable[..., None]:
                     tally.first_at, tally.first_round = played, state.rounds + 1
                 for place in range(own.count if own.taking.now else 0):
                     other = tallies[game, max(own.families[place], 0)]
-                    _note_a_chance(other, chosen, played <= terms.until)
+                    _note_a_chance(other, chosen, played, terms.until)
                 apply(setup, state, own.actions[own.chosen])
             for family in range(tallies.shape[1]):
                 tally = tallies[game, family]

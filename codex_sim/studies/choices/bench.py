@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,26 +17,20 @@ from codex_sim.learning.course import Brief, Stored
 from codex_sim.learning.families import Family, families_of
 from codex_sim.learning.lab import Games, Lab, Terms
 from codex_sim.learning.policy_course import PolicyCourse
-from codex_sim.learning.terms import ANYTHING, PLACES
+from codex_sim.learning.terms import ANYTHING
 from codex_sim.progress import progress_of
 
 STUDENTS = 4
-# Of the games in which a card is on offer:
-_OFTEN = 0.1  # if it is taken in so many, it is a real choice
-_MOSTLY = 0.5  # in so many, the bot has not overlooked it
-_SELDOM = 0.1  # a kind of moment that comes in fewer does not redeem it
-_HARDLY = 0.05  # if it can surely be taken in fewer, it is out of reach
-_WHILE_IT_MATTERS = 0.55  # of a game
-_LATER = 0.8, 2  # in its place, for a card that can hardly be had so early
+MOSTLY = 0.5  # of the games in which a card is on offer: taken in so many, it is not overlooked
+WHILE_IT_MATTERS = 0.55  # of a game
 
 # In first stages of training: a student's time, and that of a first look at one card.
 _STUDENT_TIME, _LOOK_TIME = 0.3, 0.018
 _ON_TERMS = 0.75  # of a student's games
 _FEWEST_DEALS, _MOST_DEALS = 10, 2000  # of a first look: for each bot, and for all
-_SECOND_LOOK, _LAST_LOOK = 4, 2
+_SECOND_LOOK, LAST_LOOK = 4, 2
 _TALLIES_KEPT = 8  # they are large, and playing again gives the same
 _HELPS_TRIED = 2
-_BESIDE_IT, _MOST_BESIDE_IT = 0.9, 6  # other cards, if they could be had in so many of its games
 _LEAST_WINS, _LEAST_SPREAD = 0.05, 1.0
 
 Bars = Collection[int]
@@ -86,7 +80,7 @@ class Bench:
         self.scale = float(np.clip(self.usual, _LEAST_WINS, 0.5))
         if self.is_for_points:
             self.scale = max(float(results.std()), _LEAST_SPREAD)
-        could_take = free.tallies["could_take"].any(axis=(0, 1, 2))
+        could_take = free.tallies["last_chance"].any(axis=(0, 1, 2))
         self.cards = [family for family in lab.families if could_take[family.number]]
 
     @property
@@ -120,7 +114,7 @@ class Bench:
     def worth(self, card: Family, line: float, gone: Bars = ()) -> Loss:
         return self.settled(lambda look: loss_of(*self.lost_without(card, gone, look)), line)
 
-    def _decision_at(self, share: float) -> int:
+    def decision_at(self, share: float) -> int:
         return int(share * np.median(self.games(Terms()).outcomes["played"]))
 
     def help_to_do_without(self, card: Family) -> None:
@@ -129,10 +123,8 @@ class Bench:
         If a side that does without this one gains by having to take another, it always will.
         """
         plain = Terms(frozenset([card.number]))
-        unused = [
-            c for c in self.cards if c != card and self.use_of(c, plain, 0)["taken"] < _MOSTLY
-        ]
-        until = self._decision_at(_WHILE_IT_MATTERS)
+        unused = [c for c in self.cards if c != card and self.use_of(c, plain, 0)["taken"] < MOSTLY]
+        until = self.decision_at(WHILE_IT_MATTERS)
         tried = [replace(plain, wish=c.number, until=until, instead=ANYTHING) for c in unused]
         for look, kept in ((0, _HELPS_TRIED), (1, 1)):
             tried = sorted(tried, key=lambda terms: -self.results(terms, look).mean())[:kept]
@@ -146,65 +138,22 @@ class Bench:
         has_rounds = len(taken) and self.games(terms, look).outcomes["rounds"].any()
         return {
             "offered": len(offered) / tallies.size,
-            "could_take": int(tallies["could_take"].sum()) / max(len(offered), 1),
+            "could_take": np.count_nonzero(tallies["last_chance"]) / max(len(offered), 1),
             "taken": len(taken) / max(len(offered), 1),
             "copies": float(taken["taken"].mean()) if len(taken) else 0.0,
             "first_round": float(np.median(taken["first_round"])) if has_rounds else np.nan,
         }
 
-    def is_out_of_reach(self, card: Family, gone: Bars) -> bool:
-        """Whether a player hardly ever gets the chance to take it where it is on offer."""
-        for terms in (Terms(), for_all(gone)):
-            tallies = self.games(terms, 1).tallies[..., card.number]
-            chances, offers = tallies["could_take"].sum(), np.count_nonzero(tallies["offered_at"])
-            if chances + 2 * np.sqrt(chances) + 2 >= _HARDLY * offers:
-                return False
-        return True
-
-    def harm(self, card: Family, line: float, gone: Bars) -> Loss:
-        """Of taking one copy while it still matters, in place of whatever makes that least.
-
-        There is no figure if the bot often takes it of its own accord.
-        """
-        now, then = (self.use_of(card, terms)["taken"] for terms in (Terms(), for_all(gone)))
-        if now >= _OFTEN or then >= _MOSTLY:
-            return Loss()
-        for share in (_WHILE_IT_MATTERS, *_LATER):
-            base = replace(for_all(gone), until=self._decision_at(share))
-            tallies = self.games(base, _LAST_LOOK).tallies[..., card.number]
-            moments = [tallies["passed_up_for"] >> instead & 1 == 1 for instead in range(PLACES)]
-            could = np.count_nonzero(tallies["passed_up_for"])
-            if could > _HARDLY * np.count_nonzero(tallies["offered_at"]):
-                break
-        counts, harms = np.sum(moments, axis=(1, 2, 3)), []
-        for instead in np.flatnonzero(
-            counts >= max(min(_SELDOM * could, counts.max()), 1)
-        ).tolist():
-            chances = moments[instead]
-            other = base if instead else self._in_place_of_a_pass(base, card, chances)
-            terms = replace(base, wish=card.number, instead=instead)
-            harms.append(self.settled(partial(self._loss, other, terms, chances), line))
-            if harms[-1].high < line:
-                break
-        return min((harm for harm in harms if harm.n), default=Loss())
-
-    def _in_place_of_a_pass(self, base: Terms, card: Family, chances: Array) -> Terms:
-        """Terms that take the best other card there, if any. No price can beat a pass."""
-        shares = (self.games(base, _LAST_LOOK).tallies["passed_up_for"][chances] & 1).mean(axis=0)
-        others = [c.number for c in self.cards if c != card and shares[c.number] > _BESIDE_IT]
-        tried = [replace(base, wish=number) for number in others[:_MOST_BESIDE_IT]]
-        return min(tried, key=lambda terms: self._loss(base, terms, chances, 0), default=base)
-
-    def _loss(self, one: Terms, other: Terms, chances: Array, look: int) -> Loss:
-        """Only the games that a wish changes are played again, at first only a few of them."""
+    def loss_in(self, one: Terms, other: Terms, chances: Array, look: int) -> Loss:
+        """Of the last look, only games that a wish changes are played again; at first a few."""
         most = self._deals * (_SECOND_LOOK if look else 0.5)
         only = chances & (chances.cumsum(axis=-1) <= most)
 
         def results(terms: Terms) -> Array:
             if not terms.wish:
-                return self.results(terms, _LAST_LOOK)
+                return self.results(terms, LAST_LOOK)
             self._replayed += int(only.sum())
-            return self.lab.play(terms, only.shape[-1], _LAST_LOOK, only).outcomes[self._column]
+            return self.lab.play(terms, only.shape[-1], LAST_LOOK, only).outcomes[self._column]
 
         return loss_of(only * (results(one) - results(other)), only)
 

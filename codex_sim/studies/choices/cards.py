@@ -13,6 +13,7 @@ from codex_sim.engine.taking import MOST_BARS
 from codex_sim.learning.families import Family
 from codex_sim.learning.lab import Terms
 from codex_sim.studies.choices.bench import Bench
+from codex_sim.studies.choices.waste import harm_of, is_out_of_reach
 
 # As parts of the bench's scale. With two players, a part of 0.4 is 20 points of a win rate.
 MUST, WASTE, TOGETHER = 0.4, 0.18, 0.2
@@ -68,8 +69,8 @@ def judge(bench: Bench, only: Collection[int] = ()) -> tuple[list[Judged], list[
     for each in tested:
         is_worth_having = each.worth.low > 0 and each.worth.estimate > _WORTH_HAVING * bench.scale
         if each not in strong and not is_worth_having and (not only or each.card.number in only):
-            each.harm = bench.harm(each.card, line, gone)
-            if each.harm.passes(line) or bench.is_out_of_reach(each.card, gone):
+            each.harm = harm_of(bench, each.card, line, gone, is_a_trial=bool(only))
+            if each.harm.passes(line) or is_out_of_reach(bench, each.card, gone):
                 each.verdict = TOO_WEAK
     return found, pairs
 
