@@ -1,6 +1,7 @@
 """Cards that players choose: their worth, their prices, and the bot that follows each edit."""
 
 import json
+import shutil
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,7 +19,7 @@ from codex_sim.learning.lab import Lab, Terms
 from codex_sim.learning.terms import ANYTHING
 from codex_sim.reports.balance import balance_page
 from tests.known import stalls
-from tests.support import command_here
+from tests.support import SAMPLES, command_here
 
 BROKEN = stalls.FAIR | {"Gem": (2, 6), "Ore": (2, 6), "Urn": (6, 1)}
 
@@ -166,3 +167,8 @@ def test_a_loss_holds_the_truth_with_or_without_chance_in_training(between_bots)
         found = loss_of(exposed * (own + 0.3 * generator.normal(size=exposed.shape)), exposed)
         held.append(found.low < 0.1 < found.high)
     assert 0.93 <= np.mean(held) <= 0.97
+
+
+def test_a_stored_study_of_prices_opens(tmp_path):
+    folder = shutil.copytree(SAMPLES / "format-1" / "rulebook" / "prices", tmp_path / "prices")
+    assert "Change the cost of Gem from 2 to" in cs.report(folder).read_text("utf-8")

@@ -67,7 +67,7 @@ def _swaps(
     could = own["chances"] > 0
     cheap = [c for c in bench.cards if chances[c.number] >= cheapest * chances[1:].max()]
     if card in cheap and len(cheap) > 1:
-        # No lower price could help it, so it need only match one of the others that can always be had.
+        # No lower price could help it, so it need only match one of its like.
         at_once = {c: replace(base, wish=c.number, instead=ANYTHING) for c in cheap}
         peers = [at_once[c] for c in cheap if c != card][:_MOST_PEERS]
         worst = max(peers, key=lambda terms: bench.loss_in(base, terms, could, 0).estimate)
