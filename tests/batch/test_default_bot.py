@@ -8,7 +8,6 @@ import pytest
 import codex_sim as cs
 from codex_sim import kit
 from codex_sim.batch.shards import ShardJob
-from codex_sim.learning.policy_course import PolicyCourse
 from tests.known import race
 from tests.support import assert_same_tables
 
@@ -22,7 +21,7 @@ def test_master_plays_and_a_stored_run_goes_on_with_its_own_bots(tmp_path):
 
 def test_a_users_game_trains_its_master_once_for_all_commands(monkeypatch, tmp_path):
     first = cs.simulate("race", 20)
-    monkeypatch.setattr(PolicyCourse, "run", None)
+    monkeypatch.setattr("codex_sim.learning.settling.sit", None)
     assert_same_tables(first, cs.simulate("race", 20, "master"))
     assert cs.balance("race", 20, out=tmp_path).run.plan.bots == first.plan.bots
     assert (tmp_path / "weights" / "master.json").exists()

@@ -37,7 +37,7 @@ def stated(study):
 
 def said(study, subject):
     found = (f"{each.subject} {each.text}" for each in balance_page(study).findings)
-    return next(text for text in found if subject in text)
+    return next(text for text in found if subject in text and not text.startswith("Since"))
 
 
 @pytest.mark.parametrize(
