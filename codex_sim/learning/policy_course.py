@@ -37,6 +37,7 @@ _FIRST_POINTS, _LAST_POINTS = 0.5, 0.03  # their part of a result beside the win
 # A bot that mixes would else pick nearly at random once it is far ahead, and let the lead go.
 _LAST_POINTS_IF_MIXING = 0.12
 _RIPEST = 0.6  # that earlier weights count as, so that they can still change
+_SETTLED_BEFORE_AN_EDIT = 5  # the seconds that they then count as: it may need a new strategy
 _VARIED = 5  # one in so many spells for the usual number of players has other numbers
 _AVERAGED = 0.25  # the last part of a course, whose mean weights are kept
 _MEMORY = 0.97  # of the running figures
@@ -194,6 +195,9 @@ class PolicyCourse(Course):
     def _ripeness(self) -> float:
         """From 0 to 1. A short course after a long one must not shake up what that has settled."""
         before, length = self.progress.seconds_before, 60 * (self.brief.minutes or 0)
+        trained_on = self.brief.start["trained_on"] if self.brief.start else self.origin
+        if trained_on["rules_and_cards"] != self.origin["rules_and_cards"]:
+            before = min(before, _SETTLED_BEFORE_AN_EDIT)
         first = min(before / (before + length), _RIPEST) if before else 0
         return first + (1 - first) * self.done
 

@@ -49,7 +49,8 @@ def settled(
                 gained = gain(game, best, before, _MATCH_SHARE * seconds, workers)
                 if gained < -_SETBACK and before is not start:
                     best, earlier = before, []
-                if gained < _WORTH_GOING_ON and stage >= least:
+                is_shaken = before is start and gained < -_WORTH_GOING_ON
+                if gained < _WORTH_GOING_ON and stage >= least and not is_shaken:
                     break
         assert best
         write_json(path, {**best, "earlier": earlier + best["earlier"]})
