@@ -15,7 +15,7 @@ from codex_sim.engine.game import Game
 from codex_sim.engine.records import Array
 
 _PILOT_MICROSECONDS = 1_000_000
-_LEAST_SPREAD = 1.0  # of points, where nearly all games end alike
+LEAST_SPREAD = 1.0  # of points, where nearly all games end alike
 
 
 def results(plan: Plan, deals: int, workers: int | None = None) -> Array:
@@ -80,7 +80,7 @@ def challenge(table: Plan, bot: Bot, deals: int, workers: int | None = None) -> 
     is_for_points = bool(table.game.aim == "score" or np.ptp([own["win"], usual["win"]]) == 0)
     column = "score" if is_for_points else "win"
     sign = -1 if is_for_points and table.game.aim == "lowest" else 1
-    spread = max(float(usual["score"].std()), _LEAST_SPREAD) if is_for_points else 0.5
+    spread = max(float(usual["score"].std()), LEAST_SPREAD) if is_for_points else 0.5
     return Challenge(
         own[column].mean(axis=0), usual[column].mean(axis=0), is_for_points, sign, spread
     )

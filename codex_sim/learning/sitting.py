@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from codex_sim.batch.samples import sides_of
 from codex_sim.engine import weights
 from codex_sim.engine.game import Game
 from codex_sim.errors import InputError
@@ -62,7 +63,7 @@ def _result(game: Game, point: dict[str, float]) -> str:
     rivals = "" if game.is_one_team(players) else f" against {game.spec.default_bot}"
     if game.plays_for_points(players):
         return f"scores {point['score']:.2f} a game in {point['of']:,} games{rivals}"
-    sides = len(set(game.sides(players) or range(players)))
+    sides = len(set(sides_of(game, players)))
     even = f", where {1 / sides:.0%} is even" if sides > 2 else ""
     return f"wins {point['win']:.0%} of {point['of']:,} games{rivals}{even}"
 

@@ -174,14 +174,10 @@ def _on_needed_cards(game: Game, found: Choices) -> Iterator[str]:
     if names := found.cards.loc[found.cards["is_needed"], "name"].tolist():
         yield f"Not tested, since they are meant to be needed: {words.named(names, 12)}."
     if game.kernels.rulebook:
-        yield how_to_mark()
-
-
-def how_to_mark() -> str:
-    return (
-        "Some cards, such as plain money, are meant to be needed. To say which of yours are, "
-        f"add a column called {NEEDED} to the spreadsheet, with yes in their rows."
-    )
+        yield (
+            "Some cards, such as plain money, are meant to be needed. To say which of yours are, "
+            f"add a column called {NEEDED} to the spreadsheet, with yes in their rows."
+        )
 
 
 def strategy_sections(found: Choices) -> Iterator[Section]:

@@ -175,7 +175,7 @@ class Balance:
         """How much skill pays and how tense it is, from a few seconds of further games."""
         return Character.of(self.run)
 
-    @property
+    @functools.cached_property
     def choices(self) -> Choices | None:
         """The experiments on the cards that players choose, for the first player count."""
         return stored_choices(self.run)

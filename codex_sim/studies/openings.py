@@ -16,11 +16,16 @@ _OPENINGS = 1000  # different ones, roughly
 _LONGEST, _SAMPLES = 8, 10  # decisions of each player; games in which their options are counted
 
 
-def has_own_policy(plan: Plan) -> bool:
-    """Whether one `master` that can vary its opening takes every seat."""
+def has_one_policy(plan: Plan) -> bool:
+    """Whether one `master` with a policy takes every seat."""
     bot = plan.bots[0]
-    is_master = len(plan.labels) == 1 and bot.kind == MASTER and bool(plan.game.kernels.code)
+    is_master = len(plan.labels) == 1 and bot.kind == MASTER
     return is_master and weights.is_policy(plan.game.spec, bot.settings["network"])
+
+
+def has_own_policy(plan: Plan) -> bool:
+    """The same in a user's game, where it may have to vary its opening."""
+    return bool(plan.game.kernels.code) and has_one_policy(plan)
 
 
 def opening_of(plan: Plan) -> int:

@@ -11,6 +11,7 @@ from codex_sim.analysis.ratings import measure_tournament
 from codex_sim.analysis.verdicts import judge
 from codex_sim.batch.bots import as_bots, line_up
 from codex_sim.batch.plan import Plan
+from codex_sim.batch.samples import sides_of
 from codex_sim.engine.bots import SEARCH, ladder
 from codex_sim.engine.game import Game
 from codex_sim.errors import InputError
@@ -74,7 +75,7 @@ def tournament_study(
 
 def _seatings(game: Game, players: int, bots: int) -> Iterator[tuple[int, ...]]:
     """One bot takes all the seats of a team."""
-    sides = game.sides(players) or range(players)
+    sides = sides_of(game, players)
     teams = sorted(set(sides))
     is_full = bots >= len(teams)
     every = (

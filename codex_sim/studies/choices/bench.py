@@ -8,8 +8,7 @@ import numpy as np
 
 from codex_sim.analysis.losses import Loss, loss_of
 from codex_sim.batch.plan import Plan
-from codex_sim.engine import weights
-from codex_sim.engine.bots import MASTER
+from codex_sim.batch.samples import LEAST_SPREAD
 from codex_sim.engine.game import Game
 from codex_sim.engine.records import Array
 from codex_sim.learning import settling
@@ -19,6 +18,7 @@ from codex_sim.learning.lab import Games, Lab, Terms
 from codex_sim.learning.policy_course import PolicyCourse
 from codex_sim.learning.terms import ANYTHING
 from codex_sim.progress import progress_of
+from codex_sim.studies.openings import has_one_policy
 
 STUDENTS = 4
 MOSTLY = 0.5  # of the games in which a card is on offer: taken in so many, it is not overlooked
@@ -31,17 +31,15 @@ _FEWEST_DEALS, _MOST_DEALS = 10, 2000  # of a first look: for each bot, and for 
 _SECOND_LOOK, LAST_LOOK = 4, 2
 _TALLIES_KEPT = 8  # they are large, and playing again gives the same
 _HELPS_TRIED = 2
-_LEAST_WINS, _LEAST_SPREAD = 0.05, 1.0
+_LEAST_WINS = 0.05
 
 Bars = Collection[int]
 
 
 def can_experiment(plan: Plan) -> bool:
     """Whether players choose cards, and one `master` that can do without some takes every seat."""
-    bot = plan.bots[0]
-    is_master = len(plan.labels) == 1 and bot.kind == MASTER and not bot.settings.get("barred")
-    has_policy = is_master and weights.is_policy(plan.game.spec, bot.settings["network"])
-    return has_policy and bool(families_of(plan.game)[0])
+    is_able = has_one_policy(plan) and not plan.bots[0].settings.get("barred")
+    return is_able and bool(families_of(plan.game)[0])
 
 
 def students_of(
@@ -79,7 +77,7 @@ class Bench:
         self.usual = float(results.mean())
         self.scale = float(np.clip(self.usual, _LEAST_WINS, 0.5))
         if self.is_for_points:
-            self.scale = max(float(results.std()), _LEAST_SPREAD)
+            self.scale = max(float(results.std()), LEAST_SPREAD)
         could_take = free.tallies["last_chance"].any(axis=(0, 1, 2))
         self.cards = [family for family in lab.families if could_take[family.number]]
 
